@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Deserialize;
+use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, suggestion};
 use crate::{json, output, pack};
@@ -79,6 +80,7 @@ pub(crate) fn fetch(request: &Request) -> Result<Fetched> {
     let _ = rustls::crypto::ring::default_provider().install_default();
     let config = ureq::Agent::config_builder()
         .user_agent(concat!("blockbake/", env!("CARGO_PKG_VERSION")))
+        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
         // The hashes are worth only as much as the connection that they came by.
         .https_only(request.manifest_url.to_lowercase().starts_with("https:"))
         .timeout_resolve(Some(request.timeout))

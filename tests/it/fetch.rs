@@ -247,3 +247,45 @@ fn a_secure_address_starts_a_handshake() {
     Sandbox::new().run(&line).fails(1, "the download failed");
     assert_eq!(first_byte.join().unwrap(), 22, "the type of a TLS handshake record");
 }
+
+/// Answers every request with `body`, over TLS. Returns its address, and its certificate as PEM.
+#[cfg(target_os = "linux")]
+fn serve_securely(body: String) -> (String, String) {
+    let identity = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
+    #[expect(deprecated, reason = "it is the provider that the program is built with")]
+    let provider = rustls::crypto::ring::default_provider();
+    let key = rustls::pki_types::PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
+    let config =
+        rustls::ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
+    let config =
+        config.unwrap().with_no_client_auth().with_single_cert(vec![identity.cert.der().clone()], key.into());
+    let (config, listener) = (Arc::new(config.unwrap()), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("https://{}/", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for socket in listener.incoming().flatten() {
+            let connection = rustls::ServerConnection::new(Arc::clone(&config)).unwrap();
+            let mut stream = rustls::StreamOwned::new(connection, socket);
+            if BufReader::new(&mut stream).lines().map_while(Result::ok).any(|line| line.is_empty()) {
+                write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+            }
+        }
+    });
+    (url, identity.cert.pem())
+}
+
+// Other systems do not take their certificates from a variable.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_is_trusted_only_if_the_systems_certificates_vouch_for_it() {
+    let manifest = json!({ "latest": { "release": "99.1", "snapshot": "99.1" }, "versions": [] });
+    let (url, own) = serve_securely(manifest.to_string());
+    let other = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap().cert.pem();
+    for (roots, outcome) in [(own, "the latest release is 99.1"), (other, "invalid peer certificate")] {
+        let sandbox = Sandbox::new();
+        sandbox.write("roots.pem", roots);
+        let line = format!("assets fetch 26.2 --accept-eula --manifest-url {url}");
+        sandbox
+            .run_with(&line, |command| command.env("SSL_CERT_FILE", "roots.pem").env_remove("SSL_CERT_DIR"))
+            .fails(1, outcome);
+    }
+}
