@@ -25,8 +25,15 @@ impl Limit {
 
     /// Gives `size` back if it is within the limit.
     pub(crate) fn admit(self, size: u64) -> io::Result<usize> {
-        let refusal = || io::Error::other(format!("{} may be {} MiB at most", self.what, self.mebibytes));
-        (size <= self.mebibytes << 20).then_some(size as usize).ok_or_else(refusal)
+        if size <= self.bytes() {
+            return Ok(size as usize);
+        }
+        let message = format!("{} may be {} MiB at most", self.what, self.mebibytes);
+        Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
+    }
+
+    pub(crate) fn bytes(self) -> u64 {
+        self.mebibytes << 20
     }
 }
 
@@ -45,7 +52,7 @@ pub(crate) fn read(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
 /// Reads something whose length is not known beforehand.
 pub(crate) fn read_stream(source: impl Read, limit: Limit) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut source = source.take(limit.mebibytes << 20);
+    let mut source = source.take(limit.bytes());
     source.read_to_end(&mut bytes)?;
     let excess = source.into_inner().read(&mut [0])?;
     limit.admit((bytes.len() + excess) as u64)?;

@@ -24,6 +24,16 @@ pub(crate) fn archive_of(path: &Path) -> Option<&Path> {
     path.ancestors().skip(1).find(|outer| outer.is_file())
 }
 
+/// `path`, which starts with `archive`, with no `..` after that. The file system cannot follow one there.
+pub(crate) fn through_archive(archive: &Path, path: &Path) -> PathBuf {
+    let mut plain = archive.to_owned();
+    for step in path.components().skip(archive.components().count()) {
+        let steps_back = step == Component::ParentDir && plain != archive && !plain.ends_with("..");
+        if steps_back { _ = plain.pop() } else { plain.push(step) }
+    }
+    plain
+}
+
 /// From the root, with no `.` or `..`. The path need not exist, and links are not followed.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
@@ -43,6 +53,13 @@ pub(crate) fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
+    paths
+}
+
+/// As [`children`], without those that are hidden, such as the `._x` that macOS puts beside `x`.
+pub(crate) fn visible_children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths = children(folder);
+    paths.retain(|path| !path.file_name().is_some_and(is_hidden));
     paths
 }
 

@@ -1,15 +1,20 @@
 //! Zips and jars. Listing one only walks its directory, and threads then share one handle to it.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
 
-use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use flate2::read::DeflateDecoder;
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
 use super::Limit;
 
 /// The game's jar has about 30,000 files.
 pub(crate) const MAX_FILES: usize = 1 << 20;
+
+/// The record that ends a zip, without the comment whose length is its last two bytes.
+const END_RECORD_BYTES: usize = 22;
 
 /// A file in a zip.
 #[derive(Clone)]
@@ -18,6 +23,7 @@ pub(crate) struct Member {
     at: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
     crc: u32,
+    is_encrypted: bool,
 }
 
 /// Passes each file to `visit` with its path, which has `/` between its steps. The path is as the
@@ -26,7 +32,10 @@ pub(crate) fn list(path: &Path, mut visit: impl FnMut(&str, Member)) -> io::Resu
     let refusal =
         |error| io::Error::other(format!("this is not a zip, or it is cut short or damaged ({error})"));
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-    let archive = Arc::new(ZipArchive::from_file(super::open(path)?, &mut buffer).map_err(refusal)?);
+    let mut file = super::open(path)?;
+    let end = end_before_comment(&mut file)?;
+    let archive = ZipLocator::new().locate_in_reader(FileReader::from(file), &mut buffer, end);
+    let archive = Arc::new(archive.map_err(|(_, error)| refusal(error))?);
     let (mut records, mut count) = (archive.entries(&mut buffer), 0);
     while let Some(record) = records.next_entry().map_err(refusal)? {
         count += 1;
@@ -39,10 +48,30 @@ pub(crate) fn list(path: &Path, mut visit: impl FnMut(&str, Member)) -> io::Resu
         }
         if !name.ends_with('/') && !is_litter(&name) {
             let (at, method, crc) = (record.wayfinder(), record.compression_method(), record.crc32());
-            visit(&name, Member { archive: Arc::clone(&archive), at, method, crc });
+            let is_encrypted = record.flags().is_encrypted();
+            visit(&name, Member { archive: Arc::clone(&archive), at, method, crc, is_encrypted });
         }
     }
     Ok(())
+}
+
+/// Where to search back from for the end record. A comment may hold what looks like one, so the true
+/// one is the first whose comment reaches just to the end of the file.
+fn end_before_comment(file: &mut File) -> io::Result<u64> {
+    let length = file.metadata()?.len();
+    let start = length.saturating_sub(END_RECORD_BYTES as u64 + u64::from(u16::MAX));
+    let mut tail = vec![0; (length - start) as usize];
+    file.seek(SeekFrom::Start(start))?;
+    file.read_exact(&mut tail)?;
+    for (at, record) in tail.array_windows::<END_RECORD_BYTES>().enumerate() {
+        let end = at + END_RECORD_BYTES;
+        if let [b'P', b'K', 5, 6, .., low, high] = *record
+            && end + usize::from(u16::from_le_bytes([low, high])) == tail.len()
+        {
+            return Ok(start + end as u64);
+        }
+    }
+    Ok(length)
 }
 
 /// What macOS adds to a zip.
@@ -51,24 +80,77 @@ fn is_litter(name: &str) -> bool {
 }
 
 impl Member {
-    /// In bytes, as the zip states it.
-    pub(crate) fn size(&self) -> u64 {
+    /// In bytes. It may be wrong.
+    pub(crate) fn stated_size(&self) -> u64 {
         self.at.uncompressed_size_hint()
     }
 
+    /// Reads it as the game does, which heeds neither the stated size nor the checksum. Packs that
+    /// are "protected" from unpacking rely on that.
     pub(crate) fn read(&self, limit: Limit) -> io::Result<Vec<u8>> {
-        let damaged = || io::Error::other("the zip's entry is damaged or encrypted");
-        let size = limit.admit(self.size())?;
         let mut bytes = vec![0; limit.admit(self.at.compressed_size_hint())?];
-        let entry = self.archive.get_entry(self.at).map_err(|_| damaged())?;
-        entry.reader().read_exact(&mut bytes).map_err(|_| damaged())?;
-        if self.method == CompressionMethod::DEFLATE {
-            let stored = std::mem::replace(&mut bytes, vec![0; size]);
-            let length = libdeflater::Decompressor::new().deflate_decompress(&stored, &mut bytes);
-            bytes.truncate(length.map_err(|_| damaged())?);
-        } else if self.method != CompressionMethod::STORE {
-            return Err(io::Error::other("the zip uses a compression other than deflate; unpack it first"));
+        self.compressed()?.read_exact(&mut bytes).map_err(|_| damaged())?;
+        if self.is_deflated()? {
+            bytes = self.inflate(&bytes, limit)?;
         }
+        if self.is_encrypted { self.check(bytes) } else { Ok(bytes) }
+    }
+
+    /// As [`Self::read`], but the data must match its checksum, unless that was left at 0.
+    pub(crate) fn read_checked(&self, limit: Limit) -> io::Result<Vec<u8>> {
+        let bytes = self.read(limit)?;
+        if self.crc == 0 { Ok(bytes) } else { self.check(bytes) }
+    }
+
+    /// The first `length` bytes, or as many as there are before the end or any damage.
+    pub(crate) fn start(&self, length: u64) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let Ok(compressed) = self.compressed() else { return bytes };
+        // Whoever goes on to read the whole will hear of the damage.
+        let _ = match self.is_deflated() {
+            Ok(true) => DeflateDecoder::new(compressed).take(length).read_to_end(&mut bytes),
+            Ok(false) => compressed.take(length).read_to_end(&mut bytes),
+            Err(error) => Err(error),
+        };
+        bytes
+    }
+
+    fn compressed(&self) -> io::Result<impl Read> {
+        Ok(self.archive.get_entry(self.at).map_err(|_| damaged())?.reader())
+    }
+
+    fn is_deflated(&self) -> io::Result<bool> {
+        match self.method {
+            CompressionMethod::DEFLATE => Ok(true),
+            CompressionMethod::STORE => Ok(false),
+            _ => Err(io::Error::other("the zip uses a compression other than deflate; unpack it first")),
+        }
+    }
+
+    /// libdeflate is the faster, but has to be given enough room.
+    fn inflate(&self, compressed: &[u8], limit: Limit) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; limit.admit(self.stated_size()).unwrap_or(0)];
+        match libdeflater::Decompressor::new().deflate_decompress(compressed, &mut bytes) {
+            Ok(length) => {
+                bytes.truncate(length);
+                bytes.shrink_to_fit();
+                Ok(bytes)
+            }
+            Err(libdeflater::DecompressionError::BadData) => Err(damaged()),
+            Err(libdeflater::DecompressionError::InsufficientSpace) => {
+                let bytes = super::read_stream(DeflateDecoder::new(compressed), limit);
+                bytes.map_err(
+                    |error| if error.kind() == io::ErrorKind::FileTooLarge { error } else { damaged() },
+                )
+            }
+        }
+    }
+
+    fn check(&self, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
         if libdeflater::crc32(&bytes) == self.crc { Ok(bytes) } else { Err(damaged()) }
     }
+}
+
+fn damaged() -> io::Error {
+    io::Error::other("the zip's entry is damaged or encrypted")
 }

@@ -87,7 +87,8 @@ impl Assets {
 /// Oldest first.
 pub(crate) fn installed(hint: &AssetsHint) -> Vec<Installed> {
     let read = |jar: PathBuf| {
-        let version = json::parse(&source::read_from_zip(&jar, "version.json")?, "version.json").ok()?;
+        let version =
+            json::parse_first(&source::read_from_zip(&jar, "version.json")?, "version.json").ok()?;
         Some(Installed { jar, version })
     };
     let mut games: Vec<_> =

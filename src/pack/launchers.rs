@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::file::path::{children, has_extension};
+use crate::file::path::{has_extension, visible_children};
 
 /// Launchers' folders inside the system's folder for application data: `~/.local/share` on Linux,
 /// `~/Library/Application Support` on macOS and `%APPDATA%` on Windows.
@@ -47,11 +47,11 @@ pub(super) fn client_jars(save: Option<&Path>) -> Vec<PathBuf> {
         .chain(super::cache::folder());
     let versions = launchers
         .flat_map(|launcher| VERSION_FOLDERS.map(|name| launcher.join(name)))
-        .flat_map(|folder| children(&folder));
+        .flat_map(|folder| visible_children(&folder));
     let is_jar = |path: &PathBuf| has_extension(path, &["jar"]);
     // A server keeps its own jar, which has no assets, in the same kind of place.
     let is_client = |path: &PathBuf| {
         !path.ancestors().nth(3).is_some_and(|folder| folder.join("server.properties").exists())
     };
-    versions.flat_map(|folder| children(&folder)).filter(is_jar).filter(is_client).collect()
+    versions.flat_map(|folder| visible_children(&folder)).filter(is_jar).filter(is_client).collect()
 }

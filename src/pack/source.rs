@@ -50,7 +50,7 @@ pub(super) fn open(path: &Path, warnings: &mut Warnings) -> Result<Files, String
     let files = if path.is_dir() {
         list_folder(path, warnings)
     } else {
-        list_zip(path, |name| !name.ends_with(".class"))
+        list_zip(path, |name| !name.ends_with(".class"), warnings)
     };
     let files = files.map_err(|error| error.to_string())?;
     let is_marked = |path: &str| ROOT_MARKS.iter().any(|mark| path.starts_with(mark));
@@ -80,7 +80,69 @@ pub(super) fn is_pack(files: &Files) -> bool {
 
 /// One file from the top of a zip, without listing the rest.
 pub(super) fn read_from_zip(path: &Path, name: &str) -> Option<Vec<u8>> {
-    list_zip(path, |found| found == name).ok()?.get(name)?.read(Limit::PACK_TEXT).ok()
+    let files = list_zip(path, |found| found == name, &mut Warnings::default()).ok()?;
+    files.get(name)?.read(Limit::PACK_TEXT).ok()
+}
+
+/// Checks that `entries` together are within `limit`.
+pub(super) fn admit_together<'a>(entries: impl Iterator<Item = &'a Entry>, limit: Limit) -> io::Result<()> {
+    let mut total = 0;
+    for entry in entries {
+        total += match entry {
+            Entry::Embedded(bytes) => bytes.len() as u64,
+            Entry::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            // The size that a zip states may be wrong.
+            Entry::Zipped(member) => member.start(limit.bytes() + 1).len() as u64,
+        };
+        limit.admit(total)?;
+    }
+    Ok(())
+}
+
+/// A pack's files, as they are being found.
+#[derive(Default)]
+struct Listing {
+    files: Files,
+    /// The names that have capitals, by their keys.
+    spellings: FxHashMap<String, String>,
+    /// The names that lost to another with the same key.
+    twins: Vec<String>,
+}
+
+impl Listing {
+    /// The game asks for names in lower case, so of two that differ only in case the nearer to that wins.
+    fn add(&mut self, name: &str, entry: Entry) {
+        let key = key(name);
+        if self.files.contains_key(&key) {
+            let known = self.spellings.get(&key).unwrap_or(&key);
+            if capitals(name) > capitals(known) {
+                self.twins.push(name.into());
+                return;
+            } else if let Some(known) = self.spellings.remove(&key).filter(|known| known != name) {
+                self.twins.push(known);
+            }
+        }
+        if capitals(name) > 0 {
+            self.spellings.insert(key.clone(), name.into());
+        }
+        self.files.insert(key, entry);
+    }
+
+    fn finish(self, pack: &Path, warnings: &mut Warnings) -> Files {
+        for twin in self.twins {
+            // A jar may hold a `LICENSE` and a `license`, and neither would have been read.
+            if ROOT_MARKS.iter().any(|mark| key(&twin).contains(mark)) {
+                let place = format!("{}/{twin}", pack.display());
+                let fault = Fault::new("this file is passed over for one whose name differs only in case");
+                warnings.note(fault.at(&place).warning(Code::BadPack, place));
+            }
+        }
+        self.files
+    }
+}
+
+fn capitals(name: &str) -> usize {
+    name.bytes().filter(u8::is_ascii_uppercase).count()
 }
 
 fn key(path: &str) -> String {
@@ -106,7 +168,7 @@ fn list_folder(folder: &Path, warnings: &mut Warnings) -> io::Result<Files> {
         true
     };
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let (mut files, mut folder_links) = (Files::default(), 0);
+    let (mut listing, mut folder_links) = (Listing::default(), 0);
     for (count, entry) in walk.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry)).enumerate() {
         let entry = match entry {
             Ok(entry) => entry,
@@ -121,18 +183,20 @@ fn list_folder(folder: &Path, warnings: &mut Warnings) -> io::Result<Files> {
             return Err(io::Error::other(limits));
         }
         if let (true, Ok(inner)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
-            files.insert(key(&inner.to_string_lossy()), Entry::Loose(entry.path().into()));
+            listing.add(&inner.to_string_lossy(), Entry::Loose(entry.path().into()));
         }
     }
-    Ok(files)
+    Ok(listing.finish(folder, warnings))
 }
 
-fn list_zip(path: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<Files> {
-    let mut files = Files::default();
+fn list_zip(path: &Path, is_wanted: impl Fn(&str) -> bool, warnings: &mut Warnings) -> io::Result<Files> {
+    let mut listing = Listing::default();
     zip::list(path, |name, member| {
-        files.extend(is_wanted(name).then(|| (key(name), Entry::Zipped(member))))
+        if is_wanted(name) {
+            listing.add(name, Entry::Zipped(member));
+        }
     })?;
-    Ok(files)
+    Ok(listing.finish(path, warnings))
 }
 
 impl Entry {
@@ -141,15 +205,6 @@ impl Entry {
             Self::Embedded(bytes) => Ok(bytes.to_vec()),
             Self::Loose(path) => file::read(path, limit),
             Self::Zipped(member) => member.read(limit),
-        }
-    }
-
-    /// In bytes.
-    pub(super) fn size(&self) -> u64 {
-        match self {
-            Self::Embedded(bytes) => bytes.len() as u64,
-            Self::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
-            Self::Zipped(member) => member.size(),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::manifest::{Format, GameVersion, Manifest};
 use super::source::{self, Entry, Files};
 use crate::diagnostics::{Code, Error, ErrorKind, Fault, Result, Warnings};
 use crate::file::Limit;
-use crate::file::path::{children, has_extension};
+use crate::file::path::{has_extension, visible_children};
 use crate::json;
 
 static BASE: Dir = include_dir!("$CARGO_MANIFEST_DIR/resourcepacks/base");
@@ -148,7 +148,7 @@ impl Stack {
 
 /// The jars in a folder of mods, by name. `None` if `path` is anything else.
 fn jars_in(path: &Path) -> Option<Vec<PathBuf>> {
-    let mut jars = children(path);
+    let mut jars = visible_children(path);
     jars.retain(|file| has_extension(file, &["jar"]));
     (!jars.is_empty() && !path.join("assets").is_dir()).then_some(jars)
 }
@@ -160,8 +160,8 @@ impl Pack {
             |message: String| -> Error { Fault::new(message).in_file(path).error(ErrorKind::BadPack) };
         let files = source::open(path, warnings).map_err(refuse)?;
         let scripts = files.iter().filter(|(path, _)| path.contains("builtins/") && path.ends_with(".json"));
-        let script_bytes = scripts.map(|(_, entry)| entry.size()).fold(0, u64::saturating_add);
-        Limit::BUILTINS.admit(script_bytes).map_err(|error| refuse(error.to_string()))?;
+        source::admit_together(scripts.map(|(_, entry)| entry), Limit::BUILTINS)
+            .map_err(|error| refuse(error.to_string()))?;
         let is_mod = files.contains_key("meta-inf/manifest.mf");
         if must_have_content && !is_mod && !source::is_pack(&files) {
             return Err(refuse("this is not a pack: it has no `assets`, `data` or `builtins` folder".into()));

@@ -26,7 +26,14 @@ pub(super) struct Disk;
 
 impl Storage for Disk {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+        let mut paths = Vec::new();
+        for entry in std::fs::read_dir(folder)? {
+            let entry = entry?;
+            if !file::path::is_hidden(&entry.file_name()) {
+                paths.push(entry.path());
+            }
+        }
+        Ok(paths)
     }
 
     fn is_folder(&self, path: &Path) -> bool {

@@ -26,14 +26,14 @@ impl AsRef<[u8]> for Inflated {
     }
 }
 
-pub(super) struct Zip {
+pub(in crate::input) struct Zip {
     entries: BTreeMap<PathBuf, Member>,
     /// Deflated data cannot be read in part, so the files last opened are kept whole, newest first.
     kept: Mutex<VecDeque<(PathBuf, Slot)>>,
 }
 
 impl Zip {
-    pub(super) fn new(path: &Path) -> io::Result<Self> {
+    pub(in crate::input) fn new(path: &Path) -> io::Result<Self> {
         let mut entries = BTreeMap::new();
         zip::list(path, |name, member| {
             let parts = name.split('/').filter(|part| !["", ".", ".."].contains(part));
@@ -43,9 +43,13 @@ impl Zip {
     }
 
     /// The files at any depth under `folder`, in order.
-    pub(super) fn files_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+    pub(in crate::input) fn files_under<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
         let following = self.entries.range(folder.to_owned()..).map(|(path, _)| path.as_path());
         following.take_while(move |path| path.starts_with(folder)).filter(move |path| *path != folder)
+    }
+
+    pub(in crate::input) fn member(&self, file: &Path) -> Option<&Member> {
+        self.entries.get(file)
     }
 
     fn slot(&self, file: &Path) -> Slot {
@@ -53,7 +57,10 @@ impl Zip {
         let known = kept.iter().position(|(path, _)| path == file).and_then(|index| kept.remove(index));
         let (path, slot) = known.unwrap_or_else(|| (file.into(), Slot::default()));
         kept.push_front((path, Arc::clone(&slot)));
-        let bytes = |(path, _): &(PathBuf, Slot)| self.entries.get(path).map_or(0, Member::size);
+        let bytes = |(path, slot): &(PathBuf, Slot)| match slot.get() {
+            Some(Ok(inflated)) => inflated.0.len() as u64,
+            _ => self.member(path).map_or(0, Member::stated_size),
+        };
         while kept.len() > KEPT_FILES
             || kept.len() > 1 && kept.iter().map(bytes).fold(0, u64::saturating_add) > KEPT_BYTES
         {
@@ -76,7 +83,7 @@ impl Storage for Zip {
     }
 
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
-        self.entries.get(file).ok_or(io::ErrorKind::NotFound)?.read(Limit::INPUT)
+        self.member(file).ok_or(io::ErrorKind::NotFound)?.read_checked(Limit::INPUT)
     }
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn Seekable>> {

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::fixture::image::{self, RED, raw_png};
-use crate::fixture::{Files, Pack, cuboid};
+use crate::fixture::{Files, Pack, cuboid, zip_directory};
 use crate::sandbox::Sandbox;
 
 const EXPORT: &str = "export --block demo:gear --assets none -p pack.zip -o out.glb";
@@ -18,13 +18,12 @@ fn assert_warns(pack: Pack, message: &str) {
     Sandbox::with("pack.zip", pack).run(EXPORT).succeeds().says(message);
 }
 
-/// A zip in which each of `names` states that it inflates to `size` bytes.
-fn stating(names: &[&str], size: u32) -> Sandbox {
-    let mut zip = names.iter().fold(Files::from(gear()), |files, name| files.with(name, "{}")).zip();
+/// A zip in which each of `names` inflates to `size` bytes, and states that it inflates to one.
+fn understating(names: &[&str], size: usize) -> Sandbox {
+    let mut zip =
+        names.iter().fold(Files::from(gear()), |files, name| files.with(name, vec![b' '; size])).zip();
     for name in names {
-        // In the directory, which comes last, the size is 22 bytes before the name.
-        let at = zip.windows(name.len()).rposition(|window| window == name.as_bytes()).unwrap() - 22;
-        zip[at..at + 4].copy_from_slice(&size.to_le_bytes());
+        zip_directory::set_size(&mut zip, name, 1);
     }
     let sandbox = Sandbox::new();
     sandbox.write("pack.zip", zip);
@@ -33,20 +32,21 @@ fn stating(names: &[&str], size: u32) -> Sandbox {
 
 #[test]
 fn large_files_are_refused_unread() {
-    stating(&[IMAGE], (256 << 20) + 1).run(EXPORT).succeeds().says("256 MiB at most");
-    stating(&["assets/demo/models/block/gear.json"], (8 << 20) + 1)
-        .run(EXPORT)
-        .succeeds()
-        .says("8 MiB at most");
-    stating(&["builtins/a/lib/a.json", "builtins/a/lib/b.json"], 5 << 20)
-        .run(EXPORT)
-        .fails(1, "builtins together");
-    stating(&["region/r.0.0.mca"], (512 << 20) + 1).run("inspect pack.zip").fails(1, "512 MiB at most");
+    let sandbox = Sandbox::with("pack", gear());
+    let file = std::fs::File::options().write(true).open(sandbox.path("pack").join(IMAGE));
+    file.unwrap().set_len((256 << 20) + 1).unwrap();
+    sandbox.run(&EXPORT.replace("pack.zip", "pack")).succeeds().says("256 MiB at most");
 }
 
 #[test]
-fn a_file_is_not_inflated_past_the_size_that_it_states() {
-    stating(&[IMAGE], 1).run(EXPORT).succeeds().says("the zip's entry is damaged");
+fn a_file_is_not_inflated_past_its_limit_whatever_size_it_states() {
+    understating(&["assets/demo/models/block/gear.json"], (8 << 20) + 1)
+        .run(EXPORT)
+        .succeeds()
+        .says("8 MiB at most");
+    understating(&["builtins/a/lib/a.json", "builtins/a/lib/b.json"], 5 << 20)
+        .run(EXPORT)
+        .fails(1, "builtins together");
 }
 
 #[test]
