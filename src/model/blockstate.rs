@@ -116,15 +116,17 @@ impl<'de> Deserialize<'de> for Condition {
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Condition, A::Error> {
-                let mut all = Vec::new();
+                // Of a key that is given twice, the last wins.
+                let mut all = IndexMap::new();
                 while let Some(key) = fields.next_key::<String>()? {
-                    all.push(match key.as_str() {
+                    let condition = match key.as_str() {
                         "OR" => Condition::Any(fields.next_value()?),
                         "AND" => Condition::All(fields.next_value()?),
-                        _ => Condition::Is(key, fields.next_value::<Scalar>()?.0),
-                    });
+                        _ => Condition::Is(key.clone(), fields.next_value::<Scalar>()?.0),
+                    };
+                    all.insert(key, condition);
                 }
-                Ok(Condition::All(all))
+                Ok(Condition::All(all.into_values().collect()))
             }
         }
 

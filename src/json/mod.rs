@@ -1,5 +1,8 @@
 //! JSON as people type it: with a byte-order mark, comments, trailing commas or unquoted keys.
 
+mod blame;
+pub(crate) mod outline;
+
 use std::marker::PhantomData;
 
 use jsonc_parser::ParseOptions;
@@ -8,25 +11,39 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeOwned, Error as _, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+pub(crate) use blame::{Problem, at_path};
+
 use crate::diagnostics::Fault;
 
 /// Parses a file that holds exactly one value. `file` names it in messages.
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8], file: &str) -> Result<T, Fault> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    read(&text).map_err(|error| explain::<T>(&error, &text, file))
+    read(&text).map_err(|error| blame::at_key::<T>(&error, &text, file))
 }
 
-/// Parses a file's first value and ignores what follows, as the game does in packs.
+/// Parses as the game does in packs: what follows the first value is ignored, and of a key that is
+/// given twice, the last wins.
 pub(crate) fn parse_first<T: DeserializeOwned>(bytes: &[u8], file: &str) -> Result<T, Fault> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.trim().is_empty() {
         return Err(Fault::new("this is empty").at(file));
     }
-    let value = read(&text).or_else(|error| match error.kind() {
+    let error = match read_first(&text) {
+        Ok(value) => return Ok(value),
+        Err(error) => error,
+    };
+    // Serde refuses a repeated field, so only a file that has failed is searched for one.
+    match outline::without_overridden(&text) {
+        Some(text) => read_first(&text).map_err(|error| blame::at_token::<T>(&error, &text, file)),
+        None => Err(blame::at_token::<T>(&error, &text, file)),
+    }
+}
+
+fn read_first<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
+    read(text).or_else(|error| match error.kind() {
         ParseErrorKind::MultipleRootJsonValues => read(&text[..error.range().start]),
         _ => Err(error),
-    });
-    value.map_err(|error| explain::<T>(&error, &text, file))
+    })
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
@@ -34,31 +51,6 @@ fn read<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
     let options =
         ParseOptions { allow_missing_commas: false, allow_non_finite_numbers: false, ..Default::default() };
     jsonc_parser::parse_to_serde_value(text, &options)
-}
-
-fn explain<T: DeserializeOwned>(error: &ParseError, text: &str, file: &str) -> Fault {
-    let mut fault =
-        Fault::new(error.kind().to_string().replace("invalid type: unit value", "invalid type: null"));
-    // Tracking the path costs time, so only a file that has failed is read again to find it.
-    if let ParseErrorKind::Custom(_) = error.kind()
-        && let Err(second) = read::<PathOfError<T>>(text)
-        && let ParseErrorKind::Custom(path) = second.kind()
-        && path != "."
-    {
-        fault = fault.at(path);
-    }
-    let place = format!("{file}:{}:{}", error.line_display(), error.column_display());
-    fault.at(place).quoting(text, error.range().start..error.range().end)
-}
-
-/// Fails where `T` fails, with the path to that place as its message.
-struct PathOfError<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for PathOfError<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let result = serde_path_to_error::deserialize::<D, T>(deserializer);
-        result.map(|_| Self(PhantomData)).map_err(|error| D::Error::custom(error.path()))
-    }
 }
 
 /// One value or an array of them, which many of the game's formats treat alike.
@@ -167,6 +159,27 @@ mod tests {
     fn an_error_gives_the_line_and_the_path() {
         let message = parse::<Table>(b"{\n \"a\": [1, true]}", "f.json").unwrap_err().to_string();
         assert!(message.contains("--> f.json:2:11 at a[1]"), "{message}");
+    }
+
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Node {
+        size: i32,
+        #[serde(default)]
+        children: Vec<Node>,
+    }
+
+    #[test]
+    fn in_a_pack_the_last_of_a_repeated_key_wins_at_any_depth() {
+        let text = r#"{"size": "é", children: [{"size": 1}], 'size': 2, // "size": 3
+            "children": [{"size": {"size": 4, "size": 5}, "\u0073ize": 6}, {"size": 7,},]} junk"#;
+        let leaf = |size| Node { size, children: Vec::new() };
+        assert_eq!(parse_first(text.as_bytes(), "f"), Ok(Node { size: 2, children: vec![leaf(6), leaf(7)] }));
+    }
+
+    #[test]
+    fn an_error_after_a_repeated_key_keeps_its_place() {
+        let message = parse_first::<Node>(b"{\"size\":\n 1,\n \"size\": true}", "f").unwrap_err().to_string();
+        assert!(message.contains("boolean") && message.contains("--> f:3:10 at size"), "{message}");
     }
 
     #[test]
