@@ -1,6 +1,6 @@
 //! From input files to one scene.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warnings};
@@ -53,9 +53,7 @@ pub(crate) fn compose(
         match input {
             Input::List(mut list) => {
                 biome = list.biome.take().or(biome);
-                let path =
-                    wanted.files.get(index).map(PathBuf::as_path).filter(|&path| path != Path::new("-"));
-                placed.push(nest.add_list(list, path)?);
+                placed.push(nest.add_list(list)?);
             }
             Input::Schematic(schematic) => placed.push(nest.add_schematic(schematic)),
             Input::Save(save) if index == 0 => {

@@ -70,7 +70,10 @@ pub(crate) fn inspect(
 ) -> Result<Inspection> {
     let layers = &composition.scene.layers;
     let count = |&pos: &ChunkPos| match layers.chunk(pos) {
-        Ok(chunk) => Ok(Tally::of(&chunk, pos, area, registry)),
+        Ok(chunk) => {
+            let warnings = Vec::from_iter(chunk.warning(pos, keep_going)?);
+            Ok(Tally { warnings, ..Tally::of(&chunk, pos, area, registry) })
+        }
         Err(damage) if keep_going => {
             Ok(Tally { warnings: vec![damage_warning(damage, pos)], ..Tally::default() })
         }

@@ -9,7 +9,7 @@ use super::paste::{Paste, Prop};
 use super::place::{Content, Fill, Placed, Step};
 use super::pose::Pose;
 use super::{Context, Matcher};
-use crate::diagnostics::{ErrorKind, Fault, Result, Warnings};
+use crate::diagnostics::{Error, Result, Warnings};
 use crate::game::{Bounds, StateId};
 use crate::input::{self, Entry, Exports, List, Piece, Schematic};
 use crate::scene::{Air, Cached, Layer};
@@ -56,7 +56,12 @@ impl Assembly {
                         assembler.list(own)
                     }
                 }
-                Piece::Schematic(schematic) => assembler.schematic(*schematic),
+                Piece::Schematic(schematic) => {
+                    if let Some(warning) = schematic.warning() {
+                        warnings.note(warning);
+                    }
+                    assembler.schematic(*schematic)
+                }
             };
             if let Some(prop) = prop.as_ref().filter(|_| is_input) {
                 let content = Content::Paste(Paste::new(Arc::clone(prop), Pose::default(), context));
@@ -69,27 +74,54 @@ impl Assembly {
     }
 }
 
+/// Where in its list a mask was typed.
+#[derive(Clone, Copy)]
+enum MaskPlace {
+    /// By its index in `masks`.
+    Shared(usize),
+    Entry(usize),
+}
+
+impl MaskPlace {
+    fn name(self, list: &List) -> String {
+        match self {
+            Self::Shared(number) => format!("{} at masks[{number}]", list.name),
+            Self::Entry(number) => list.place_of(number),
+        }
+    }
+
+    fn import_error(self, list: &List, problem: String) -> Error {
+        match self {
+            Self::Shared(number) => list.error_in_mask(problem, number, &["Import"]),
+            Self::Entry(number) => list.error_in_entry(problem, number, &["mask", "Import"]),
+        }
+    }
+}
+
 /// Every list's exports are gathered first, so that an import may come before its export.
 fn gates(pieces: &[Piece], context: &Arc<Context>, warnings: &mut Warnings) -> Result<Gates> {
     let mut masks = Vec::new();
     for (index, piece) in pieces.iter().enumerate() {
         let Piece::List(list, _) = piece else { continue };
-        let shared = list.masks.iter().enumerate();
-        masks.extend(shared.map(|(number, mask)| (mask, format!("{} at masks[{number}]", list.name), None)));
+        for (number, mask) in list.masks.iter().enumerate() {
+            masks.push((mask, index, list, MaskPlace::Shared(number)));
+        }
         for (number, entry) in list.entries.iter().enumerate() {
-            masks.extend(
-                entry.mask.as_deref().map(|mask| (mask, list.place_of(number), Some((index, number)))),
-            );
+            masks.extend(entry.mask.as_deref().map(|mask| (mask, index, list, MaskPlace::Entry(number))));
         }
     }
     let (mut exports, mut compiled, mut gates) = (Exports::default(), FxHashMap::default(), Gates::default());
-    masks.iter().for_each(|(mask, place, _)| exports.add(mask, place, warnings));
-    for (mask, place, entry) in &masks {
-        let mask = exports.resolve(mask, place)?;
+    for &(mask, _, list, place) in &masks {
+        exports.add(mask, &place.name(list), warnings);
+    }
+    for (mask, index, list, place) in masks {
+        let mask = exports.resolve(mask).map_err(|problem| place.import_error(list, problem))?;
         let gate = compiled
             .entry(std::ptr::from_ref(mask))
-            .or_insert_with(|| Arc::new(Gate::new(mask, place, context)));
-        gates.extend(entry.map(|entry| (entry, Arc::clone(gate))));
+            .or_insert_with(|| Arc::new(Gate::new(mask, &place.name(list), context)));
+        if let MaskPlace::Entry(number) = place {
+            gates.insert((index, number), Arc::clone(gate));
+        }
     }
     Ok(gates)
 }
@@ -115,8 +147,7 @@ impl Assembler<'_> {
                     };
                     let pose = Pose::landing(prop.bounds, orientation, corner);
                     let paste = Paste::new(prop, pose, self.context);
-                    let refuse =
-                        |problem| Fault::new(problem).at(list.place_of(number)).error(ErrorKind::BadInput);
+                    let refuse = |problem| list.error_in_entry(problem, number, &["pos"]);
                     Bounds::admit(paste.bounds().max).map_err(refuse)?;
                     (paste.bounds(), Content::Paste(paste))
                 }

@@ -49,7 +49,7 @@ impl Layer for Masked {
         let stands = |(block, _): &(&_, _)| chunk.state(**block) == own.state(**block);
         let block_entities =
             own.block_entities.iter().filter(stands).map(|(&block, data)| (block, data.clone())).collect();
-        Ok(Arc::new(Chunk { block_entities, ..chunk }))
+        Ok(Arc::new(Chunk { block_entities, omission: own.omission.clone(), ..chunk }))
     }
 }
 

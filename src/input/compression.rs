@@ -1,5 +1,8 @@
 //! The compressions that saves use, with a limit on what they may inflate to.
 
+use std::io;
+
+use flate2::bufread::GzDecoder;
 use libdeflater::{DecompressionError, Decompressor};
 use parking_lot::Mutex;
 
@@ -9,7 +12,9 @@ const MAX_BYTES: usize = 512 << 20;
 const LARGE_BYTES: usize = 16 << 20;
 static LARGE_TURN: Mutex<()> = Mutex::new(());
 
-#[derive(Clone, Copy)]
+pub(super) const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Compression {
     Gzip,
     Zlib,
@@ -39,9 +44,7 @@ impl Compression {
             let mut inflated = vec![0; room];
             let result = match self {
                 Self::None => return read(bytes),
-                Self::Gzip => {
-                    Decompressor::new().gzip_decompress(bytes, &mut inflated).map_err(Problem::from)
-                }
+                Self::Gzip => gzip(bytes, &mut inflated),
                 Self::Zlib => {
                     Decompressor::new().zlib_decompress(bytes, &mut inflated).map_err(Problem::from)
                 }
@@ -69,6 +72,26 @@ impl From<DecompressionError> for Problem {
             DecompressionError::BadData => Self::Damaged("is corrupt or cut short"),
         }
     }
+}
+
+/// libdeflate is the faster, but stops after a file's first member and does not say where.
+fn gzip(bytes: &[u8], inflated: &mut [u8]) -> Result<usize, Problem> {
+    let length = Decompressor::new().gzip_decompress(bytes, inflated)?;
+    let trailer = [libdeflater::crc32(&inflated[..length]), length as u32].map(u32::to_le_bytes);
+    if bytes.ends_with(trailer.as_flattened()) { Ok(length) } else { gzip_members(bytes, inflated) }
+}
+
+/// As in Java, whatever follows the last member is ignored.
+fn gzip_members(mut bytes: &[u8], mut room: &mut [u8]) -> Result<usize, Problem> {
+    let mut length = 0;
+    while bytes.starts_with(GZIP_MAGIC) {
+        match io::copy(&mut GzDecoder::new(&mut bytes), &mut room) {
+            Ok(copied) => length += copied as usize,
+            Err(error) if error.kind() == io::ErrorKind::WriteZero => return Err(Problem::NeedsRoom),
+            Err(_) => return Err(DecompressionError::BadData.into()),
+        }
+    }
+    Ok(length)
 }
 
 /// The game writes lz4-java's own framing, not the LZ4 frame format.

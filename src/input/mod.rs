@@ -1,6 +1,7 @@
 //! Worlds, schematics and block lists, under today's names. An input is recognised by its content.
 
 mod compression;
+mod format;
 mod list;
 mod nbt;
 mod nest;
@@ -9,6 +10,7 @@ mod schematic;
 mod stored;
 mod upgrade;
 mod world;
+mod zipped;
 
 use std::fs::File;
 use std::io::Read;
@@ -23,7 +25,7 @@ pub(crate) use world::{Landmark, Save, files_of};
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 use crate::file::{self, Limit};
 use crate::game::Registry;
-use compression::Compression;
+use format::Format;
 
 pub(crate) enum Input {
     List(List),
@@ -31,51 +33,46 @@ pub(crate) enum Input {
     Schematic(Schematic),
 }
 
+/// Who chose a file. A list may come from anyone, and may name any file on the machine.
+#[derive(Clone, Copy, PartialEq)]
+enum NamedBy {
+    User,
+    List,
+}
+
 impl Input {
-    /// Opens a file or folder, or a folder inside a zip. `-` is a list on standard input.
+    /// Opens a file or folder, which may be inside a zip. `-` is a list on standard input.
     pub(crate) fn open(path: &Path, registry: &Registry) -> Result<Self> {
         if path == Path::new("-") {
-            return List::read(std::io::stdin(), "standard input").map(Self::List);
+            List::read(std::io::stdin(), "standard input").map(Self::List)
+        } else if path.is_dir() {
+            Save::of_folder(path).map(Self::Save)
+        } else {
+            Self::open_file(path, NamedBy::User, registry)
         }
-        if path.is_dir() {
-            return Save::of_folder(path).map(Self::Save);
-        }
+    }
+
+    fn open_file(path: &Path, named_by: NamedBy, registry: &Registry) -> Result<Self> {
         if let Some(zip) = file::path::archive_of(path) {
-            return Save::of_zip(zip, path).map(Self::Save);
+            return zipped::open(zip, path, named_by, registry);
         }
-        let mut file = File::open(path).map_err(|error| bad_input(path, error))?;
+        let refuse = |error| bad_input(path, error);
+        let mut file = File::open(path).map_err(refuse)?;
         let mut start = Vec::new();
-        file.by_ref().take(64).read_to_end(&mut start).map_err(|error| bad_input(path, error))?;
-        let size = file.metadata().map_err(|error| bad_input(path, error))?.len();
-        let whole = Limit::INPUT
-            .admit(size)
-            .map(|_| start.as_slice().chain(file))
-            .map_err(|error| bad_input(path, error));
-        let is_level = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("level.dat"));
-        let compression = match start[..] {
-            // Little-endian NBT, bare or after the header of a `level.dat`.
-            [10, 0, 0, 1..=12, 1..=255, 0, ..] | [1..=255, 0, 0, 0, _, _, _, 0, 10, 0, 0, ..] => {
-                return Err(bad_input(path, bedrock("file")));
-            }
-            [0x1f, 0x8b, ..] if is_level => {
-                return Save::of_folder(&path.with_file_name(".")).map(Self::Save);
-            }
-            [0x1f, 0x8b, ..] => Compression::Gzip,
-            [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..] => Compression::Zlib,
-            [10, 0, ..] => Compression::None,
-            [b'P', b'K', 3 | 5, ..] => return Save::of_zip(path, path).map(Self::Save),
-            [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xbc, ..] => {
-                return Err(bad_input(path, "only zip archives can be read; unpack this one first"));
-            }
-            // A region starts with the high byte of a sector number, which no text does.
-            [0, ..] => return Ok(Self::Save(Save::of_region(path))),
-            [] if world::is_region_name(path) => return Ok(Self::Save(Save::of_region(path))),
-            _ => return List::read(whole?, &path.display().to_string()).map(Self::List),
+        file.by_ref().take(Format::START_BYTES).read_to_end(&mut start).map_err(refuse)?;
+        let read = || {
+            Limit::INPUT.admit(file.metadata()?.len())?;
+            file::read_stream(start.as_slice().chain(&file), Limit::INPUT)
         };
-        let schematic = read_whole(whole?).and_then(|bytes| {
-            compression.inflate(&bytes, |nbt| Schematic::read(nbt::Tag::root(nbt)?, path, registry))
-        });
-        schematic.map(Self::Schematic).map_err(|problem| bad_input(path, problem))
+        match Format::of(&start, path).map_err(|problem| bad_input(path, problem))? {
+            Format::Level => Save::of_folder(&path.with_file_name(".")).map(Self::Save),
+            Format::Region => Ok(Self::Save(Save::of_region(path))),
+            Format::Nbt(compression) => {
+                Schematic::open(read().map_err(refuse)?, compression, path, registry).map(Self::Schematic)
+            }
+            Format::Zip => zipped::open(path, path, named_by, registry),
+            Format::Text => List::of_file(&read().map_err(refuse)?, path, named_by).map(Self::List),
+        }
     }
 
     /// What `inspect` calls it.
@@ -86,10 +83,6 @@ impl Input {
             Self::Schematic(schematic) => schematic.kind,
         }
     }
-}
-
-fn read_whole(source: impl Read) -> Result<Vec<u8>, String> {
-    file::read_stream(source, Limit::INPUT).map_err(|error| error.to_string())
 }
 
 fn bedrock(noun: &str) -> String {

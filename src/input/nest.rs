@@ -1,10 +1,12 @@
 //! Opening the files that lists name, and those that they name in turn.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Content, Input, List, Schematic};
-use crate::diagnostics::{ErrorKind, Fault, Result};
+use super::{Content, Input, List, NamedBy, Schematic};
+use crate::diagnostics::{ErrorKind, Result};
+use crate::file::path::{archive_of, through_archive};
 use crate::game::Registry;
 
 const MAX_DEPTH: usize = 32;
@@ -23,7 +25,7 @@ pub(crate) struct Nest<'a> {
     registry: &'a Registry,
     /// Each comes after all that it names.
     pub(crate) pieces: Vec<Piece>,
-    /// The files that entries name, as their paths were joined.
+    /// The files that entries name, as their paths were joined. For one in a zip, it is the zip.
     files: &'a mut Vec<PathBuf>,
     /// By real path.
     opened: BTreeMap<PathBuf, usize>,
@@ -57,21 +59,18 @@ impl<'a> Nest<'a> {
         self.push(Piece::Schematic(Box::new(schematic)), Size::default())
     }
 
-    /// Returns the piece's index. With no `path`, its files are relative to the working folder.
-    pub(crate) fn add_list(&mut self, list: List, path: Option<&Path>) -> Result<usize> {
-        let real = path.and_then(|path| path.canonicalize().ok()).unwrap_or_default();
+    /// Returns the piece's index.
+    pub(crate) fn add_list(&mut self, list: List) -> Result<usize> {
+        let real = list.path.as_deref().and_then(|path| real_path(path).ok()).unwrap_or_default();
         self.trail.push((real, list.name.clone()));
         let (mut named, mut size) = (Vec::new(), Size::default());
         for (number, entry) in list.entries.iter().enumerate() {
             let Content::File { path: file, .. } = &entry.content else { continue };
-            // A bare `-` would be standard input.
-            let folder = path.and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
-            let file = folder.unwrap_or(Path::new(if file == Path::new("-") { "." } else { "" })).join(file);
-            let index = self.open(&file, &list.place_of(number))?;
+            let index = self.open(&list.path_to(file), &list, number)?;
             size.entries += self.sizes[index].entries;
             size.depth = size.depth.max(self.sizes[index].depth + 1);
             if size.depth > MAX_DEPTH || size.entries > MAX_NESTED_ENTRIES {
-                return Err(too_nested().at(list.place_of(number)).error(ErrorKind::BadInput));
+                return Err(list.error_in_entry(too_nested(), number, &["file"]));
             }
             named.push(index);
         }
@@ -80,35 +79,33 @@ impl<'a> Nest<'a> {
         Ok(self.push(Piece::List(list, named), size))
     }
 
-    /// `place` is that of the entry which names the file.
-    fn open(&mut self, path: &Path, place: &str) -> Result<usize> {
-        let refuse = |fault: Fault| fault.at(place).error(ErrorKind::BadInput);
-        let real = path
-            .canonicalize()
-            .map_err(|error| refuse(Fault::new(format!("cannot open {}: {error}", path.display()))))?;
+    /// Opens the file that the entry `number` of `list` names.
+    fn open(&mut self, path: &Path, list: &List, number: usize) -> Result<usize> {
+        let refuse = |message: String| list.error_in_entry(message, number, &["file"]);
+        let not_a_piece = || refuse(format!("{} is not a schematic or a list", path.display()));
+        let real =
+            real_path(path).map_err(|error| refuse(format!("cannot open {}: {error}", path.display())))?;
         if let Some(&index) = self.opened.get(&real) {
             return Ok(index);
         } else if let Some(start) = self.trail.iter().position(|(outer, _)| *outer == real) {
             let names: Vec<_> = self.trail[start..].iter().map(|(_, name)| name.as_str()).collect();
-            return Err(refuse(Fault::new(format!(
-                "a list includes itself: {} → {}",
-                names.join(" → "),
-                names[0]
-            ))));
+            return Err(refuse(format!("a list includes itself: {} → {}", names.join(" → "), names[0])));
         } else if self.trail.len() > MAX_DEPTH {
             return Err(refuse(too_nested()));
         }
-        self.files.push(path.into());
+        let on_disk = archive_of(path).unwrap_or(path);
+        self.files.push(on_disk.into());
         // A folder is a world if anything, and a pipe could keep us waiting.
-        let input = real.is_file().then(|| Input::open(path, self.registry)).transpose();
-        let index = match input
-            .map_err(|error| error.into_fault().because_of(place).error(ErrorKind::BadInput))?
-        {
-            Some(Input::List(list)) => self.add_list(list, Some(path))?,
-            Some(Input::Schematic(schematic)) => self.add_schematic(schematic),
-            Some(Input::Save(_)) | None => {
-                return Err(refuse(Fault::new(format!("{} is not a schematic or a list", path.display()))));
-            }
+        if !on_disk.is_file() {
+            return Err(not_a_piece());
+        }
+        let input = Input::open_file(path, NamedBy::List, self.registry).map_err(|error| {
+            error.into_fault().because_of(&list.place_of(number)).error(ErrorKind::BadInput)
+        })?;
+        let index = match input {
+            Input::List(list) => self.add_list(list)?,
+            Input::Schematic(schematic) => self.add_schematic(schematic),
+            Input::Save(_) => return Err(not_a_piece()),
         };
         self.opened.insert(real, index);
         Ok(index)
@@ -121,6 +118,13 @@ impl<'a> Nest<'a> {
     }
 }
 
-fn too_nested() -> Fault {
-    Fault::new(format!("files may nest {MAX_DEPTH} deep, and bring in {MAX_NESTED_ENTRIES} entries, at most"))
+/// The same for every path to one file, which may be in a zip.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let Some(archive) = archive_of(path) else { return path.canonicalize() };
+    let plain = through_archive(archive, path);
+    Ok(archive.canonicalize()?.join(plain.strip_prefix(archive).unwrap_or(&plain)))
+}
+
+fn too_nested() -> String {
+    format!("files may nest {MAX_DEPTH} deep, and bring in {MAX_NESTED_ENTRIES} entries, at most")
 }

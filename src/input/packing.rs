@@ -8,8 +8,43 @@ pub(super) fn index_bits(palette_length: usize, least: u32) -> usize {
     palette_length.next_power_of_two().ilog2().max(least) as usize
 }
 
+/// How a section's indices lie in its longs.
+#[derive(Clone, Copy)]
+pub(super) struct Packing {
+    pub(super) bits: usize,
+    /// Whether no index spans two words.
+    pub(super) is_padded: bool,
+}
+
+impl Packing {
+    pub(super) fn words(self, cells: usize) -> usize {
+        if self.is_padded { cells.div_ceil(64 / self.bits) } else { (cells * self.bits).div_ceil(64) }
+    }
+
+    /// Each packing that puts `cells` in just so many `words`, from the nearest to this one. Servers
+    /// and editors may use more bits than a palette needs, or not say which version they write.
+    pub(super) fn fitting(self, cells: usize, words: usize) -> impl Iterator<Item = Self> {
+        let widths =
+            move |is_padded| (self.bits..=u16::BITS as usize).map(move |bits| Self { bits, is_padded });
+        // Where the width divides a word, padding makes no difference.
+        let others = widths(!self.is_padded).filter(|packing| 64 % packing.bits != 0);
+        widths(self.is_padded).chain(others).filter(move |packing| packing.words(cells) == words)
+    }
+
+    /// `words` must be just enough for `cells`.
+    pub(super) fn unpack(self, words: &[Word], cells: &mut [u16]) {
+        if self.is_padded {
+            unpack_padded(words, self.bits, cells);
+        } else {
+            for (index, cell) in cells.iter_mut().enumerate() {
+                *cell = spanning(words, self.bits, index) as u16;
+            }
+        }
+    }
+}
+
 /// Indices start at the low bits, and none spans two words. `words` must be just enough for `cells`.
-pub(super) fn unpack_padded(words: &[Word], bits: usize, cells: &mut [u16]) {
+fn unpack_padded(words: &[Word], bits: usize, cells: &mut [u16]) {
     // Nearly all sections have one of two widths, and a constant width unpacks several times faster.
     match bits {
         4 => unpack(words, 4, cells),
@@ -22,7 +57,7 @@ pub(super) fn unpack_padded(words: &[Word], bits: usize, cells: &mut [u16]) {
 fn unpack(words: &[Word], bits: usize, cells: &mut [u16]) {
     let spread = |word: &Word, cells: &mut [u16]| {
         for (index, cell) in cells.iter_mut().enumerate() {
-            *cell = (u64::from_be_bytes(*word) >> (index * bits)) as u16 & ((1 << bits) - 1);
+            *cell = (u64::from_be_bytes(*word) >> (index * bits)) as u16 & (u16::MAX >> (16 - bits));
         }
     };
     let mut whole = cells.chunks_exact_mut(64 / bits);

@@ -28,6 +28,9 @@ impl Mesher<'_> {
             }
             Err(damage) => return Err(damage),
         };
+        if let Some(warning) = chunk.warning(pos, self.settings.keep_going)? {
+            census.notes.note(warning);
+        }
         census.unfinished_chunks = (chunk.status == Status::Unfinished).into();
 
         let surround = Surround::new(self.scene, pos);

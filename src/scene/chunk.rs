@@ -7,8 +7,9 @@ use std::sync::{Arc, LazyLock};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::Paletted;
-use crate::game::{BiomeId, BlockPos, Compound, Id, StateId};
+use super::{Paletted, damage_warning};
+use crate::diagnostics::{ErrorKind, Fault, Result, Warning};
+use crate::game::{BiomeId, BlockPos, ChunkPos, Compound, Id, StateId};
 
 #[derive(Clone)]
 pub(crate) struct Chunk {
@@ -20,6 +21,17 @@ pub(crate) struct Chunk {
     pub(crate) sections: BTreeMap<i32, Section>,
     pub(crate) block_entities: FxHashMap<BlockPos, Data>,
     pub(crate) entities: Vec<Entity>,
+    /// Each layer passes this on, for whoever counts or draws the chunk to report.
+    pub(crate) omission: Option<Omission>,
+}
+
+/// Something that a world lists for a chunk, but that could not be read.
+#[derive(Clone)]
+pub(crate) enum Omission {
+    /// The game takes it for absent too.
+    Absent(Fault),
+    /// It is damaged, though the chunk's blocks are not.
+    Damaged(Fault),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +46,19 @@ pub(crate) enum Status {
 impl Chunk {
     pub(crate) fn empty(status: Status) -> Self {
         let (sections, block_entities, entities) = Default::default();
-        Self { status, needs_joining: false, sections, block_entities, entities }
+        Self { status, needs_joining: false, sections, block_entities, entities, omission: None }
+    }
+
+    /// The warning about what this chunk lacks. Damage is an error, unless the run is to `keep_going`.
+    pub(crate) fn warning(&self, pos: ChunkPos, keep_going: bool) -> Result<Option<Warning>> {
+        let error = |fault: &Fault| fault.clone().error(ErrorKind::DamagedChunk);
+        match &self.omission {
+            None => Ok(None),
+            Some(Omission::Damaged(fault)) if !keep_going => Err(error(fault)),
+            Some(Omission::Damaged(fault) | Omission::Absent(fault)) => {
+                Ok(Some(damage_warning(error(fault), pos)))
+            }
+        }
     }
 
     pub(crate) fn state(&self, pos: BlockPos) -> StateId {

@@ -11,7 +11,7 @@ mod palette;
 use std::sync::Arc;
 
 pub(crate) use cache::Cached;
-pub(crate) use chunk::{Chunk, Data, Entity, Section, Status, cell_index};
+pub(crate) use chunk::{Chunk, Data, Entity, Omission, Section, Status, cell_index};
 pub(crate) use history::History;
 pub(crate) use palette::Paletted;
 

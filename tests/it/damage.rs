@@ -2,7 +2,7 @@
 
 use fastnbt::{LongArray, Value, nbt};
 
-use crate::fixture::{Chunk, Compression, Files, Region};
+use crate::fixture::{Chunk, Compression, Files, Region, World};
 use crate::sandbox::Sandbox;
 
 const EXPORT: &str = "world --assets starter -o out.glb";
@@ -39,7 +39,7 @@ fn with_blocks(blocks: Value) -> Vec<u8> {
 #[test]
 fn a_truncated_region_is_noticed() {
     let whole = good().chunk(&second(), Compression::Zlib).bytes();
-    for length in [whole.len() - 1, 3 * 4096 + 2, 3 * 4096] {
+    for length in [whole.len() - 1, 3 * 4096 + 2] {
         assert_damaged(whole[..length].into(), "truncated");
     }
 }
@@ -98,6 +98,57 @@ fn damage_outside_the_box_does_not_matter() {
     let region = good().stored([1, 0], 2, b"junk").bytes();
     let sandbox = Sandbox::with("world", Files::default().with("region/r.0.0.mca", region));
     assert_eq!(sandbox.export(&format!("{EXPORT} --from 0,0 --to 15,15")).clean().area(), 6.0);
+}
+
+#[test]
+fn an_entry_that_points_into_the_header_or_past_the_end_is_an_absent_chunk() {
+    for (entry, target) in [
+        ([0, 0, 0, 1], "into the header"),
+        ([0, 0, 1, 1], "into the header"),
+        ([0, 0, 3, 1], "past the end"),
+        ([255; 4], "past the end"),
+    ] {
+        let mut region = good().bytes();
+        region.resize(3 * 4096, 0);
+        region[4..8].copy_from_slice(&entry);
+        region[8..12].copy_from_slice(&entry);
+        let sandbox = Sandbox::with("world", Files::default().with("region/r.0.0.mca", region));
+        let export = sandbox.export(EXPORT);
+        assert_eq!(export.warnings(), ["damaged-chunk 1,0 1", "damaged-chunk 2,0 1"]);
+        assert_eq!(export.mesh.area(), 6.0);
+        sandbox.run("inspect world").succeeds().says(target).says("r.0.0.mca");
+        assert_eq!(sandbox.export(&format!("{EXPORT} --from 0,0 --to 15,15")).clean().area(), 6.0);
+    }
+}
+
+#[test]
+fn damaged_entities_do_not_take_the_blocks_with_them() {
+    for entities in [Region::new().stored([0, 0], 2, b"junk").bytes(), vec![1; 100]] {
+        let sandbox = Sandbox::with("world", World::of([Chunk::of_block([0; 3], "stone")]));
+        sandbox.write("world/entities/r.0.0.mca", entities);
+        sandbox.write("list.json", r#"[{"pos": [0, 1, 0], "block": "stone"}]"#);
+        sandbox.run(&format!("export {EXPORT}")).fails(1, "in `entities`").says("--keep-going");
+        sandbox.run("inspect world").fails(1, "in `entities`");
+        for (layers, area) in
+            [("", 6.0), ("list.json", 10.0), ("--exclude dirt", 6.0), ("--remove-caves", 6.0)]
+        {
+            let export = sandbox.export(&format!("{EXPORT} {layers} --keep-going"));
+            assert_eq!(export.warnings(), ["damaged-chunk 0,0 1"], "{layers}");
+            assert_eq!(export.mesh.area(), area);
+        }
+        let found = sandbox.inspect("world --keep-going");
+        assert_eq!(found["blocks"], 1);
+        assert_eq!(found["warnings"][0]["code"], "damaged-chunk");
+    }
+}
+
+#[test]
+fn entities_that_are_listed_past_the_end_are_absent() {
+    let sandbox = Sandbox::with("world", World::of([Chunk::of_block([0; 3], "stone")]));
+    sandbox.write("world/entities/r.0.0.mca", &good().bytes()[..2 * 4096]);
+    let export = sandbox.export(EXPORT);
+    assert_eq!(export.warnings(), ["damaged-chunk 0,0 1"]);
+    assert_eq!(export.mesh.area(), 6.0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use fastnbt::nbt;
 use serde_json::json;
 
-use crate::fixture::{Chunk, Files, World};
+use crate::fixture::{Chunk, Files, World, zip_directory};
 use crate::sandbox::Sandbox;
 
 fn world(block: &str) -> World {
@@ -68,5 +68,38 @@ fn what_is_not_a_whole_java_world_says_why() {
     ];
     for (zip, message) in cases {
         Sandbox::new().write("map.zip", zip).run("inspect map.zip").fails(1, message).says("map.zip");
+    }
+}
+
+#[test]
+fn a_size_may_be_wrong_and_a_checksum_left_out_but_not_wrong() {
+    let (whole, region) = (Files::from(world("stone")).zip(), "region/r.-1.1.mca");
+    let sandbox = Sandbox::new();
+    for size in [0, 1, 1 << 30] {
+        let mut zip = whole.clone();
+        zip_directory::set_size(&mut zip, region, size);
+        zip_directory::set_crc(&mut zip, region, 0);
+        assert_eq!(
+            sandbox.write("map.zip", &zip).inspect("map.zip")["counts"],
+            json!({ "minecraft:stone": 1 })
+        );
+        zip_directory::set_crc(&mut zip, region, 1);
+        sandbox
+            .write("map.zip", zip)
+            .run("inspect map.zip")
+            .fails(1, "the zip's entry is damaged")
+            .says(region);
+    }
+}
+
+#[test]
+fn a_path_into_a_zip_may_name_a_level_or_a_region() {
+    let sandbox = Sandbox::with("map.zip", nested("World", world("stone")));
+    for (file, kind) in [("level.dat", "world"), ("region/r.-1.1.mca", "region")] {
+        let found = sandbox.inspect(&format!("map.zip/World/{file}"));
+        assert_eq!(
+            [&found["kind"], &found["blocks"], &found["entities"]],
+            [&json!(kind), &json!(1), &json!(1)]
+        );
     }
 }

@@ -11,12 +11,14 @@ use serde_json::Value as Json;
 use super::{Mask, OtherKeys, compound};
 use crate::game::{BlockState, Bounds, Compound, Filter, Orientation, renames, vanilla};
 use crate::input::upgrade::{self, Version};
-use crate::json::Scalar;
+use crate::json::{Problem, Scalar};
 use crate::scene::Data;
 
 /// The most columns and blocks that one entry may fill.
 const MAX_FILL_AREA: i64 = 1 << 28;
 const MAX_FILL_VOLUME: i64 = 1 << 33;
+
+const NEEDS_CONTENT: &str = "an entry needs a `block` or a `file`, but not both";
 
 #[derive(Deserialize)]
 #[serde(try_from = "EntryJson")]
@@ -35,7 +37,7 @@ pub(crate) enum Content {
 
 impl Entry {
     /// `block` is in `/setblock` syntax.
-    pub(super) fn of_block(block: &str, pos: [i32; 3]) -> Result<Self, String> {
+    pub(super) fn of_block(block: &str, pos: [i32; 3]) -> Result<Self, Problem> {
         EntryJson { pos: Some(pos), block: Some(block.into()), ..Default::default() }.try_into()
     }
 }
@@ -78,75 +80,124 @@ fn filter<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Filter>, 
     parsed.map(Some).map_err(|error| D::Error::custom(error.into_fault().message()))
 }
 
+fn corner(key: &str, pos: [i32; 3]) -> Result<IVec3, Problem> {
+    Bounds::admit(pos.into()).map_err(|problem| Problem::at(key, problem))
+}
+
+/// Sets a property as it was typed.
+fn set(state: &mut BlockState, key: &str, value: &str) {
+    // A builtin may read any text from a mod's property, so only the game's own are folded.
+    if state.name.vanilla().is_some() {
+        state.set(&key.to_lowercase(), &value.to_lowercase());
+    } else {
+        state.set(key, value);
+    }
+}
+
 impl EntryJson {
-    fn bounds(&self) -> Result<Bounds, String> {
-        let ((Some(from @ to), None, None) | (None, Some(from), Some(to))) = (self.pos, self.from, self.to)
-        else {
-            return Err("an entry needs either `pos`, or both `from` and `to`".into());
+    /// Blames `from` or `to`, or the whole entry if it has neither.
+    fn blame_box(&self, message: &str) -> Problem {
+        match (self.from, self.to) {
+            (Some(_), _) => Problem::at("from", message),
+            (None, Some(_)) => Problem::at("to", message),
+            (None, None) => Problem::whole(message),
+        }
+    }
+
+    fn bounds(&self) -> Result<Bounds, Problem> {
+        let bounds = match (self.pos, self.from, self.to) {
+            (Some(pos), None, None) => corner("pos", pos).map(|pos| Bounds::new(pos, pos))?,
+            (None, Some(from), Some(to)) => Bounds::new(corner("from", from)?, corner("to", to)?),
+            _ => return Err(self.blame_box("an entry needs either `pos`, or both `from` and `to`")),
         };
-        let bounds = Bounds::new(Bounds::admit(from.into())?, Bounds::admit(to.into())?);
         let size = bounds.size().as_i64vec3();
         if size.x * size.z > MAX_FILL_AREA || size.element_product() > MAX_FILL_VOLUME {
             let IVec3 { x, y, z } = bounds.size();
-            return Err(format!(
-                "a fill of {x} × {y} × {z} is past the limit of 2^28 columns or 2^33 blocks"
-            ));
+            let message =
+                format!("a fill of {x} × {y} × {z} is past the limit of 2^28 columns or 2^33 blocks");
+            return Err(Problem::at("to", message));
         }
         Ok(bounds)
     }
 
-    fn block(&self, block: &str) -> Result<Content, String> {
+    fn block(&self, block: &str) -> Result<Content, Problem> {
         if self.rotate.is_some() || self.mirror.is_some() {
-            return Err("`rotate` and `mirror` are for a `file`; a block turns by its properties".into());
+            let key = if self.rotate.is_some() { "rotate" } else { "mirror" };
+            return Err(Problem::at(
+                key,
+                "`rotate` and `mirror` are for a `file`; a block turns by its properties",
+            ));
         }
-        let (bounds, (typed, snbt)) = (self.bounds()?, BlockState::parse_prefix(block)?);
-        let mut state = BlockState::new(typed.name.clone());
-        let given = self.properties.iter().map(|(key, value)| (key.as_str(), value.0.as_str()));
-        for (key, value) in typed.properties().chain(given) {
-            // A builtin may read any text from a mod's property, so only the game's own are folded.
-            let fold =
-                |word: &str| if typed.name.vanilla().is_some() { word.to_lowercase() } else { word.into() };
-            state.set(&fold(key), &fold(value));
-        }
-        let mut data = if snbt.is_empty() { Compound::default() } else { Compound::parse_snbt(snbt)? };
+        let in_block = |problem| Problem::at("block", problem);
+        let bounds = self.bounds()?;
+        let (typed, snbt) = BlockState::parse_prefix(block).map_err(in_block)?;
+        let mut data = if snbt.is_empty() {
+            Compound::default()
+        } else {
+            Compound::parse_snbt(snbt).map_err(in_block)?
+        };
         compound(self.data.as_ref())?.iter().for_each(|(key, value)| data.set(key, value.clone()));
         let data = (!data.is_empty()).then(|| upgrade::block_entity(data, Version::TYPED).into());
-        Ok(Content::Block { bounds, state: vanilla::check(renames::current(state))?, data })
+        Ok(Content::Block { bounds, state: self.state(&typed)?, data })
     }
 
-    fn file(&self, path: &str) -> Result<Content, String> {
+    /// The state that was `typed` in `block`, with the entry's `properties` over it.
+    fn state(&self, typed: &BlockState) -> Result<BlockState, Problem> {
+        let checked = |properties: &BTreeMap<String, Scalar>| {
+            let mut state = BlockState::new(typed.name.clone());
+            for (key, value) in typed.properties() {
+                set(&mut state, key, value);
+            }
+            for (key, value) in properties {
+                set(&mut state, key, &value.0);
+            }
+            vanilla::check(renames::current(state))
+        };
+        checked(&self.properties).map_err(|problem| {
+            let is_in_block = checked(&BTreeMap::new()).is_err_and(|own| own == problem);
+            Problem::at(if is_in_block { "block" } else { "properties" }, problem)
+        })
+    }
+
+    fn file(&self, path: &str) -> Result<Content, Problem> {
         let (Some(pos), None, None) = (self.pos, self.from, self.to) else {
-            return Err("a `file` needs a `pos` for its lowest corner, and no `from` or `to`".into());
+            return Err(self.blame_box("a `file` needs a `pos` for its lowest corner, and no `from` or `to`"));
         };
         if self.data.is_some() || !self.properties.is_empty() {
-            return Err("`properties` and `data` are for a `block`, not a `file`".into());
+            let key = if self.data.is_some() { "data" } else { "properties" };
+            return Err(Problem::at(key, "`properties` and `data` are for a `block`, not a `file`"));
         }
-        let orientation = match self.mirror.as_deref().unwrap_or("none").to_lowercase().as_str() {
+        Ok(Content::File {
+            // A list that was typed on Windows works everywhere.
+            path: path.replace('\\', "/").into(),
+            orientation: self.orientation()?,
+            corner: corner("pos", pos)?,
+        })
+    }
+
+    fn orientation(&self) -> Result<Orientation, Problem> {
+        let mirrored = match self.mirror.as_deref().unwrap_or("none").to_lowercase().as_str() {
             "none" => Orientation::default(),
             "x" => Orientation { is_mirrored: true, quarters: 0 },
             "z" => Orientation { is_mirrored: true, quarters: 2 },
             _ => {
-                return Err(
-                    "`mirror` is \"x\" to swap east and west, or \"z\" to swap north and south".into()
-                );
+                let message = "`mirror` is \"x\" to swap east and west, or \"z\" to swap north and south";
+                return Err(Problem::at("mirror", message));
             }
         };
         let degrees = self.rotate.as_ref().map_or(Some(0.0), |degrees| degrees.0.parse::<f64>().ok());
-        let degrees = degrees.filter(|degrees| degrees % 90.0 == 0.0);
-        let degrees = degrees.ok_or("`rotate` is a multiple of 90: degrees clockwise, as seen from above")?;
-        Ok(Content::File {
-            // A list that was typed on Windows works everywhere.
-            path: path.replace('\\', "/").into(),
-            corner: Bounds::admit(pos.into())?,
-            orientation: orientation.turned((degrees % 360.0 / 90.0) as i64),
-        })
+        let Some(degrees) = degrees.filter(|degrees| degrees % 90.0 == 0.0) else {
+            let message = "`rotate` is a multiple of 90: degrees clockwise, as seen from above";
+            return Err(Problem::at("rotate", message));
+        };
+        Ok(mirrored.turned((degrees % 360.0 / 90.0) as i64))
     }
 }
 
 impl TryFrom<EntryJson> for Entry {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(json: EntryJson) -> Result<Self, String> {
+    fn try_from(json: EntryJson) -> Result<Self, Problem> {
         json.others.refuse(&[
             "pos",
             "from",
@@ -163,7 +214,8 @@ impl TryFrom<EntryJson> for Entry {
         let content = match (&json.block, &json.file) {
             (Some(block), None) => json.block(block)?,
             (None, Some(path)) => json.file(path)?,
-            _ => return Err("an entry needs a `block` or a `file`, but not both".into()),
+            (Some(_), Some(_)) => return Err(Problem::at("file", NEEDS_CONTENT)),
+            (None, None) => return Err(Problem::whole(NEEDS_CONTENT)),
         };
         Ok(Self { content, filter: json.filter, mask: json.mask })
     }

@@ -9,8 +9,9 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::OtherKeys;
-use crate::diagnostics::{Code, ErrorKind, Fault, Result, Warnings, suggestion};
+use crate::diagnostics::{Code, Fault, Result, Warnings, suggestion};
 use crate::game::{Id, Name};
+use crate::json::Problem;
 
 #[derive(Deserialize)]
 #[serde(try_from = "MaskJson")]
@@ -59,17 +60,16 @@ impl<'a> Exports<'a> {
     }
 
     /// The mask at the end of the chain of imports that starts at `mask`.
-    pub(crate) fn resolve(&self, mut mask: &'a Mask, place: &str) -> Result<&'a Mask> {
-        let refuse = |message: String| Fault::new(message).at(place).error(ErrorKind::BadInput);
+    pub(crate) fn resolve(&self, mut mask: &'a Mask) -> Result<&'a Mask, String> {
         let mut trail = indexmap::IndexSet::new();
         while !mask.import.is_empty() {
             let name = mask.import.as_str();
             if !trail.insert(name) {
                 let trail = Vec::from_iter(trail).join(" → ");
-                return Err(refuse(format!("the masks' imports form a cycle: {trail} → {name}")));
+                return Err(format!("the masks' imports form a cycle: {trail} → {name}"));
             }
             mask = self.0.get(name).ok_or_else(|| {
-                refuse(format!("no mask is exported as `{name}`{}", suggestion(name, self.0.keys().copied())))
+                format!("no mask is exported as `{name}`{}", suggestion(name, self.0.keys().copied()))
             })?;
         }
         Ok(mask)
@@ -98,9 +98,9 @@ fn rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Rule>, D::Err
 }
 
 impl TryFrom<MaskJson> for Mask {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(json: MaskJson) -> Result<Self, String> {
+    fn try_from(json: MaskJson) -> Result<Self, Problem> {
         let MaskJson { dont_place, dont_replace, advanced, export_as, import, others } = json;
         others.refuse(&["DontPlace", "DontReplace", "Advanced", "ExportAs", "Import"])?;
         Ok(Self { dont_place, dont_replace, advanced, export_as, import })
@@ -117,12 +117,14 @@ struct RuleJson {
 }
 
 impl TryFrom<RuleJson> for Rule {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(json: RuleJson) -> Result<Self, String> {
+    fn try_from(json: RuleJson) -> Result<Self, Problem> {
         json.others.refuse(&["Source", "CanReplace"])?;
-        let (source, can_replace) =
-            json.source.zip(json.can_replace).ok_or("a rule needs a `Source` and a `CanReplace`")?;
+        let (source, can_replace) = json
+            .source
+            .zip(json.can_replace)
+            .ok_or_else(|| Problem::whole("a rule needs a `Source` and a `CanReplace`"))?;
         Ok(Self { source, can_replace })
     }
 }
@@ -137,9 +139,9 @@ struct MaterialsJson {
 }
 
 impl TryFrom<MaterialsJson> for Materials {
-    type Error = String;
+    type Error = Problem;
 
-    fn try_from(json: MaterialsJson) -> Result<Self, String> {
+    fn try_from(json: MaterialsJson) -> Result<Self, Problem> {
         json.others.refuse(&["Inclusive", "Materials"])?;
         let names = json.materials.into_iter().map(|material| material.0).collect();
         Ok(Self { names, is_inclusive: json.inclusive.unwrap_or(true) })

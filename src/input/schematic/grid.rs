@@ -38,6 +38,11 @@ impl<T: Copy> Grid<T> {
         Some(())
     }
 
+    /// Whether the palette has an entry for every cell.
+    pub(super) fn is_within_palette(&self) -> bool {
+        (0..volume(self.bounds) as usize).all(|index| self.get(index).is_some())
+    }
+
     fn index(&self, pos: BlockPos) -> usize {
         let (offset, size) = ((pos - self.bounds.min).as_i64vec3(), self.bounds.size().as_i64vec3());
         ((offset.y * size.z + offset.z) * size.x + offset.x) as usize

@@ -37,12 +37,11 @@ fn add_region(schematic: &mut Schematic, region: Tag, registry: &Registry) -> Re
         let palette = palette(entries, schematic.version, registry)?;
         let bits = packing::index_bits(palette.len(), 2);
         let words = states.and_then(Tag::longs).unwrap_or_default();
-        grid::check_length(
-            "BlockStates",
-            words.len(),
-            (grid::volume(bounds) * bits as u128).div_ceil(64),
-            bounds,
-        )?;
+        let needed = (grid::volume(bounds) * bits as u128).div_ceil(64);
+        // Some writers round up a length that is whole already.
+        if words.len() as u128 != needed + 1 {
+            grid::check_length("BlockStates", words.len(), needed, bounds)?;
+        }
         let cells = Cells::Spanning { words: words.into(), bits };
         schematic.add_region(Grid { bounds, palette: palette.into_iter().map(Some).collect(), cells })?;
         schematic.add_block_entities(block_entities, bounds)?;

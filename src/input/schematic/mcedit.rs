@@ -4,11 +4,12 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::Schematic;
+use super::add_blocks::Order;
 use super::grid::{self, Cells, Grid};
 use crate::game::{Bounds, Id, Registry, StateId};
 use crate::input::nbt::{self, Tag};
 use crate::input::upgrade::{self, Version};
-use crate::input::{bedrock, packing, stored};
+use crate::input::{bedrock, stored};
 
 pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
     let [materials, block_entities, entities] = root.pick(["Materials", "TileEntities", "Entities"]);
@@ -49,12 +50,9 @@ fn codes(root: Tag, bounds: Bounds) -> Result<Vec<u16>, String> {
         grid::check_length("Add", whole.len(), volume, bounds)?;
         codes.iter_mut().zip(whole).for_each(|(code, &high)| *code |= u16::from(high) << 12);
     } else if !packed.is_empty() {
-        // WorldEdit may write a byte too many, and is alone in putting the low nibble first.
-        let packed = packed.get(..ids.len().div_ceil(2)).unwrap_or(packed);
-        grid::check_length("AddBlocks", packed.len(), volume.div_ceil(2), bounds)?;
-        let swap = usize::from(root.get("WEOriginX").is_none());
+        let order = Order::of(root, ids, packed);
         for (index, code) in codes.iter_mut().enumerate() {
-            *code |= u16::from(packing::nibble(packed, index ^ swap)) << 12;
+            *code |= u16::from(order.nibble(packed, index)) << 12;
         }
     }
     Ok(codes)

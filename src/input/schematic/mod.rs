@@ -3,6 +3,7 @@
 //! Reading one checks its arrays against its size and upgrades its palette. Its blocks stay packed
 //! until a chunk is asked for. Wherever it says nothing, it has [`StateId::VOID`] or no section.
 
+mod add_blocks;
 mod grid;
 mod litematica;
 mod mcedit;
@@ -12,15 +13,18 @@ mod structure;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec3, IVec3};
 
+use super::compression::{Compression, GZIP_MAGIC};
+use super::format::refuse_web_page;
 use super::nbt::Tag;
 use super::upgrade::{Joined, Version};
 use super::{bad_input, stored};
-use crate::diagnostics::Result;
+use crate::diagnostics::{Code, Fault, Result, Warning};
 use crate::game::{BiomeId, BlockPos, Bounds, ChunkPos, Registry, SectionPos, StateId};
 use crate::scene::{Chunk, Data, Entity, Layer, Paletted, Section, Status, cell_index};
 use grid::Grid;
@@ -29,6 +33,7 @@ const PAST_PALETTE: &str = "the data points to an entry that its palette does no
 
 /// A dense schematic reaches its limit in bytes long before this. A long, thin one does not.
 const MAX_SECTIONS: u128 = 1 << 19;
+const MAX_COMPRESSIONS: usize = 3;
 
 pub(crate) struct Schematic {
     path: PathBuf,
@@ -41,6 +46,8 @@ pub(crate) struct Schematic {
     sections: u128,
     biomes: Option<Grid<BiomeId>>,
     by_chunk: BTreeMap<ChunkPos, Contents>,
+    /// What could not be read, though the blocks could.
+    omission: Option<String>,
 }
 
 /// What the schematic has in one chunk.
@@ -60,8 +67,31 @@ struct Blocks {
 }
 
 impl Schematic {
+    /// Reads a whole file. A web server may have gzipped it once more.
+    pub(super) fn open(
+        mut bytes: Vec<u8>,
+        mut compression: Compression,
+        path: &Path,
+        registry: &Registry,
+    ) -> Result<Self> {
+        for _ in 0..MAX_COMPRESSIONS {
+            let step = compression.inflate(&bytes, |inflated| {
+                if inflated.starts_with(GZIP_MAGIC) {
+                    return Ok(ControlFlow::Continue(inflated.to_vec()));
+                }
+                refuse_web_page(inflated)?;
+                Self::read(Tag::root(inflated)?, path, registry).map(ControlFlow::Break)
+            });
+            match step.map_err(|problem| bad_input(path, problem))? {
+                ControlFlow::Break(schematic) => return Ok(schematic),
+                ControlFlow::Continue(inner) => (bytes, compression) = (inner, Compression::Gzip),
+            }
+        }
+        Err(bad_input(path, format!("this has been compressed more than {MAX_COMPRESSIONS} times over")))
+    }
+
     /// Tells the format by its tags, as extensions are often wrong.
-    pub(super) fn read(root: Tag, path: &Path, registry: &Registry) -> Result<Self, String> {
+    fn read(root: Tag, path: &Path, registry: &Registry) -> Result<Self, String> {
         let root = root.get("Schematic").filter(|inner| inner.is_compound()).unwrap_or(root);
         let [regions, size, width, blocks] = root.pick(["Regions", "size", "Width", "Blocks"]);
         let read = match (regions, size, width) {
@@ -78,7 +108,12 @@ impl Schematic {
 
     fn new(kind: &'static str, version: Version) -> Self {
         let (path, bounds, regions, sections, biomes, by_chunk) = Default::default();
-        Self { path, kind, version, bounds, regions, sections, biomes, by_chunk }
+        Self { path, kind, version, bounds, regions, sections, biomes, by_chunk, omission: None }
+    }
+
+    pub(crate) fn warning(&self) -> Option<Warning> {
+        let fault = Fault::new(self.omission.as_ref()?).in_file(&self.path);
+        Some(fault.warning(Code::BadSchematic, self.path.display()))
     }
 
     /// The version of the game that it is from, if that is known.
@@ -193,6 +228,7 @@ impl Layer for Schematic {
             sections: sections.collect::<Option<_>>().ok_or_else(|| bad_input(&self.path, PAST_PALETTE))?,
             block_entities: contents.block_entities.iter().cloned().collect(),
             entities: contents.entities.clone(),
+            omission: None,
         }))
     }
 }

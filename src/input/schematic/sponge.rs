@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::Schematic;
 use super::grid::{self, Cells, Grid};
-use crate::game::{BlockState, Bounds, Compound, Id, Registry};
+use super::{PAST_PALETTE, Schematic};
+use crate::game::{BiomeId, BlockState, Bounds, Compound, Id, Registry};
 use crate::input::nbt::{self, Tag};
 use crate::input::upgrade::{self, Version};
 use crate::input::{packing, stored};
@@ -16,7 +16,7 @@ const MAX_PALETTE: usize = 1 << 16;
 type Paired<'a> = (Option<Tag<'a>>, &'static str, Option<Tag<'a>>);
 
 pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
-    let [format, stamp, blocks, biomes] = root.pick(["Version", "DataVersion", "Blocks", "Biomes"]);
+    let [format, stamp, blocks] = root.pick(["Version", "DataVersion", "Blocks"]);
     let format = format.and_then(Tag::int).unwrap_or(1);
     if format > 3 {
         return Err(format!("this is a Sponge schematic of version {format}; versions 1 to 3 are supported"));
@@ -35,12 +35,9 @@ pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> 
         let state = |text: &str| Ok(registry.state_id(upgrade::block(BlockState::parse(text)?, version)));
         schematic.add_region(grid(bounds, paired, state)?)?;
     }
-    let biome = |name: &str| Ok(registry.biome_id(upgrade::biome(Id::new(name), version)));
-    if let Some([palette, data]) = biomes.map(|biomes| biomes.pick(["Palette", "Data"])) {
-        schematic.biomes = Some(grid(bounds, (palette, "Biomes.Data", data), biome)?);
-    } else if let [palette, data @ Some(_)] = root.pick(["BiomePalette", "BiomeData"]) {
-        let columns = Bounds::new(bounds.min, bounds.max.with_y(0));
-        schematic.biomes = Some(grid(columns, (palette, "BiomeData", data), biome)?);
+    match biomes(root, bounds, version, registry) {
+        Ok(biomes) => schematic.biomes = biomes,
+        Err(problem) => schematic.omission = Some(format!("the biomes are left out: {problem}")),
     }
 
     for entry in stored::records(block_entities.or(old_block_entities), "block entities")? {
@@ -57,6 +54,28 @@ pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> 
         schematic.add_entity(own_fields(entry, format), id, stored::point(pos).map(|pos| pos + shift))?;
     }
     Ok(schematic)
+}
+
+/// Version 3 has a biome for each block, and version 2 one for each column.
+fn biomes(
+    root: Tag,
+    bounds: Bounds,
+    version: Version,
+    registry: &Registry,
+) -> Result<Option<Grid<BiomeId>>, String> {
+    let biome = |name: &str| Ok(registry.biome_id(upgrade::biome(Id::new(name), version)));
+    let biomes = match root.pick(["Biomes", "BiomePalette", "BiomeData"]) {
+        [Some(biomes), ..] => {
+            let [palette, data] = biomes.pick(["Palette", "Data"]);
+            grid(bounds, (palette, "Biomes.Data", data), biome)?
+        }
+        [None, palette, data @ Some(_)] => {
+            let columns = Bounds::new(bounds.min, bounds.max.with_y(0));
+            grid(columns, (palette, "BiomeData", data), biome)?
+        }
+        [None, _, None] => return Ok(None),
+    };
+    if biomes.is_within_palette() { Ok(Some(biomes)) } else { Err(PAST_PALETTE.into()) }
 }
 
 /// Version 1 has no data version. It was in use for 1.13, and for 1.12, whose blocks had variants.

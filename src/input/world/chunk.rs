@@ -11,6 +11,22 @@ use crate::input::upgrade::Version;
 use crate::memo::Memo;
 use crate::scene::{Chunk, Entity, Status};
 
+/// The statuses from `light` on, under their names since 1.14 and in 1.13. A chunk is lit only when
+/// its neighbours have placed their trees and ores, so its blocks no longer change.
+const FINAL_STATUSES: [&str; 9] = [
+    "light",
+    "spawn",
+    "heightmaps",
+    "full",
+    "lighted",
+    "mobs_spawned",
+    "finalized",
+    "fullchunk",
+    "postprocessed",
+];
+/// What an upgrade calls a chunk of 1.12 that had all its blocks, but no light yet.
+const UNLIT_STATUSES: [&str; 2] = ["features", "decorated"];
+
 pub(super) struct Decoder {
     registry: Arc<Registry>,
     with_entities: bool,
@@ -21,6 +37,8 @@ pub(super) struct Decoder {
 #[derive(Default)]
 struct Parts<'a> {
     stamp: Option<Tag<'a>>,
+    x: Option<Tag<'a>>,
+    z: Option<Tag<'a>>,
     status: Option<Tag<'a>>,
     retrogen: Option<Tag<'a>>,
     unfinished_upgrade: Option<Tag<'a>>,
@@ -31,6 +49,8 @@ struct Parts<'a> {
     /// Until 1.17, all but the data version is inside `Level`.
     has_level: bool,
     is_mcregion: bool,
+    /// Whether it was upgraded from 1.12 or earlier, and has not been visited since.
+    is_legacy: bool,
 }
 
 impl<'a> Parts<'a> {
@@ -38,6 +58,10 @@ impl<'a> Parts<'a> {
         for (name, tag) in compound.fields() {
             match name {
                 b"DataVersion" => self.stamp = Some(tag),
+                b"xPos" => self.x = Some(tag),
+                b"zPos" => self.z = Some(tag),
+                b"Position" => (self.x, self.z) = (tag.items().next(), tag.items().nth(1)),
+                b"hasLegacyStructureData" => self.is_legacy = tag.int() == Some(1),
                 b"Status" => self.status = Some(tag),
                 b"below_zero_retrogen" => self.retrogen = Some(tag),
                 b"UpgradeData" => self.unfinished_upgrade = Some(tag),
@@ -57,6 +81,16 @@ impl<'a> Parts<'a> {
         stored::version(self.stamp).unwrap_or(Version::UNSTAMPED)
     }
 
+    /// Only the place within the region counts, since people move whole regions by renaming them.
+    fn check_place(&self, wanted: ChunkPos) -> Result<(), String> {
+        let [Some(x), Some(z)] = [self.x, self.z].map(|tag| tag?.i32()) else { return Ok(()) };
+        if (x & 31, z & 31) == (wanted.x & 31, wanted.z & 31) {
+            Ok(())
+        } else {
+            Err(format!("its place in the region holds {}", ChunkPos { x, z }))
+        }
+    }
+
     /// A chunk from before 1.18 that is waiting to be extended downwards is whole as far as it goes.
     fn is_finished(&self) -> Result<bool, String> {
         let is = |tag: Tag, names: &[&str]| {
@@ -65,8 +99,9 @@ impl<'a> Parts<'a> {
         let target = self.retrogen.and_then(|tag| tag.get("target_status"));
         match self.status {
             _ if self.is_mcregion => Err(super::MCREGION.into()),
-            Some(status) => Ok(is(status, &["full", "fullchunk", "postprocessed"])
-                || target.is_some_and(|target| is(target, &["heightmaps", "spawn", "full"]))),
+            Some(status) => Ok(is(status, &FINAL_STATUSES)
+                || self.is_legacy && is(status, &UNLIT_STATUSES)
+                || target.is_some_and(|target| is(target, &FINAL_STATUSES))),
             None if self.has_level => Ok(true),
             None => Err("it has no `Status`, so it is not terrain".into()),
         }
@@ -94,8 +129,9 @@ impl Decoder {
         Self { registry, with_entities, palettes: Memo::default() }
     }
 
-    pub(super) fn chunk(&self, root: Tag) -> Result<Chunk, String> {
+    pub(super) fn chunk(&self, root: Tag, pos: ChunkPos) -> Result<Chunk, String> {
         let parts = Parts::default().gather(root);
+        parts.check_place(pos)?;
         if !parts.is_finished()? {
             return Ok(Chunk::empty(Status::Unfinished));
         }
@@ -120,8 +156,10 @@ impl Decoder {
 }
 
 /// The contents of a chunk in the `entities` folder, where they have been since 1.17.
-pub(super) fn entities(root: Tag) -> Result<Vec<Entity>, String> {
-    Parts::default().gather(root).entities()
+pub(super) fn entities(root: Tag, pos: ChunkPos) -> Result<Vec<Entity>, String> {
+    let parts = Parts::default().gather(root);
+    parts.check_place(pos)?;
+    parts.entities()
 }
 
 /// Where a chunk says that it is, and the version of the game that saved it.

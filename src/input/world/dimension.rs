@@ -12,7 +12,7 @@ use crate::game::{Bounds, ChunkPos, Registry};
 use crate::input::bad_input;
 use crate::input::nbt::Tag;
 use crate::input::upgrade::Joined;
-use crate::scene::{Chunk, Layer, Status};
+use crate::scene::{Chunk, Layer, Omission, Status};
 
 pub(crate) struct Dimension {
     terrain: Regions,
@@ -63,10 +63,19 @@ impl Dimension {
     }
 
     fn read(&self, pos: ChunkPos) -> Result<Chunk, Fault> {
-        let terrain = self.terrain.read(pos, |root| self.decoder.chunk(root))?;
-        let mut chunk = terrain.unwrap_or_else(|| Chunk::empty(Status::Missing));
+        let Some(mut chunk) = self.terrain.read(pos, |root| self.decoder.chunk(root, pos))? else {
+            let omission = self.terrain.stray_entry(pos).map(Omission::Absent);
+            return Ok(Chunk { omission, ..Chunk::empty(Status::Missing) });
+        };
         if chunk.status == Status::Finished {
-            chunk.entities.extend(self.entities.read(pos, chunk::entities)?.unwrap_or_default());
+            match self.entities.read(pos, |root| chunk::entities(root, pos)) {
+                Ok(Some(entities)) => chunk.entities.extend(entities),
+                Ok(None) => {
+                    let fault = self.entities.stray_entry(pos);
+                    chunk.omission = fault.map(|fault| Omission::Absent(fault.within("entities")));
+                }
+                Err(damage) => chunk.omission = Some(Omission::Damaged(damage.within("entities"))),
+            }
         }
         Ok(chunk)
     }
@@ -78,7 +87,7 @@ impl Layer for Dimension {
         for (pos, file) in &self.terrain.0 {
             let Some(part) = pos.bounds().intersection(area) else { continue };
             match file.region() {
-                Ok(region) => chunks.extend(part.chunks().filter(|&chunk| region.holds(chunk))),
+                Ok(region) => chunks.extend(part.chunks().filter(|&chunk| region.lists(chunk))),
                 // Reading any one of its chunks will report what is wrong with the file.
                 Err(_) => chunks.push(ChunkPos::of(part.min)),
             }
@@ -109,12 +118,12 @@ impl Regions {
         Self([(pos.unwrap_or(RegionPos::ORIGIN), file)].into())
     }
 
-    fn read<T>(
-        &self,
-        pos: ChunkPos,
-        decode: impl FnOnce(Tag) -> Result<T, String>,
-    ) -> Result<Option<T>, Fault> {
+    fn read<T>(&self, pos: ChunkPos, decode: impl Fn(Tag) -> Result<T, String>) -> Result<Option<T>, Fault> {
         self.0.get(&RegionPos::of(pos)).map_or(Ok(None), |file| file.region()?.read(pos, decode))
+    }
+
+    fn stray_entry(&self, pos: ChunkPos) -> Option<Fault> {
+        self.0.get(&RegionPos::of(pos))?.region().ok()?.stray_entry(pos)
     }
 }
 

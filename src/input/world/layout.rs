@@ -66,8 +66,8 @@ fn add_named(
     }
 }
 
-/// The folder of the one save at or under `within`.
-pub(super) fn save_in_zip(zip: &Zip, within: &Path) -> Result<PathBuf, String> {
+/// The folder of the one save at or under `within`, if there is any.
+pub(in crate::input) fn save_in_zip(zip: &Zip, within: &Path) -> Result<Option<PathBuf>, String> {
     let levels = zip.files_under(within).filter(|file| file.ends_with("level.dat"));
     let mut saves: BTreeSet<_> = levels.filter_map(Path::parent).collect();
     if saves.is_empty() {
@@ -80,8 +80,8 @@ pub(super) fn save_in_zip(zip: &Zip, within: &Path) -> Result<PathBuf, String> {
         !siblings.contains(*save) && !save.ancestors().skip(1).any(|outer| saves.contains(outer))
     };
     match saves.iter().copied().filter(is_own).take(2).collect::<Vec<_>>()[..] {
-        [] => Err("there is no world here: no level.dat, and no region files".into()),
-        [save] => Ok(save.into()),
+        [] => Ok(None),
+        [save] => Ok(Some(save.into())),
         [first, second, ..] => Err(format!(
             "this holds several worlds; give the path of one, such as {} or {}",
             first.display(),

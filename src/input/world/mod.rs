@@ -12,8 +12,10 @@ mod storage;
 mod zip;
 
 pub(crate) use files::files_of;
+pub(super) use layout::save_in_zip;
 pub(crate) use level::Landmark;
 pub(super) use region::is_region_name;
 pub(crate) use save::Save;
+pub(super) use zip::Zip;
 
 const MCREGION: &str = "it is in the McRegion format of 1.1 and earlier; open the world once in a newer game";

@@ -11,6 +11,10 @@ use crate::input::compression::Compression;
 use crate::input::nbt::Tag;
 
 const SECTOR_BYTES: u64 = 4096;
+/// The table, and the times at which the chunks were saved.
+const HEADER_SECTORS: u32 = 2;
+/// How often a chunk is read, at most, while a running game keeps changing it.
+const MAX_READS: usize = 4;
 /// Set in the compression byte when the chunk is in a `.mcc` file of its own.
 const EXTERNAL: u8 = 0x80;
 
@@ -51,55 +55,97 @@ pub(in crate::input) fn is_region_name(path: &Path) -> bool {
 pub(super) struct Region {
     storage: Arc<dyn Storage>,
     path: PathBuf,
-    /// The first sector of each chunk, or 0 if it is absent.
-    sectors: Vec<u32>,
-    /// Those that the table gives to several chunks, which a crash of the game can cause.
+    /// For each chunk, its first sector and a byte for its length in sectors, or 0 if it is absent.
+    entries: Vec<u32>,
+    /// The sectors that the table gives to several chunks, which a crash of the game can cause.
     shared: Vec<u32>,
+    file_bytes: u64,
+}
+
+/// A chunk's data, as it is in the file.
+#[derive(PartialEq)]
+struct Stored {
+    compression: Compression,
+    bytes: Vec<u8>,
 }
 
 impl Region {
     pub(super) fn open(storage: &Arc<dyn Storage>, path: &Path) -> Result<Self, Fault> {
-        let mut table = Vec::with_capacity(SECTOR_BYTES as usize);
-        let read = storage.open(path).and_then(|file| file.take(SECTOR_BYTES).read_to_end(&mut table));
+        let (table, file_bytes) =
+            read_table(&**storage, path).map_err(|error| Fault::new(error).in_file(path))?;
         // The game leaves empty files behind.
-        if !matches!(read.map_err(|error| Fault::new(error).in_file(path))? as u64, 0 | SECTOR_BYTES) {
+        if !matches!(table.len() as u64, 0 | SECTOR_BYTES) {
             return Err(Fault::new("the region file is truncated: it ends inside its header").in_file(path));
         }
-        let sectors: Vec<_> =
-            table.as_chunks().0.iter().map(|entry| u32::from_be_bytes(*entry) >> 8).collect();
-        let mut sorted = sectors.clone();
-        sorted.sort_unstable();
-        let shared = sorted.chunk_by(u32::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect();
-        Ok(Self { storage: Arc::clone(storage), path: path.into(), sectors, shared })
+        let entries: Vec<_> = table.as_chunks().0.iter().map(|entry| u32::from_be_bytes(*entry)).collect();
+        let mut sectors: Vec<_> = entries.iter().map(|entry| entry >> 8).collect();
+        sectors.sort_unstable();
+        let shared = sectors.chunk_by(u32::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect();
+        Ok(Self { storage: Arc::clone(storage), path: path.into(), entries, shared, file_bytes })
     }
 
+    fn entry(&self, chunk: ChunkPos) -> u32 {
+        self.entries.get(((chunk.z & 31) * 32 + (chunk.x & 31)) as usize).copied().unwrap_or(0)
+    }
+
+    /// The chunk's first sector, if that is one where a chunk can be.
     fn sector(&self, chunk: ChunkPos) -> Option<u32> {
-        self.sectors
-            .get(((chunk.z & 31) * 32 + (chunk.x & 31)) as usize)
-            .copied()
-            .filter(|&sector| sector != 0)
+        let sector = self.entry(chunk) >> 8;
+        (sector >= HEADER_SECTORS && u64::from(sector) * SECTOR_BYTES < self.file_bytes).then_some(sector)
     }
 
-    pub(super) fn holds(&self, chunk: ChunkPos) -> bool {
-        self.sector(chunk).is_some()
+    pub(super) fn lists(&self, chunk: ChunkPos) -> bool {
+        self.entry(chunk) != 0
+    }
+
+    /// What is wrong, if the table lists the chunk where none can be. The game takes it for absent.
+    pub(super) fn stray_entry(&self, chunk: ChunkPos) -> Option<Fault> {
+        if !self.lists(chunk) || self.sector(chunk).is_some() {
+            return None;
+        }
+        let target = if self.entry(chunk) >> 8 < HEADER_SECTORS {
+            "into the header"
+        } else {
+            "past the end of the file, which may be truncated"
+        };
+        let message = format!("{chunk} is left out: its entry in the region's table points {target}");
+        Some(Fault::new(message).in_file(&self.path))
     }
 
     /// Passes a chunk's NBT to `decode`, if the region holds the chunk.
+    ///
+    /// A running game moves each chunk that it saves, and gives its sectors to another. So `decode`
+    /// must refuse any other chunk, and after a failure the table and the chunk are read again.
     pub(super) fn read<T>(
         &self,
         chunk: ChunkPos,
-        decode: impl FnOnce(Tag) -> Result<T, String>,
+        decode: impl Fn(Tag) -> Result<T, String>,
     ) -> Result<Option<T>, Fault> {
         let Some(sector) = self.sector(chunk) else { return Ok(None) };
-        let stored = self.stored(chunk, sector);
-        let decoded = stored
-            .and_then(|(compression, bytes)| compression.inflate(&bytes, |nbt| decode(Tag::root(nbt)?)));
-        decoded
-            .map(Some)
-            .map_err(|problem| Fault::new(format!("{chunk} is damaged: {problem}")).in_file(&self.path))
+        let (mut stored, mut reads) = (self.stored(chunk, sector), 1);
+        loop {
+            let decoded = stored
+                .as_ref()
+                .map_err(String::clone)
+                .and_then(|stored| stored.compression.inflate(&stored.bytes, |nbt| decode(Tag::root(nbt)?)));
+            let problem = match decoded {
+                Ok(value) => return Ok(Some(value)),
+                Err(problem) => problem,
+            };
+            match self.stored_now(chunk) {
+                Some(newer) if newer != stored && reads < MAX_READS => (stored, reads) = (newer, reads + 1),
+                _ => return Err(Fault::new(format!("{chunk} is damaged: {problem}")).in_file(&self.path)),
+            }
+        }
     }
 
-    fn stored(&self, chunk: ChunkPos, sector: u32) -> Result<(Compression, Vec<u8>), String> {
+    /// As [`Self::stored`], by the table that the file has now. `None` if that lacks the chunk.
+    fn stored_now(&self, chunk: ChunkPos) -> Option<Result<Stored, String>> {
+        let current = Self::open(&self.storage, &self.path).ok()?;
+        Some(current.stored(chunk, current.sector(chunk)?))
+    }
+
+    fn stored(&self, chunk: ChunkPos, sector: u32) -> Result<Stored, String> {
         if self.shared.contains(&sector) {
             return Err("the region's table gives another chunk the same place".into());
         }
@@ -120,7 +166,7 @@ impl Region {
             let read = self.storage.read(&self.path.with_file_name(&name));
             bytes = read.map_err(|error| format!("its data should be in {name}: {error}"))?;
         }
-        Ok((compression, bytes))
+        Ok(Stored { compression, bytes })
     }
 
     /// The compression byte and what follows. The last sector need not be padded.
@@ -131,11 +177,23 @@ impl Region {
         file.read_exact(&mut header)?;
         let [length @ .., kind] = header;
         let length = u64::from(u32::from_be_bytes(length));
-        if sector < 2 || !(1..=256 * SECTOR_BYTES).contains(&length) {
+        if !(1..=256 * SECTOR_BYTES).contains(&length) {
             return Err(io::Error::other("the region's table points at something that is not a chunk"));
         }
-        let mut bytes = vec![0; length as usize - 1];
-        file.read_exact(&mut bytes)?;
+        // The length should count the compression byte, but some libraries leave that out. So one
+        // more byte is taken if there is one, which does no harm after data that is complete.
+        let mut bytes = Vec::with_capacity(length as usize);
+        if file.take(length).read_to_end(&mut bytes)? < length as usize - 1 {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
         Ok((kind, bytes))
     }
+}
+
+/// The table and the file's size. The size is taken last, since a running game may be adding chunks.
+fn read_table(storage: &dyn Storage, path: &Path) -> io::Result<(Vec<u8>, u64)> {
+    let mut file = storage.open(path)?;
+    let mut table = Vec::with_capacity(SECTOR_BYTES as usize);
+    file.by_ref().take(SECTOR_BYTES).read_to_end(&mut table)?;
+    Ok((table, file.seek(SeekFrom::End(0))?))
 }

@@ -28,16 +28,22 @@ impl Save {
         Self::open(Arc::new(Disk), path)
     }
 
-    /// Opens the one world at or under `within`, which is `zip` itself or a path into it.
-    pub(in crate::input) fn of_zip(zip: &Path, within: &Path) -> Result<Self> {
-        let files = Zip::new(zip).map_err(|problem| bad_input(zip, problem))?;
-        let save = layout::save_in_zip(&files, within).map_err(|problem| bad_input(within, problem))?;
-        Self::open(Arc::new(files), &save)
+    /// `folder` is a path into `zip`, or that of the zip itself.
+    pub(in crate::input) fn of_zip(zip: Zip, folder: &Path) -> Result<Self> {
+        Self::open(Arc::new(zip), folder)
     }
 
     pub(in crate::input) fn of_region(path: &Path) -> Self {
+        Self::lone_region(Arc::new(Disk), path)
+    }
+
+    pub(in crate::input) fn of_zipped_region(zip: Zip, path: &Path) -> Self {
+        Self::lone_region(Arc::new(zip), path)
+    }
+
+    fn lone_region(storage: Arc<dyn Storage>, path: &Path) -> Self {
         let dimensions = [(dimension_id("overworld"), path.into())].into();
-        Self { storage: Arc::new(Disk), path: path.into(), dimensions, level: Level::default() }
+        Self { storage, path: path.into(), dimensions, level: Level::default() }
     }
 
     fn open(storage: Arc<dyn Storage>, path: &Path) -> Result<Self> {

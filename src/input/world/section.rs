@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::game::{BiomeId, Id, Registry, StateId};
 use crate::input::nbt::Tag;
+use crate::input::packing::{self, Packing};
+use crate::input::stored;
 use crate::input::upgrade::{self, Version};
-use crate::input::{packing, stored};
 use crate::memo::Memo;
 use crate::scene::{Paletted, Section};
 
@@ -90,19 +91,21 @@ impl Palettes {
             }
             _ => {}
         }
-        let (bits, is_padded) =
-            (packing::index_bits(palette.len(), least_bits), self.version >= Version::PADDED);
-        let needed = if is_padded { CELLS.div_ceil(64 / bits) } else { CELLS * bits / 64 };
+        let bits = packing::index_bits(palette.len(), least_bits);
+        let usual = Packing { bits, is_padded: self.version >= Version::PADDED };
         let words = data.and_then(Tag::longs).unwrap_or_default();
-        if words.len() != needed {
-            let (length, found) = (palette.len(), words.len());
+        let mut packings = usual.fitting(CELLS, words.len());
+        let Some(packing) = packings.next() else {
+            let (length, needed, found) = (palette.len(), usual.words(CELLS), words.len());
             return Err(format!("a palette of {length} needs {needed} longs of data, not {found}"));
-        }
+        };
         let mut cells = Box::new([0; CELLS]);
-        if is_padded {
-            packing::unpack_padded(words, bits, &mut *cells);
-        } else {
-            *cells = array::from_fn(|cell| packing::spanning(words, bits, cell) as u16);
+        packing.unpack(words, &mut *cells);
+        // With padding, several widths can give one length.
+        for other in packings {
+            if cells.iter().max().is_some_and(|&highest| usize::from(highest) >= palette.len()) {
+                other.unpack(words, &mut *cells);
+            }
         }
         Paletted::new(palette, cells).ok_or("a cell points past the end of its palette".into())
     }
