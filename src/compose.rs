@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warnings};
 use crate::edit::{Assembly, Context};
-use crate::game::{BiomeId, Bounds, Id, Registry};
+use crate::file::ReadLog;
+use crate::game::{BiomeId, BiomeZoom, Bounds, ChunkPos, Id, Registry};
 use crate::input::{Input, List, Nest, Piece, Save};
 use crate::pack::AssetsHint;
 use crate::scene::{Air, Cached, Layer, Maps, Scene};
@@ -28,24 +29,28 @@ pub(crate) struct Composition {
     pub(crate) hint: AssetsHint,
     /// What the first input is.
     pub(crate) kind: &'static str,
-    /// Around all that the lists and schematics place.
-    pub(crate) placed: Option<Bounds>,
     /// What filters are compiled in.
     pub(crate) context: Arc<Context>,
     pub(crate) warnings: Warnings,
 }
 
-/// The files that lists name are added to `named`, even if it fails.
-pub(crate) fn compose(
-    wanted: &Inputs,
-    registry: &Arc<Registry>,
-    named: &mut Vec<PathBuf>,
-) -> Result<Composition> {
+impl Composition {
+    /// Around `chunks` of a world, or else around all that is placed.
+    pub(crate) fn extent(&self, chunks: &[ChunkPos]) -> Option<Bounds> {
+        match self.world {
+            Some(_) => chunks.iter().map(|chunk| chunk.bounds()).reduce(Bounds::union),
+            None => self.scene.placed,
+        }
+    }
+}
+
+/// The scene is lazy, so `log` goes on growing for as long as it is read.
+pub(crate) fn compose(wanted: &Inputs, registry: &Arc<Registry>, log: &Arc<ReadLog>) -> Result<Composition> {
     let mut ground: Box<dyn Layer> = Box::new(Air);
     let (mut world, mut hint, mut biome, mut kind) = (None, AssetsHint::default(), None, None);
-    let (mut nest, mut placed) = (Nest::new(registry, named), Vec::new());
+    let (mut nest, mut placed) = (Nest::new(registry, log), Vec::new());
     let typed = (!wanted.blocks.is_empty()).then(|| List::of_blocks(wanted.blocks).map(Input::List));
-    let inputs = wanted.files.iter().map(|path| Input::open(path, registry)).chain(typed);
+    let inputs = wanted.files.iter().map(|path| Input::open(path, registry, log)).chain(typed);
     let inputs = inputs.chain(wanted.list.map(|json| List::read(json.as_bytes(), "a list").map(Input::List)));
     for (index, input) in inputs.enumerate() {
         let input = input?;
@@ -79,11 +84,14 @@ pub(crate) fn compose(
         Assembly::new(nest.pieces, &placed, ground, wanted.with_entities, &context)?;
     let scene = Scene {
         layers: Cached::new(layer),
+        biome_zoom: world.as_ref().and_then(|(save, _)| save.level.seed).map(BiomeZoom::new),
+        placed: bounds,
+        ceiling: Bounds::EVERYWHERE.max.y,
         history: None,
         maps: world.as_ref().map_or(Arc::new(Air) as Arc<dyn Maps>, |(save, _)| save.maps()),
         forced_biome: wanted.biome.map(|biome| registry.biome_id(Id::new(biome))),
         default_biome: biome.map_or(BiomeId::PLAINS, |biome| registry.biome_id(biome)),
     };
 
-    Ok(Composition { scene, world, hint, kind: kind.unwrap_or("list"), placed: bounds, context, warnings })
+    Ok(Composition { scene, world, hint, kind: kind.unwrap_or("list"), context, warnings })
 }

@@ -56,7 +56,7 @@ pub fn filter(text: &str) {
 /// Opens a region or schematic, and reads its first chunks with all their data.
 pub fn input(path: &Path) {
     let registry = Arc::new(Registry::new());
-    let layer: Box<dyn Layer> = match Input::open(path, &registry) {
+    let layer: Box<dyn Layer> = match Input::open(path, &registry, &Arc::default()) {
         Ok(Input::Schematic(schematic)) => schematic.into_layer(true, registry),
         Ok(Input::Save(save)) => {
             let Ok(dimension) = save.dimension(&Id::new("overworld"), true, registry) else { return };

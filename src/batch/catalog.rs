@@ -35,6 +35,10 @@ pub(crate) struct Catalog {
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     states: States,
 
+    /// Only those that look different with the -p packs than without
+    #[arg(long, requires = "packs")]
+    changed: bool,
+
     /// The folder to write into
     #[arg(long, value_name = "DIR")]
     pub(crate) out_dir: PathBuf,
@@ -73,8 +77,13 @@ fn pattern(text: &str) -> Result<(String, BlockPattern), String> {
 impl Catalog {
     pub(crate) fn tasks(&self, options: &Options, workshop: &Workshop) -> Result<(Vec<Exhibit>, Vec<Task>)> {
         let assets = workshop.assets(options, &AssetsHint::default())?;
-        let bakery =
-            workshop.bakery(&assets, options, self.format.iter().copied().min().unwrap_or(Format::Glb))?;
+        let format = self.format.iter().copied().min().unwrap_or(Format::Glb);
+        let bakery = workshop.bakery(&assets, options, format)?;
+        let without_packs = Options { packs: Vec::new(), ..options.clone() };
+        let unchanged = self.changed.then(|| workshop.bakery(&assets, &without_packs, format)).transpose()?;
+        let is_wanted = |look: &dyn Fn(&Models) -> u64| {
+            unchanged.as_ref().is_none_or(|unchanged| look(&unchanged.models) != look(&bakery.models))
+        };
         let (models, mut exhibits, mut tasks) = (&bakery.models, Vec::new(), Vec::new());
         let mut add = |kind, state: &BlockState, own: Vec<Task>| {
             let mut entry = json!({ "id": state.name, "name": models.display_name(kind, &state.name) });
@@ -94,15 +103,26 @@ impl Catalog {
             states.take(if self.states == States::All { usize::MAX } else { 1 }).collect()
         });
         for state in states.or_else(|error| if neither { Ok(Vec::new()) } else { Err(error) })? {
-            add("block", &state, self.of_block(&state, models, options)?);
+            if is_wanted(&|models| models.block_appearance(&state)) {
+                add("block", &state, self.of_block(&state, models, options)?);
+            }
         }
         let names =
             matching("item", items, &models.item_names(), |name, _| vec![BlockState::new(name.clone())]);
         for item in names.or_else(|error| if neither { Ok(Vec::new()) } else { Err(error) })? {
-            add("item", &item, self.of_item(&item, options)?);
+            if is_wanted(&|models| models.item_appearance(&item.name)) {
+                add("item", &item, self.of_item(&item, options)?);
+            }
         }
         if tasks.is_empty() {
-            return Err(Error::new(ErrorKind::NothingToDraw, "the packs have no blocks or items"));
+            return Err(Error::new(
+                ErrorKind::NothingToDraw,
+                if self.changed {
+                    "the packs change no block or item"
+                } else {
+                    "the packs have no blocks or items"
+                },
+            ));
         }
         drop_needless(tasks.iter_mut().map(|task| &mut task.options).collect());
         vet(&tasks, None)?;
@@ -116,9 +136,14 @@ impl Catalog {
             .map(|(pos, part)| json!({ "pos": pos.to_array(), "block": part.to_string() }));
         let list = Json::from_iter(parts).to_string();
         let jobs = self.jobs("block", state, options, &self.format)?;
+        // Coral is waterlogged by default, but its water is shown only if that state was asked for.
+        let is_asked_for =
+            |(text, pattern): &(String, BlockPattern)| text.contains("waterlogged") && pattern.matches(state);
+        let shows_held_liquid = state.get("waterlogged").is_some()
+            && (self.states == States::All || self.block_patterns.iter().any(is_asked_for));
         Ok(jobs
             .into_iter()
-            .map(|options| Task { options, list: Some(list.clone()), scale: ICON_SCALE })
+            .map(|options| Task { options, list: Some(list.clone()), scale: ICON_SCALE, shows_held_liquid })
             .collect())
     }
 
@@ -132,7 +157,12 @@ impl Catalog {
             let data = json!({ "item": { "id": item.name }, "item_display": context });
             let entity =
                 json!({ "id": "item_display", "pos": [0.5, 0.5, 0.5], "rotation": [180, 0], "data": data });
-            Task { options, list: Some(json!({ "entities": [entity] }).to_string()), scale }
+            Task {
+                options,
+                list: Some(json!({ "entities": [entity] }).to_string()),
+                scale,
+                shows_held_liquid: false,
+            }
         };
         let mut tasks = Vec::new();
         if !others.is_empty() || icons.is_empty() {
@@ -183,7 +213,7 @@ impl Catalog {
             (json!({ "version": 1, "blocks": [], "items": [] }), tasks.iter().zip(outcomes));
         for Exhibit { kind, entry, tasks } in exhibits {
             let built =
-                results.by_ref().take(*tasks).filter(|(_, outcome)| matches!(outcome, Outcome::Built(_)));
+                results.by_ref().take(*tasks).filter(|(_, outcome)| !matches!(outcome, Outcome::Failed(..)));
             let file = |path: &Path| {
                 let from_index =
                     path.strip_prefix(&self.out_dir).unwrap_or(path).to_string_lossy().replace('\\', "/");

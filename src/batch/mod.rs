@@ -18,13 +18,13 @@ use serde_json::{Value as Json, json};
 
 pub(crate) use catalog::Catalog;
 pub(crate) use flags::Flags;
-pub(crate) use planning::Plan;
+pub(crate) use planning::{Plan, Planned};
 pub(crate) use record::Records;
 
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::export::{self, Job, Options, Report, Workshop};
 use crate::file::path::identity;
-use crate::output::Scale;
+use crate::output::{self, Scale};
 
 /// An export that has yet to run.
 pub(crate) struct Task {
@@ -32,6 +32,7 @@ pub(crate) struct Task {
     /// As in [`Job`].
     list: Option<String>,
     scale: Scale,
+    shows_held_liquid: bool,
 }
 
 pub(crate) enum Outcome {
@@ -51,7 +52,7 @@ pub(crate) struct Tally {
 
 impl Task {
     fn new(options: Options) -> Self {
-        Self { options, list: None, scale: Scale::Fitted }
+        Self { options, list: None, scale: Scale::Fitted, shows_held_liquid: true }
     }
 
     /// What messages call it.
@@ -63,16 +64,16 @@ impl Task {
         self.options.outputs()
     }
 
-    fn run(&self, workshop: &Workshop, records: Option<&Records>) -> Outcome {
-        if let Some(report) = records.and_then(|records| records.current(&self.options, workshop)) {
+    fn run(&self, workshop: &Workshop, records: &Records) -> Outcome {
+        if let Some(report) = records.current(self, workshop) {
             return Outcome::Skipped(report);
         }
         let mut job = Job::new(&self.options);
-        (job.list, job.scale) = (self.list.as_deref(), self.scale);
-        let built = job.run(workshop);
-        match built
-            .and_then(|()| records.map_or(Ok(()), |records| records.keep(&self.options, &job, workshop)))
-        {
+        job.list = self.list.as_deref();
+        job.scale = self.scale;
+        job.shows_held_liquid = self.shows_held_liquid;
+        job.log = records.start_log(&self.options, workshop);
+        match job.run(workshop).and_then(|()| records.keep(self, &job, workshop)) {
             Ok(()) => Outcome::Built(job.report),
             Err(error) => Outcome::Failed(job.report, error),
         }
@@ -114,7 +115,7 @@ fn vet(tasks: &[Task], report: Option<&Path>) -> Result<()> {
     let is_split =
         |whole: PathBuf| writers.get(&identity(&whole)).is_some_and(|task| task.options.split.is_some());
     if let Some(path) =
-        tasks.iter().flat_map(Task::outputs).find(|path| export::unsplit(path).is_some_and(is_split))
+        tasks.iter().flat_map(Task::outputs).find(|path| output::unsplit(path).is_some_and(is_split))
     {
         return Err(Error::usage(format!(
             "two jobs could write {}, one as a part of its split",
@@ -133,7 +134,7 @@ fn vet(tasks: &[Task], report: Option<&Path>) -> Result<()> {
 pub(crate) fn run(
     tasks: &[Task],
     workshop: &Workshop,
-    records: Option<&Records>,
+    records: &Records,
     done: impl Fn() + Sync,
 ) -> Vec<Outcome> {
     // A job that fails removes the folders that it made, which another may be about to use. One
@@ -142,7 +143,7 @@ pub(crate) fn run(
         .iter()
         .flat_map(Task::outputs)
         .filter_map(|path| path.parent())
-        .chain(records.map(Records::folder))
+        .chain([records.folder()])
         .collect();
     folders.into_iter().for_each(|folder| drop(std::fs::create_dir_all(folder)));
 
@@ -173,7 +174,7 @@ impl Tally {
 }
 
 /// The JSON of `--report`.
-pub(crate) fn report(tasks: &[Task], outcomes: &[Outcome]) -> Json {
+pub(crate) fn report(tasks: &[Task], outcomes: &[Outcome], removed: &[PathBuf]) -> Json {
     let job = |(task, outcome): (&Task, &Outcome)| {
         let (status, report) = match outcome {
             Outcome::Built(report) => ("built", report.with_error(None)),
@@ -192,5 +193,6 @@ pub(crate) fn report(tasks: &[Task], outcomes: &[Outcome]) -> Json {
         job
     };
     let Tally { built, skipped, failed } = Tally::of(outcomes);
-    json!({ "version": 1, "built": built, "skipped": skipped, "failed": failed, "jobs": Vec::from_iter(tasks.iter().zip(outcomes).map(job)) })
+    let removed: Vec<_> = removed.iter().map(|path| path.to_string_lossy()).collect();
+    json!({ "version": 1, "built": built, "skipped": skipped, "failed": failed, "removed": removed, "jobs": Vec::from_iter(tasks.iter().zip(outcomes).map(job)) })
 }

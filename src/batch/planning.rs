@@ -37,9 +37,24 @@ pub(crate) struct Plan {
     share: Option<Shard>,
 }
 
+pub(crate) struct Planned {
+    pub(crate) out_dir: PathBuf,
+    /// This shard's.
+    pub(crate) tasks: Vec<Task>,
+    /// Those of all the shards.
+    pub(crate) outputs: Vec<PathBuf>,
+}
+
 impl Plan {
-    /// The output folder, and this shard's tasks. `report` is never taken for an input.
-    pub(crate) fn tasks(&self, typed: &Flags, report: Option<&Path>) -> Result<(PathBuf, Vec<Task>)> {
+    /// The arguments that stand for whatever inputs there are: folders, globs and manifests.
+    pub(crate) fn searches(&self) -> Vec<PathBuf> {
+        let is_search =
+            |path: &&PathBuf| has_extension(path, &["toml"]) || path.is_dir() || finding::is_glob(path);
+        self.inputs.iter().filter(is_search).cloned().collect()
+    }
+
+    /// `report` is never taken for an input.
+    pub(crate) fn tasks(&self, typed: &Flags, report: Option<&Path>) -> Result<Planned> {
         let is_manifest = |path: &PathBuf| has_extension(path, &["toml"]);
         let (out_dir, entries) = match &self.inputs[..] {
             [path] if is_manifest(path) => {
@@ -69,14 +84,16 @@ impl Plan {
             all.extend(jobs.map_err(|fault| fault.because_of(&entry.place).error(ErrorKind::BadInput))?);
         }
         drop_needless(all.iter_mut().collect());
-        let tasks: Vec<_> = all.into_iter().map(Task::new).collect();
+        let tasks: Vec<_> =
+            all.into_iter().map(|options| options.locate().map(Task::new)).collect::<Result<_>>()?;
+        let outputs = tasks.iter().flat_map(Task::outputs).cloned().collect();
         vet(&tasks, report)?;
         report.into_iter().try_for_each(|report| export::refuse_to_overwrite(report, &self.inputs))?;
         let ours = tasks
             .into_iter()
             .enumerate()
             .filter(|(index, _)| self.share.is_none_or(|share| share.takes(*index)));
-        Ok((out_dir, ours.map(|(_, task)| task).collect()))
+        Ok(Planned { out_dir, tasks: ours.map(|(_, task)| task).collect(), outputs })
     }
 
     /// An entry's inputs are layers of one scene, unless it has just one and names no output.
@@ -173,7 +190,7 @@ pub(super) fn drop_needless(jobs: Vec<&mut Options>) {
     let (any_draws, any_gltf) = (jobs.iter().any(|job| draws(job)), jobs.iter().any(|job| is_gltf(job)));
     for job in jobs {
         if any_draws && !draws(job) {
-            (job.view, job.size) = (None, None);
+            (job.view, job.size, job.background) = (None, None, None);
         }
         job.compress &= !any_gltf || is_gltf(job);
     }

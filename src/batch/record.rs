@@ -3,139 +3,226 @@
 //! A record holds no times or absolute paths, so it is as good after a checkout somewhere else. Each
 //! job has a file of its own, which lets shards share a folder.
 
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
+use super::Task;
 use crate::diagnostics::Result;
 use crate::export::{Job, Options, Workshop};
-use crate::file::path;
-use crate::input;
+use crate::file::path::{archive_of, folder_of, relative, visible_children};
+use crate::file::{ContentHashes, Dependency, ReadLog};
 use crate::memo::Memo;
-use crate::output;
-use crate::pack::{Assets, AssetsHint};
+use crate::output::{self, Cleanup};
+use crate::pack::{self, Assets, AssetsHint};
+use crate::texture::Skins;
 
 pub(crate) struct Records {
     out_dir: PathBuf,
     folder: PathBuf,
+    /// The folders, globs or manifest that found the inputs, from the output folder.
+    searches: Vec<String>,
     /// Whether every record counts as out of date.
     force: bool,
-    /// The hash of each input or pack, by its path and whether it is an input.
-    hashes: Memo<(PathBuf, bool), u128>,
+    hashes: Arc<ContentHashes>,
+    pack_hashes: Memo<PathBuf, Option<u128>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Record {
     fingerprint: String,
-    /// The files that the job's lists name, from the folder of its first input.
-    named: Vec<String>,
+    /// What the job's readers opened and listed, from the folder of its first input.
+    files: Vec<String>,
+    folders: Vec<String>,
     /// What the inputs said about the game that suits them.
     is_world: bool,
     data_version: Option<i32>,
+    /// That first input, and what found it, from the output folder.
+    input: Option<String>,
+    searches: Vec<String>,
     /// Its paths start from the output folder.
     report: Json,
 }
 
 impl Records {
-    pub(crate) fn new(out_dir: PathBuf, force: bool) -> Self {
-        Self { folder: out_dir.join(".blockbake"), out_dir, force, hashes: Memo::default() }
+    pub(crate) fn new(out_dir: PathBuf, searches: &[PathBuf], force: bool) -> Self {
+        // Paths from a folder can be worked out only once it is there.
+        _ = std::fs::create_dir_all(&out_dir);
+        Self {
+            folder: out_dir.join(".blockbake"),
+            searches: searches.iter().map(|search| relative(search, &out_dir)).collect(),
+            out_dir,
+            force,
+            hashes: Arc::default(),
+            pack_hashes: Memo::default(),
+        }
     }
 
     pub(super) fn folder(&self) -> &Path {
         &self.folder
     }
 
+    /// The log for a job that is about to run. All is hashed before it is read, so that a change in
+    /// between is not taken as built.
+    pub(super) fn start_log(&self, options: &Options, workshop: &Workshop) -> Arc<ReadLog> {
+        let named_assets = options.assets.as_ref().and(workshop.assets(options, &AssetsHint::default()).ok());
+        self.hash_packs(options, &named_assets.unwrap_or(Assets::None), &mut Xxh3Default::new());
+        Arc::new(ReadLog::hashing_into(Arc::clone(&self.hashes)))
+    }
+
     /// The report of an earlier run, if running again would write the same files.
-    pub(super) fn current(&self, options: &Options, workshop: &Workshop) -> Option<Json> {
-        // An input is hashed before it is read, so that a change in between is not taken as built.
-        options.inputs.iter().for_each(|input| _ = self.hash(input, true));
-        let bytes = std::fs::read(self.path(options)).ok().filter(|_| !self.force)?;
-        let mut record: Record = serde_json::from_slice(&bytes).ok()?;
-        (self.fingerprint(options, &record, workshop).ok()? == record.fingerprint).then_some(())?;
+    pub(super) fn current(&self, task: &Task, workshop: &Workshop) -> Option<Json> {
+        let mut record = Record::read(&self.path(&task.options)).filter(|_| !self.force)?;
+        if self.fingerprint(task, &record, workshop).ok()? != record.fingerprint {
+            return None;
+        }
         for file in record.report.get_mut("files")?.as_array_mut()? {
-            let path = self.out_dir.join(file["path"].as_str()?);
-            (path.metadata().ok()?.len() == file["bytes"].as_u64()?).then_some(())?;
-            file["path"] = json!(path.to_string_lossy());
+            file["path"] = json!(self.intact_file(file)?.to_string_lossy());
         }
         Some(record.report)
     }
 
-    pub(super) fn keep(&self, options: &Options, job: &Job, workshop: &Workshop) -> Result<()> {
+    pub(super) fn keep(&self, task: &Task, job: &Job, workshop: &Workshop) -> Result<()> {
+        let (options, path) = (&task.options, self.path(&task.options));
         let mut report = job.report.clone();
-        report.files.iter_mut().for_each(|file| file.path = self.name(&file.path).into());
-        let named = job.inputs.iter().filter(|path| !options.inputs.contains(path));
+        for file in &mut report.files {
+            file.path = self.name(&file.path).into();
+        }
         let mut record = Record {
             fingerprint: String::new(),
-            named: named.map(|path| relative(path, home(options))).collect(),
+            files: Vec::new(),
+            folders: Vec::new(),
             is_world: job.hint.save.is_some(),
             data_version: job.hint.data_version,
+            input: options.inputs.first().map(|input| self.name(input)),
+            searches: self.searches.clone(),
             report: json!(report),
         };
-        record.fingerprint = self.fingerprint(options, &record, workshop)?;
-        output::write_whole(&self.path(options), json!(record).to_string().as_bytes())
+        let mut hashes_read = Vec::new();
+        for dependency in job.log.dependencies() {
+            hashes_read.push(self.hashes.of(&dependency));
+            match dependency {
+                Dependency::File(file) => record.files.push(relative(&file, home(options))),
+                Dependency::Folder(folder) => record.folders.push(relative(&folder, home(options))),
+                Dependency::Stream => {
+                    _ = std::fs::remove_file(path);
+                    return Ok(());
+                }
+            }
+        }
+        record.fingerprint = self.fingerprint_with(task, &record, &hashes_read, workshop)?;
+        // A record that is lost costs only a rebuild, so none is worth waiting for the disk.
+        _ = std::fs::remove_file(&path);
+        output::write_whole(&path, json!(record).to_string().as_bytes())
     }
 
-    fn name(&self, output: &Path) -> String {
-        relative(output, &self.out_dir)
+    /// Removes the outputs of inputs that the same searches once found, and that have been deleted.
+    /// `current` are the outputs of the batch as it is now. Returns what was removed.
+    pub(crate) fn remove_orphans(&self, current: &[PathBuf], cleanup: &Cleanup) -> Vec<PathBuf> {
+        let in_use: BTreeSet<_> = current.iter().map(|output| self.path_for(output)).collect();
+        let mut removed = Vec::new();
+        for path in visible_children(&self.folder).into_iter().filter(|path| !in_use.contains(path)) {
+            let Some(record) = Record::read(&path).filter(|record| self.is_orphan(record)) else { continue };
+            let files = record.report["files"].as_array().into_iter().flatten();
+            for file in files.filter_map(|file| self.intact_file(file)) {
+                if !current.contains(&file) && cleanup.remove_export(&file) {
+                    removed.push(file);
+                }
+            }
+            _ = std::fs::remove_file(path);
+        }
+        removed
+    }
+
+    fn is_orphan(&self, record: &Record) -> bool {
+        let is_gone = |input: &String| {
+            let path = self.out_dir.join(input);
+            archive_of(&path).is_none() && path.try_exists().is_ok_and(|exists| !exists)
+        };
+        record.searches.iter().any(|search| self.searches.contains(search))
+            && record.input.as_ref().is_some_and(is_gone)
+    }
+
+    /// The path of a file in a record's report, if it is there at its recorded size.
+    fn intact_file(&self, file: &Json) -> Option<PathBuf> {
+        let path = self.out_dir.join(file["path"].as_str()?);
+        (path.metadata().ok()?.len() == file["bytes"].as_u64()?).then_some(path)
+    }
+
+    fn name(&self, path: &Path) -> String {
+        relative(path, &self.out_dir)
     }
 
     fn path(&self, options: &Options) -> PathBuf {
-        self.folder.join(format!("{:016x}.json", xxh3_64(self.name(&options.output).as_bytes())))
+        self.path_for(&options.output)
     }
 
-    /// A hash of the program's version and the options, with each file's content for its path.
-    fn fingerprint(&self, options: &Options, record: &Record, workshop: &Workshop) -> Result<String> {
+    fn path_for(&self, output: &Path) -> PathBuf {
+        self.folder.join(format!("{:016x}.json", xxh3_64(self.name(output).as_bytes())))
+    }
+
+    /// With the content that the record's files and folders have now.
+    fn fingerprint(&self, task: &Task, record: &Record, workshop: &Workshop) -> Result<String> {
+        let home = home(&task.options);
+        let files = record.files.iter().map(|name| Dependency::File(home.join(name)));
+        let folders = record.folders.iter().map(|name| Dependency::Folder(home.join(name)));
+        let hashes: Vec<_> = files.chain(folders).map(|dependency| self.hashes.of(&dependency)).collect();
+        self.fingerprint_with(task, record, &hashes, workshop)
+    }
+
+    /// A hash of the program, the options and the content of all that is read. `input_hashes` are those
+    /// of the record's files, and then of its folders.
+    fn fingerprint_with(
+        &self,
+        task: &Task,
+        record: &Record,
+        input_hashes: &[Option<u128>],
+        workshop: &Workshop,
+    ) -> Result<String> {
+        let options = &task.options;
         let hint = AssetsHint {
             save: options.inputs.first().filter(|_| record.is_world).cloned(),
             data_version: record.data_version,
         };
-        let assets = match workshop.assets(options, &hint)? {
-            Assets::Game(path) => self.hash(&path, false).to_string(),
-            built_in => format!("{built_in:?}"),
-        };
-        let named = record.named.iter().map(|name| home(options).join(name));
-        let inputs: Vec<_> =
-            options.inputs.iter().cloned().chain(named).map(|path| self.hash(&path, true)).collect();
-        let packs: Vec<_> =
-            options.packs.iter().chain(&options.skins).map(|path| self.hash(path, false)).collect();
+        let mut hasher = Xxh3Default::new();
+        self.hash_packs(options, &workshop.assets(options, &hint)?, &mut hasher);
+
+        let inputs: Vec<_> = options.inputs.iter().map(|input| relative(input, home(options))).collect();
         let mut rest = options.clone();
         (rest.inputs, rest.packs, rest.assets, rest.skins, rest.output) = Default::default();
         rest.preview = options.preview.as_ref().map(|path| self.name(path).into());
-        let all = format!("{:?}", (env!("CARGO_PKG_VERSION"), assets, inputs, packs, rest));
-        Ok(format!("{:032x}", xxhash_rust::xxh3::xxh3_128(all.as_bytes())))
+        let settings = format!("{:?}", (rest, task.scale, task.shows_held_liquid));
+        (env!("CARGO_PKG_VERSION"), inputs, input_hashes, &task.list, settings).hash(&mut hasher);
+        Ok(format!("{:032x}", hasher.digest128()))
     }
 
-    /// A file that cannot be read counts as far as it could be.
-    fn hash(&self, root: &Path, is_input: bool) -> u128 {
-        self.hashes.get(&(root.to_owned(), is_input), || {
-            let (mut hash, mut buffer) = (Xxh3Default::new(), [0; 1 << 14]);
-            for path in if is_input { input::files_of(root) } else { path::files_under(root, false) } {
-                let (file, mut length) = (std::fs::File::open(&path), 0);
-                while let Ok(Ok(read @ 1..)) = file.as_ref().map(|mut file| file.read(&mut buffer)) {
-                    hash.update(&buffer[..read]);
-                    length += read;
-                }
-                // Where a file lies outside the root, its place depends on the checkout's.
-                let name = if path.starts_with(root) {
-                    relative(&path, root)
-                } else {
-                    relative(&path, path::folder_of(&path))
-                };
-                hash.update(format!("{length} {name}\n").as_bytes());
-            }
-            hash.digest128()
-        })
+    fn hash_packs(&self, options: &Options, assets: &Assets, hasher: &mut Xxh3Default) {
+        let of_pack = |path: &PathBuf| self.pack_hashes.get(path, || pack::content_hash(path).ok());
+        let of_file = |path: &PathBuf| self.hashes.of(&Dependency::File(path.clone()));
+        std::mem::discriminant(assets).hash(hasher);
+        if let Assets::Game(path) = assets {
+            // A jar has no README to pass over, and is quicker to hash whole.
+            of_file(path).or_else(|| of_pack(path)).hash(hasher);
+        }
+        Vec::from_iter(options.packs.iter().map(of_pack)).hash(hasher);
+        if let Some(skins) = options.skins.as_deref().and_then(|folder| Skins::in_folder(folder).ok()) {
+            Vec::from_iter(skins.files().map(|file| (file.file_name(), of_file(file)))).hash(hasher);
+        }
+    }
+}
+
+impl Record {
+    fn read(path: &Path) -> Option<Self> {
+        serde_json::from_slice(&std::fs::read(path).ok()?).ok()
     }
 }
 
 /// The folder of a job's first input.
 fn home(options: &Options) -> &Path {
-    options.inputs.first().and_then(|input| input.parent()).unwrap_or(Path::new(""))
-}
-
-fn relative(path: &Path, folder: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
+    options.inputs.first().map_or(Path::new("."), |input| folder_of(input))
 }

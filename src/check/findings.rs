@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use crate::diagnostics::{ARROW, Warning, printable};
@@ -32,6 +33,25 @@ impl Finding {
     pub(super) fn rank(&self) -> impl Ord {
         (self.severity, self.warning.code, &self.file, self.line, &self.warning.message)
     }
+}
+
+/// One warning for each cause, which names the first file that has it and counts the others.
+pub(crate) fn by_cause<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Warning> {
+    let mut causes = IndexMap::<_, Vec<&Warning>>::new();
+    for Finding { warning, .. } in findings {
+        let problem = warning.message.lines().next();
+        causes.entry((warning.code, &warning.subject, problem)).or_default().push(warning);
+    }
+    let summarise = |warnings: Vec<&Warning>| {
+        let mut first = warnings[0].clone();
+        match warnings.len() - 1 {
+            0 => {}
+            1 => first.message += "\n  and 1 other place",
+            others => first.message += &format!("\n  and {others} other places"),
+        }
+        first
+    };
+    causes.into_values().map(summarise).collect()
 }
 
 /// `files` are the names of those that were checked.

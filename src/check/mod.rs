@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-pub(crate) use findings::{Finding, Severity};
+pub(crate) use findings::{Finding, Severity, by_cause};
 
 use crate::diagnostics::{Code, Fault, Result, Warning};
 use crate::export::Allowance;
@@ -59,6 +59,7 @@ pub(crate) fn check(request: &Request) -> Result<Outcome> {
         let (height, mut absent, models) = open(index + 1)?;
         absent.extend((assets == Assets::NotFound).then_some("minecraft"));
         let (names, mut evidence) = models.audit(level);
+        models.stack.check_memory()?;
         let new = models.warnings.iter().filter(|warning| !lower.warnings.iter().any(|old| old == *warning));
         evidence.extend(new.map(|warning| Evidence::new(warning.clone(), pack.display().to_string())));
         evidence.retain(|Evidence { warning, .. }| {

@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args};
 use serde_json::json;
 
 use super::console::{Console, counted, write_json};
-use crate::batch::{self, Flags, Outcome, Plan, Records, Tally, Task};
+use crate::batch::{self, Flags, Outcome, Plan, Planned, Records, Tally, Task};
 use crate::diagnostics::{Error, ErrorKind, Result, Warning};
 use crate::export::Workshop;
 
@@ -32,6 +32,10 @@ pub(super) struct Batch {
     #[arg(long)]
     force: bool,
 
+    /// Keep the outputs of inputs that have been deleted
+    #[arg(long)]
+    keep_orphans: bool,
+
     /// Write each job's report as JSON; `-` is standard output
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -40,10 +44,20 @@ pub(super) struct Batch {
 impl Batch {
     pub(super) fn run(self, matches: &ArgMatches, console: Console) -> Result<()> {
         let started = Instant::now();
-        let (out_dir, tasks) = self.plan.tasks(&Flags::typed(matches), self.report.as_deref())?;
-        let outcomes =
-            run_all(&tasks, super::workshop(), Some(&Records::new(out_dir.clone(), self.force)), console);
-        self.report.iter().try_for_each(|path| write_json(path, &batch::report(&tasks, &outcomes)))?;
+        let Planned { out_dir, tasks, outputs } =
+            self.plan.tasks(&Flags::typed(matches), self.report.as_deref())?;
+        let (workshop, records) =
+            (super::workshop(), Records::new(out_dir.clone(), &self.plan.searches(), self.force));
+        let outcomes = run_all(&tasks, workshop, &records, console);
+        let removed =
+            if self.keep_orphans { Vec::new() } else { records.remove_orphans(&outputs, &workshop.cleanup) };
+        workshop.cleanup.finish();
+        for path in &removed {
+            console.done("Removed", &format!("{}, whose input is gone", path.display()));
+        }
+        if let Some(path) = &self.report {
+            write_json(path, &batch::report(&tasks, &outcomes, &removed))?;
+        }
         conclude(&Vec::from_iter(tasks.iter().zip(outcomes)), &out_dir, started, console)
     }
 }
@@ -51,7 +65,7 @@ impl Batch {
 pub(super) fn run_all(
     tasks: &[Task],
     workshop: &Workshop,
-    records: Option<&Records>,
+    records: &Records,
     console: Console,
 ) -> Vec<Outcome> {
     let bar = console.progress_bar("jobs");

@@ -6,11 +6,11 @@ use clap::{ArgMatches, Args};
 
 use super::batch::{conclude, run_all};
 use super::console::{Console, counted, write_json};
-use crate::batch::{self, Flags, Outcome};
+use crate::batch::{self, Flags, Outcome, Records};
 use crate::diagnostics::{Error, ErrorKind, Result};
 
 /// The flags of `export` that mean something for one block.
-const SHARED: [&str; 18] = [
+const SHARED: [&str; 19] = [
     "assets",
     "pack",
     "biome",
@@ -27,6 +27,7 @@ const SHARED: [&str; 18] = [
     "compress",
     "view",
     "size",
+    "background",
     "strict",
     "allow",
 ];
@@ -42,15 +43,21 @@ Examples:
 pub(super) struct Catalog {
     #[command(flatten)]
     wanted: batch::Catalog,
+
+    /// Write every file, even if nothing has changed
+    #[arg(long)]
+    force: bool,
 }
 
 impl Catalog {
     pub(super) fn run(self, matches: &ArgMatches, console: Console) -> Result<()> {
         let (started, workshop) = (Instant::now(), super::workshop());
-        let mut options = Flags::typed(matches).options().map_err(Error::usage)?;
+        let mut options = Flags::typed(matches).options().map_err(Error::usage)?.locate()?;
         options.variants = matches.get_one("variants").copied().unwrap_or_default();
         let (exhibits, tasks) = self.wanted.tasks(&options, workshop)?;
-        let outcomes = run_all(&tasks, workshop, None, console);
+        let records = Records::new(self.wanted.out_dir.clone(), &[], self.force);
+        let outcomes = run_all(&tasks, workshop, &records, console);
+        workshop.cleanup.finish();
         write_json(
             &self.wanted.out_dir.join("index.json"),
             &self.wanted.index(&exhibits, &tasks, &outcomes),

@@ -8,7 +8,7 @@ use super::console::{Console, answer, counted, to_json};
 use super::export::any_path;
 use crate::check::{self, Request, Severity};
 use crate::diagnostics::{Error, ErrorKind, Result};
-use crate::export::Allowance;
+use crate::export::{Allowance, locate_pack};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,26 +48,32 @@ pub(super) struct Check {
 
 impl Check {
     pub(super) fn run(self, console: Console) -> Result<()> {
+        let locate =
+            |packs: &[PathBuf]| packs.iter().map(|pack| locate_pack(pack)).collect::<Result<Vec<_>>>();
         let request = Request {
-            packs: &self.checked,
-            below: &self.packs,
+            packs: &locate(&self.checked)?,
+            below: &locate(&self.packs)?,
             assets: self.assets.as_deref(),
             allow: &self.allow,
         };
         let outcome = check::check(&request)?;
+        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
+            let findings = outcome.findings.iter().filter(|finding| finding.severity == severity);
+            if console.verbose {
+                findings.map(|finding| finding.warning.clone()).collect()
+            } else {
+                check::by_cause(findings)
+            }
+        });
         if self.json {
             answer(to_json(&outcome))?;
         } else {
-            let of = |severity| {
-                let findings = outcome.findings.iter().filter(|finding| finding.severity == severity);
-                Vec::from_iter(findings.map(|finding| finding.warning.clone()))
-            };
-            if self.strict { console.insisting() } else { console }.warnings(&of(Severity::Warning));
-            console.errors(&of(Severity::Error));
+            if self.strict { console.insisting() } else { console }.warnings(&warnings);
+            console.errors(&errors);
         }
-        let [files, errors, warnings] =
-            [(outcome.files, "file"), (outcome.errors, "error"), (outcome.warnings, "warning")]
-                .map(|(count, noun)| counted(count, noun));
+        let files = counted(outcome.files, "file");
+        let (errors, warnings) =
+            (counted(errors.len() as u64, "error"), counted(warnings.len() as u64, "warning"));
         let summary = format!("{files} against the assets {}: {errors}, {warnings}", outcome.assets);
         if outcome.errors > 0 {
             Err(Error::new(ErrorKind::BadPack, format!("checked {summary}")))

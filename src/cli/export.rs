@@ -1,16 +1,18 @@
 //! `blockbake export`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::HumanBytes;
 
 use super::console::{Console, coordinates, counted, write_json};
+use super::depfile;
 use crate::diagnostics::{Error, Result};
-use crate::export::{self, Job, Options, Report, Workshop};
+use crate::export::{self, Draft, Job, Options, Report, Workshop};
 use crate::file::path::identity;
-use crate::output;
+use crate::game::Bounds;
+use crate::output::Staged;
 
 /// An export of this many chunks says so before it starts.
 const MANY_CHUNKS: usize = 1024;
@@ -34,7 +36,7 @@ pub(super) struct Export {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     report: Option<PathBuf>,
 
-    /// List every file that was read, for Make or Ninja
+    /// List every file and folder that was read, for Make or Ninja
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     depfile: Option<PathBuf>,
 }
@@ -45,7 +47,8 @@ pub(super) fn any_path() -> impl clap::builder::TypedValueParser<Value = PathBuf
 }
 
 impl Export {
-    pub(super) fn run(self, console: Console) -> Result<()> {
+    pub(super) fn run(mut self, console: Console) -> Result<()> {
+        self.options = self.options.locate()?;
         let mut written = Vec::from_iter(self.options.outputs().map(|path| identity(path)));
         for path in self.report.iter().chain(&self.depfile) {
             export::refuse_to_overwrite(path, self.options.paths_read())?;
@@ -64,54 +67,43 @@ impl Export {
             bar.set_position(done as u64);
         };
         job.progress = &progress;
-        let result = job.run(workshop);
+        let draft = job.prepare(workshop);
         bar.finish_and_clear();
-        // Only now are the files that lists name known.
-        self.report
-            .iter()
-            .chain(&self.depfile)
-            .try_for_each(|path| export::refuse_to_overwrite(path, &job.inputs))?;
-        let result = result.and_then(|()| self.write_depfile(&job, workshop));
-
-        if result.is_ok() {
-            console.warnings(&job.report.warnings);
-            summarise(console, &job.report, started.elapsed());
-            self.options.compress.then(|| console.detail(COMPRESSED));
-        } else {
-            console.insisting().warnings(&job.report.warnings);
+        // Only now is all that the inputs lead to known.
+        for path in self.report.iter().chain(&self.depfile) {
+            export::refuse_to_overwrite(path, &job.log.files())?;
         }
-        let report = job.report.with_error(result.as_ref().err());
-        result.and(self.report.as_ref().map_or(Ok(()), |path| write_json(path, &report)))
+        let result = draft.and_then(|draft| self.commit(draft, &job, workshop));
+        workshop.cleanup.finish();
+
+        if let Err(error) = &result {
+            console.insisting().warnings(&job.report.warnings);
+            job.report.files.clear();
+            // The export's own error is the one to tell of.
+            _ = self.write_report(&job.report, Some(error));
+            return result;
+        }
+        console.warnings(&job.report.warnings);
+        summarise(console, &job.report, started.elapsed());
+        if self.options.compress {
+            console.detail(COMPRESSED);
+        }
+        Ok(())
     }
 
-    fn write_depfile(&self, job: &Job, workshop: &Workshop) -> Result<()> {
-        let Some(path) = &self.depfile else { return Ok(()) };
-        // Make has no escape for the last of these, but takes `?` for any letter.
-        let word = |path: &Path| {
-            path.to_string_lossy()
-                .replace('$', "$$")
-                .replace('#', "\\#")
-                .replace(' ', "\\ ")
-                .replace(':', "\\:")
-                .replace(['\n', '\r', ';', '|', '%', '=', '(', ')'], "?")
-        };
-        // A split export has no file of the output's own name.
-        let written = job
-            .report
-            .files
-            .iter()
-            .map(|file| &file.path)
-            .filter(|path| path.extension() == self.options.output.extension());
-        let targets: Vec<_> = written
-            .take(if self.options.split.is_some() { usize::MAX } else { 1 })
-            .map(|path| word(path))
-            .collect();
-        let read =
-            export::files_read(&job.inputs, &workshop.assets(&self.options, &job.hint)?, &self.options);
-        let lines: String = read.iter().map(|path| format!(" \\\n  {}", word(path))).collect();
-        // With a rule of its own, a file that has since been removed does not stop Make.
-        let rules: String = read.iter().map(|path| format!("{}:\n", word(path))).collect();
-        output::write_whole(path, format!("{}:{lines}\n{rules}", targets.join(" ")).as_bytes())
+    /// The report and the depfile are part of the output: if they cannot be written, nothing is.
+    fn commit(&self, draft: Draft, job: &Job, workshop: &Workshop) -> Result<()> {
+        let mut others = Vec::new();
+        if let Some(path) = &self.depfile {
+            let beside: Vec<_> = self.report.iter().chain([path]).collect();
+            let rule = depfile::rule(&self.options, &job.report, &job.dependencies(workshop)?, &beside);
+            others.push(Staged::with_bytes(path, rule.as_bytes())?);
+        }
+        draft.commit(others, &workshop.cleanup, || self.write_report(&job.report, None))
+    }
+
+    fn write_report(&self, report: &Report, error: Option<&Error>) -> Result<()> {
+        self.report.as_ref().map_or(Ok(()), |path| write_json(path, &report.with_error(error)))
     }
 }
 
@@ -154,6 +146,15 @@ fn summarise(console: Console, report: &Report, elapsed: Duration) {
         report.packs.join(", "),
         coordinates(report.origin)
     ));
+    match report.heights {
+        Some([_, top]) if top < Bounds::EVERYWHERE.max.y => {
+            console.detail(&format!("cut open at height {top}; --heights LOW,HIGH shows others"))
+        }
+        Some([bottom, _]) => {
+            console.detail(&format!("the surface, down to height {bottom}; --heights LOW,HIGH shows others"))
+        }
+        None => {}
+    }
     let left_out = list(&[
         (report.unfinished_chunks, "unfinished chunk"),
         (report.undrawn_entities, "unmodelled entity"),

@@ -60,14 +60,14 @@ impl Inspect {
         let area = Point::between(self.from, self.to)?.unwrap_or(Bounds::EVERYWHERE);
         let registry = Arc::new(Registry::new());
         let sources = Inputs {
-            files: &[self.input],
+            files: &[crate::export::locate_input(&self.input)?],
             blocks: &[],
             list: None,
             dimension: self.dimension.as_deref(),
             biome: None,
             with_entities: true,
         };
-        let composition = compose(&sources, &registry, &mut Vec::new())?;
+        let composition = compose(&sources, &registry, &Arc::default())?;
         if let Some(at) = self.at {
             let probe = inspect::probe(&composition, &registry, at.block()?)?;
             return answer(if self.json { to_json(&probe) } else { table(&describe_block(&probe)) });

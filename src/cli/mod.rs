@@ -5,8 +5,10 @@ mod batch;
 mod catalog;
 mod check;
 mod console;
+mod depfile;
 mod eval;
 mod export;
+mod hints;
 mod inspect;
 mod manual;
 
@@ -56,7 +58,9 @@ enum Command {
 
 /// Runs the program. The status is 0 when done, 1 on failure and 2 on bad usage.
 pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let matches = Cli::command().try_get_matches_from(&arguments);
+    let matches = matches.unwrap_or_else(|error| hints::with_hint(error, &arguments[1..]).exit());
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = cli.console;
     match cli.run(matches.subcommand().map_or(&matches, |(_, own)| own)) {
@@ -77,7 +81,7 @@ impl Cli {
         pool.build_global().map_err(|error| Error::usage(format!("cannot start the threads: {error}")))?;
         // Without a handler, an interrupted run only leaves its temporary files behind.
         let _ = on_interrupt(|| {
-            crate::output::abandon_all();
+            crate::output::remove_all_temporary_files();
             std::process::exit(130);
         });
         match self.command {
@@ -99,10 +103,12 @@ fn workshop() -> &'static Workshop {
     Box::leak(Box::new(Workshop::new()))
 }
 
-/// A hang-up is left alone, or `nohup` would not work.
+/// A hang-up is left alone, or `nohup` would not work. The next export removes what that leaves.
 #[cfg(unix)]
 fn on_interrupt(handler: fn()) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    // With any handler, a file past `ulimit -f` is an error like a full disk.
+    signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default())?;
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| handler())).map(drop)
 }

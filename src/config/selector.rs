@@ -47,9 +47,12 @@ impl BlockSet {
     }
 
     pub(crate) fn contains(&self, state: &BlockState) -> bool {
-        self.edits
-            .iter()
-            .rfind(|(selector, _)| selector.matches(state, &self.tags))
-            .is_some_and(|(_, added)| *added)
+        self.verdict(state) == Some(true)
+    }
+
+    /// Whether `state` is in the set, if any selector speaks of it.
+    pub(crate) fn verdict(&self, state: &BlockState) -> Option<bool> {
+        let last_match = self.edits.iter().rfind(|(selector, _)| selector.matches(state, &self.tags));
+        last_match.map(|(_, is_added)| *is_added)
     }
 }

@@ -15,6 +15,8 @@ pub(crate) enum Code {
     UnknownBiome,
     UnknownLoader,
     MissingTexture,
+    MissingGlyph,
+    Overlap,
     BadModel,
     BadBuiltin,
     BadMetadata,
@@ -28,6 +30,7 @@ pub(crate) enum Code {
     Truncation,
     Misspelling,
     UnusedFile,
+    LooseJson,
 }
 
 impl Code {
@@ -38,6 +41,8 @@ impl Code {
         (Self::UnknownBiome, "unknown-biome"),
         (Self::UnknownLoader, "unknown-loader"),
         (Self::MissingTexture, "missing-texture"),
+        (Self::MissingGlyph, "missing-glyph"),
+        (Self::Overlap, "overlap"),
         (Self::BadModel, "bad-model"),
         (Self::BadBuiltin, "bad-builtin"),
         (Self::BadMetadata, "bad-metadata"),
@@ -51,6 +56,7 @@ impl Code {
         (Self::Truncation, "truncation"),
         (Self::Misspelling, "misspelling"),
         (Self::UnusedFile, "unused-file"),
+        (Self::LooseJson, "loose-json"),
     ];
 
     pub(crate) fn names() -> impl Iterator<Item = &'static str> {

@@ -1,5 +1,6 @@
 //! From lists and schematics, with the files and masks that they name, to one layer.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use super::paste::{Paste, Prop};
 use super::place::{Content, Fill, Placed, Step};
 use super::pose::Pose;
 use super::{Context, Matcher};
-use crate::diagnostics::{Error, Result, Warnings};
+use crate::diagnostics::{Code, Error, Fault, Result, Warning, Warnings};
 use crate::game::{Bounds, StateId};
 use crate::input::{self, Entry, Exports, List, Piece, Schematic};
 use crate::scene::{Air, Cached, Layer};
@@ -60,7 +61,14 @@ impl Assembly {
                     if let Some(warning) = schematic.warning() {
                         warnings.note(warning);
                     }
-                    assembler.schematic(*schematic)
+                    let (name, prop) = (schematic.path.clone(), assembler.schematic(*schematic));
+                    if let Some(prop) = prop.as_ref().filter(|_| is_input) {
+                        let earlier = inputs.iter().filter_map(|&input| assembler.props.get(input)?.as_ref());
+                        if earlier.into_iter().any(|earlier| prop.erases(earlier)) {
+                            warnings.note(overlap(&name));
+                        }
+                    }
+                    prop
                 }
             };
             if let Some(prop) = prop.as_ref().filter(|_| is_input) {
@@ -96,6 +104,12 @@ impl MaskPlace {
             Self::Entry(number) => list.error_in_entry(problem, number, &["mask", "Import"]),
         }
     }
+}
+
+fn overlap(schematic: &Path) -> Warning {
+    let message = "this schematic lies over an earlier one, and its air erases blocks of that; to have both, \
+                   name them in a list, each with its own `pos`";
+    Fault::new(message).in_file(schematic).warning(Code::Overlap, schematic.display())
 }
 
 /// Every list's exports are gathered first, so that an import may come before its export.

@@ -16,10 +16,14 @@ pub(crate) struct Context {
     pub(super) registry: Arc<Registry>,
     fluids: OnceLock<Arc<Fluids>>,
     selection: OnceLock<Bounds>,
+    /// Adds the properties that a state was given without, so that they turn too.
+    add_defaults: OnceLock<AddDefaults>,
     /// By the debug form of their names, as thousands of entries may repeat one filter.
     sets: Mutex<BTreeMap<String, Arc<StateSet>>>,
     turned: [DenseMemo<StateId>; Orientation::COUNT],
 }
+
+type AddDefaults = Box<dyn Fn(BlockState) -> BlockState + Send + Sync>;
 
 /// The states that have any of some names.
 pub(super) struct StateSet {
@@ -31,12 +35,13 @@ pub(super) struct StateSet {
 
 impl Context {
     pub(crate) fn new(registry: Arc<Registry>) -> Arc<Self> {
-        let (fluids, selection, sets, turned) = Default::default();
-        Arc::new(Self { registry, fluids, selection, sets, turned })
+        let (fluids, selection, add_defaults, sets, turned) = Default::default();
+        Arc::new(Self { registry, fluids, selection, add_defaults, sets, turned })
     }
 
     /// Only the first call counts.
-    pub(crate) fn complete(&self, fluids: &Arc<Fluids>, selection: Bounds) {
+    pub(crate) fn complete(&self, fluids: &Arc<Fluids>, selection: Bounds, add_defaults: AddDefaults) {
+        self.add_defaults.get_or_init(|| add_defaults);
         self.fluids.get_or_init(|| Arc::clone(fluids));
         self.selection.get_or_init(|| selection);
     }
@@ -77,7 +82,14 @@ impl Context {
         if orientation == Orientation::default() {
             return id;
         }
-        let turn = || self.registry.state_id(orientation.state(self.registry.state(id)));
+        let turn = || {
+            let given = self.registry.state(id).clone();
+            let complete = match self.add_defaults.get() {
+                Some(add_defaults) => add_defaults(given),
+                None => given,
+            };
+            self.registry.state_id(orientation.state(&complete))
+        };
         *self.turned[orientation.index()].get(id.index(), turn)
     }
 

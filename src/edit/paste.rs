@@ -21,6 +21,24 @@ pub(super) struct Prop {
     pub(super) reach: Bounds,
 }
 
+impl Prop {
+    /// Whether it has air where `earlier` has a block, if both lie where their own coordinates say.
+    pub(super) fn erases(&self, earlier: &Self) -> bool {
+        let Some(shared) = self.bounds.intersection(earlier.bounds) else { return false };
+        earlier.layer.chunks(shared).into_iter().any(|pos| {
+            let (Ok(own), Ok(theirs)) = (self.layer.chunk(pos), earlier.layer.chunk(pos)) else {
+                return false;
+            };
+            own.sections.iter().filter_map(|(y, own)| Some((own, theirs.sections.get(y)?))).any(
+                |(own, theirs)| {
+                    (0..4096)
+                        .any(|cell| own.blocks.get(cell) == StateId::AIR && !theirs.blocks.get(cell).is_air())
+                },
+            )
+        })
+    }
+}
+
 pub(super) struct Paste {
     context: Arc<Context>,
     prop: Arc<Prop>,

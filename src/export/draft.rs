@@ -1,52 +1,65 @@
 //! An export that has been meshed and written, but under temporary names.
 
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::parts::Part;
+use super::parts::{Part, Parts};
 use super::verdict::Judge;
 use super::{Options, Report, WrittenFile};
 use crate::diagnostics::Result;
 use crate::game::Bounds;
 use crate::mesh::{self, Census, Mesher, Tile};
-use crate::output::{self, Staged, Writer};
+use crate::output::{self, Cleanup, Commit, Staged, Writer};
 
 /// Dropping it removes its files.
-pub(super) struct Draft {
+pub(crate) struct Draft {
     pub(super) census: Census,
     files: Vec<Staged>,
     /// The most that one file has.
     materials: usize,
     preview: Option<Box<dyn Writer>>,
+    output: PathBuf,
+    of_other_shards: BTreeSet<PathBuf>,
     /// Holds the folders that were made. It comes last, so that they are empty when it is dropped.
     _folders: Staged,
 }
 
 impl Draft {
-    /// `mesher` is given each part's area, and `settings` its number of chunks.
+    /// `mesher` is given each part's area, and `settings` the part, or `None` for the preview.
     pub(super) fn write<'a>(
         options: &Options,
-        parts: &[Part],
+        Parts { own: parts, of_other_shards }: Parts,
         mesher: impl Fn(Bounds) -> Mesher<'a>,
-        settings: impl Fn(usize) -> output::Settings,
+        settings: impl Fn(Option<&Part>) -> output::Settings,
         judge: &Judge,
         progress: &dyn Fn(usize, usize),
     ) -> Result<Self> {
         let (mut done, total) = (0, parts.iter().map(|part| part.chunks.len()).sum());
         progress(done, total);
         let _folders = Staged::new(&options.output)?;
-        let preview = options.preview.as_ref().map(|path| output::writer(path, settings(0))).transpose()?;
-        let mut draft =
-            Self { census: Census::default(), files: Vec::new(), materials: 0, preview, _folders };
-        for part in parts {
-            let mut main = output::writer(&part.path, settings(part.chunks.len()))?;
-            let (quads_before, writers) = (draft.census.quads, [Some(&mut main), draft.preview.as_mut()]);
+        let preview =
+            options.preview.as_ref().map(|path| output::writer(path, settings(None))).transpose()?;
+        let mut draft = Self {
+            census: Census::default(),
+            files: Vec::new(),
+            materials: 0,
+            preview,
+            output: options.output.clone(),
+            of_other_shards,
+            _folders,
+        };
+        for part in &parts {
+            let mut main = output::writer(&part.path, settings(Some(part)))?;
+            let (triangles_before, writers) =
+                (draft.census.triangles, [Some(&mut main), draft.preview.as_mut()]);
             stream(&mesher(part.area), &mesh::plan(&part.chunks), writers, |plan, tile| {
                 done += plan.chunks.len();
                 progress(done, total);
                 draft.census.add(&tile.census);
                 judge.so_far(&draft.census)
             })?;
-            if draft.census.quads > quads_before {
+            if draft.census.triangles > triangles_before {
                 let (staged, materials) = main.finish()?;
                 draft.files.push(staged);
                 draft.materials = draft.materials.max(materials);
@@ -55,14 +68,38 @@ impl Draft {
         Ok(draft)
     }
 
-    /// Draws the preview, and puts all the files in place.
-    pub(super) fn commit(mut self, report: &mut Report) -> Result<()> {
-        if let Some(preview) = self.preview.take().filter(|_| self.census.quads > 0) {
+    /// Draws the preview, and tells the report of all the files.
+    pub(super) fn finish(&mut self, report: &mut Report) -> Result<()> {
+        if let Some(preview) = self.preview.take().filter(|_| self.census.triangles > 0) {
             self.files.push(preview.finish()?.0);
         }
-        let files = output::commit(std::mem::take(&mut self.files))?;
-        report.files = files.into_iter().map(|(path, bytes)| WrittenFile { path, bytes }).collect();
+        let side_files: BTreeSet<_> = self.files.iter().flat_map(Staged::side_files).collect();
+        let files = self.files.iter().map(Staged::main_file).chain(side_files);
+        report.files = files.map(|(path, bytes)| WrittenFile { path, bytes }).collect();
         report.materials = self.materials as u64;
+        Ok(())
+    }
+
+    /// Puts the files in place, with `others`. If `conclude` then fails, they are taken back. Otherwise
+    /// what earlier exports to this name wrote, and this one has not, is removed.
+    pub(crate) fn commit(
+        mut self,
+        others: Vec<Staged>,
+        cleanup: &Cleanup,
+        conclude: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let mut files = std::mem::take(&mut self.files);
+        files.extend(others);
+        let written: BTreeSet<_> = files.iter().map(|staged| staged.main_file().0).collect();
+        let is_outdated = |path: &Path| !written.contains(path) && !self.of_other_shards.contains(path);
+        let outdated = cleanup.earlier_exports(&self.output, is_outdated);
+
+        let commit = Commit::place(files, cleanup)?;
+        conclude()?;
+        commit.keep();
+        for path in outdated {
+            cleanup.remove_export(&path);
+        }
         Ok(())
     }
 }
@@ -75,7 +112,7 @@ fn stream(
     mut accept: impl FnMut(&mesh::TilePlan, &Tile) -> Result<()>,
 ) -> Result<()> {
     let mut write = |tile: Option<Tile>| {
-        let Some(tile) = tile.filter(|tile| tile.census.quads > 0).map(Arc::new) else { return Ok(()) };
+        let Some(tile) = tile.filter(|tile| tile.census.triangles > 0).map(Arc::new) else { return Ok(()) };
         writers.iter_mut().flatten().try_for_each(|writer| writer.tile(&tile))
     };
     let mut waiting = None;

@@ -21,9 +21,12 @@ impl Composition {
         models: &Models,
     ) -> Result<Vec<Matcher>> {
         let selection = Point::between(options.select_from, options.select_to)?.or(asked);
-        self.context.complete(&models.fluids, selection.unwrap_or(Bounds::EVERYWHERE));
+        let blockstates = Arc::clone(&models.blockstates);
+        let add_defaults = Box::new(move |state| blockstates.complete_for_turning(state));
+        self.context.complete(&models.fluids, selection.unwrap_or(Bounds::EVERYWHERE), add_defaults);
+        self.scene.ceiling = asked.unwrap_or(Bounds::EVERYWHERE).max.y;
         if options.remove_caves {
-            let (strata, ceiling) = (Arc::clone(&models.strata), asked.unwrap_or(Bounds::EVERYWHERE).max.y);
+            let (strata, ceiling) = (Arc::clone(&models.strata), self.scene.ceiling);
             self.scene.cover(|below| Caveless { below, strata, ceiling });
         }
         if options.flow.is_some() || options.record_flow {
@@ -50,7 +53,7 @@ impl Composition {
         models: &Models,
         still_at: Option<f64>,
     ) -> Result<()> {
-        let placed = self.placed.filter(|_| self.world.is_none());
+        let placed = self.scene.placed.filter(|_| self.world.is_none());
         let area = match (asked, placed) {
             // A box given as X,Z takes its height from what is placed.
             (Some(asked), Some(placed)) if asked == asked.full_height() => {

@@ -2,34 +2,37 @@
 
 mod draft;
 mod dress;
+mod locate;
 mod options;
 mod parts;
-mod reading;
 mod report;
 mod settings;
+mod surface;
 mod values;
 mod verdict;
 mod workshop;
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
+pub(crate) use draft::Draft;
+pub(crate) use locate::{locate_input, locate_pack};
 pub use options::Options;
-pub(crate) use parts::unsplit;
-pub(crate) use reading::{files_read, refuse_to_overwrite};
 pub use report::{Report, WrittenFile};
 pub use values::{
-    Allowance, Animation, Around, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants, View,
+    Allowance, Animation, Around, Color, Heights, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants,
+    View,
 };
+pub(crate) use verdict::refuse_to_overwrite;
 pub(crate) use workshop::Workshop;
 
 use crate::compose::compose;
 use crate::diagnostics::Result;
+use crate::file::{Dependency, ReadLog};
 use crate::game::Bounds;
 use crate::mesh::Mesher;
 use crate::output::Scale;
 use crate::pack::{Assets, AssetsHint};
 use crate::scene::Layer;
-use draft::Draft;
 use verdict::Judge;
 
 /// Exports a scene, on the threads of the current rayon pool.
@@ -38,8 +41,11 @@ use verdict::Judge;
 ///
 /// Fails with an [`Error`](crate::Error) that says why, leaving any earlier output untouched.
 pub fn export(options: &Options) -> Result<Report> {
-    let mut job = Job::new(options);
-    job.run(&Workshop::new()).map(|()| job.report)
+    let (options, workshop) = (options.clone().locate()?, Workshop::new());
+    let mut job = Job::new(&options);
+    let result = job.run(&workshop);
+    workshop.cleanup.finish();
+    result.map(|()| job.report)
 }
 
 /// One export, and what is known of it as far as it has got.
@@ -52,36 +58,50 @@ pub(crate) struct Job<'a> {
     /// Is told how many chunks are done, and how many there are.
     pub(crate) progress: &'a (dyn Fn(usize, usize) + Sync),
     pub(crate) report: Report,
-    /// The inputs, with the files that their lists name.
-    pub(crate) inputs: Vec<PathBuf>,
+    /// Whether a waterlogged block shows its water.
+    pub(crate) shows_held_liquid: bool,
+    /// What the readers of the inputs have opened and listed.
+    pub(crate) log: Arc<ReadLog>,
     pub(crate) hint: AssetsHint,
 }
 
 impl<'a> Job<'a> {
     pub(crate) fn new(options: &'a Options) -> Self {
-        let (inputs, hint) = (options.inputs.clone(), AssetsHint::default());
         Self {
             options,
             list: None,
             scale: Scale::Fitted,
             progress: &|_, _| {},
             report: Report::new(),
-            inputs,
-            hint,
+            shows_held_liquid: true,
+            log: Arc::default(),
+            hint: AssetsHint::default(),
         }
     }
 
     pub(crate) fn run(&mut self, workshop: &Workshop) -> Result<()> {
+        self.prepare(workshop)?.commit(Vec::new(), &workshop.cleanup, || Ok(()))
+    }
+
+    /// All that the export has read, or looked for, of its inputs, packs and skins.
+    pub(crate) fn dependencies(&self, workshop: &Workshop) -> Result<Vec<Dependency>> {
+        let assets = workshop.assets(self.options, &self.hint)?;
+        let bakery = workshop.bakery(&assets, self.options, self.options.check()?)?;
+        Ok([self.log.dependencies(), bakery.models.stack.log.dependencies()].concat())
+    }
+
+    /// Does all but put the files in place.
+    pub(crate) fn prepare(&mut self, workshop: &Workshop) -> Result<Draft> {
         let options = self.options;
         let format = options.check()?;
 
-        let (inputs, named) = (options.inputs(self.list), &mut self.inputs);
+        let inputs = options.inputs(self.list);
         let (composition, ()) = rayon::join(
-            || compose(&inputs, &workshop.registry, named),
+            || compose(&inputs, &workshop.registry, &self.log),
             || workshop.open_early(options, format),
         );
         let mut composition = composition?;
-        options.outputs().try_for_each(|path| refuse_to_overwrite(path, &self.inputs))?;
+        options.outputs().try_for_each(|path| refuse_to_overwrite(path, &self.log.files()))?;
         let asked = options.area(&composition)?;
         self.hint = composition.hint.clone();
 
@@ -90,25 +110,34 @@ impl<'a> Job<'a> {
         (self.report.assets, self.report.packs) = bakery.models.pack_names();
         let separate = composition.dress(options, format, asked, &bakery.models)?;
 
-        let (scene, area) = (&composition.scene, asked.unwrap_or(Bounds::EVERYWHERE));
+        let (scene, mut area) = (&composition.scene, asked.unwrap_or(Bounds::EVERYWHERE));
+        if let Some((_, dimension)) =
+            composition.world.as_ref().filter(|_| options.shows_only_surface(format, area))
+        {
+            let surface = surface::around_surface(scene, dimension, &bakery.models.strata, area);
+            self.report.heights = (surface != area).then_some([surface.min.y, surface.max.y]);
+            area = surface;
+        }
         let chunks = scene.layers.chunks(area);
         let origin = options.origin(&composition, asked, &chunks);
         self.report.origin = origin.into();
+        let extent = composition.extent(&chunks).and_then(|extent| extent.intersection(area)).unwrap_or(area);
         let parts = parts::divide(options, area, chunks);
 
-        let judge = Judge { options, has_no_game: assets == Assets::NotFound };
-        let mesher = |area| Mesher {
+        let judge = Judge { options, has_no_game: assets == Assets::NotFound, packs: &bakery.models.stack };
+        let mesher = |part_area| Mesher {
             scene,
             bakery: &bakery,
             separate: &separate,
-            settings: options.meshing(format, area, asked),
+            settings: options.meshing(format, [part_area, area, extent], self.shows_held_liquid),
         };
-        let settings = |chunks| options.writing(format, origin, chunks, self.scale);
-        let mut draft = Draft::write(options, &parts, mesher, settings, &judge, self.progress)?;
+        let settings = |part: Option<&_>| options.writing(format, origin, part, extent, self.scale);
+        let mut draft = Draft::write(options, parts, mesher, settings, &judge, self.progress)?;
 
         draft.census.notes.note_all(&bakery.models.warnings);
         draft.census.notes.note_all(&composition.warnings);
         judge.conclude(&draft.census, &composition, asked, &mut self.report)?;
-        draft.commit(&mut self.report)
+        draft.finish(&mut self.report)?;
+        Ok(draft)
     }
 }

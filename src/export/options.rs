@@ -8,7 +8,8 @@ use std::str::FromStr;
 use clap::{Args, FromArgMatches};
 
 use super::values::{
-    Allowance, Animation, Around, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants, View,
+    Allowance, Animation, Around, Color, Heights, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants,
+    View,
 };
 use crate::diagnostics::{Error, Result};
 use crate::game::{Bounds, Filter};
@@ -25,7 +26,7 @@ const LOOP_SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
 #[derive(Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Block lists, schematics, a world's folder or zip, or a region file; `-` is a list on standard
+    /// Block lists, schematics, a world's folder, zip or name, or a region file; `-` is a list on standard
     /// input. Later inputs are placed over earlier ones
     #[arg(value_name = "INPUT", required_unless_present = "blocks")]
     pub inputs: Vec<PathBuf>,
@@ -71,6 +72,10 @@ pub struct Options {
     /// How many blocks the box reaches from its middle [default: 64]
     #[arg(long, value_name = "N", requires = "around", value_parser = within(RADIUS), help_heading = "Selection")]
     pub radius: Option<u32>,
+
+    /// The lowest and highest block of the box [default: all; in a picture of a world, its surface]
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, help_heading = "Selection")]
+    pub heights: Option<Heights>,
 
     /// overworld, nether, end or an id [default: the overworld, else the only one]
     #[arg(long, value_name = "ID", allow_hyphen_values = true, help_heading = "Selection")]
@@ -162,8 +167,8 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = within(Timing::FPS), help_heading = "Animation")]
     pub fps: Option<f64>,
 
-    /// The length of the animation; each track is retimed to whole cycles of it [default: the
-    /// tracks' common period if that is at most 60 and there is no --split, else 60]
+    /// The length of the animation; each shorter track is retimed to whole cycles of it [default: one in
+    /// which every track keeps its pace]
     #[arg(long = "loop", value_name = "SECONDS", value_parser = within(LOOP_SECONDS), help_heading = "Animation")]
     pub loop_seconds: Option<f64>,
 
@@ -216,13 +221,17 @@ pub struct Options {
     pub preview: Option<PathBuf>,
 
     /// Where the camera stands: isometric, top, bottom, north, south, east, west, gui or YAW,PITCH
-    /// [default: isometric]
+    /// [default: isometric; top for the squares of --split]
     #[arg(long, allow_hyphen_values = true, help_heading = "Pictures")]
     pub view: Option<View>,
 
     /// The picture's size in pixels [default: 1024x1024; 128x128 in a catalog]
     #[arg(long, value_name = "WxH", help_heading = "Pictures")]
     pub size: Option<Size>,
+
+    /// The colour behind the model: white, black, sky or '#RRGGBB' [default: clear]
+    #[arg(long, value_name = "COLOR", help_heading = "Pictures")]
+    pub background: Option<Color>,
 
     /// Fail as soon as the export passes this many triangles
     #[arg(long, value_name = "N", help_heading = "Checks")]

@@ -1,47 +1,57 @@
 //! Dividing an export into the files of `--split`, and those among shards.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use super::Options;
 use crate::game::{BlockPos, Bounds, ChunkPos};
+use crate::output::square_path;
 
 /// What goes into one file.
 pub(super) struct Part {
     pub(super) path: PathBuf,
     pub(super) area: Bounds,
+    /// The whole square of the grid, if the export is split.
+    pub(super) square: Option<Bounds>,
     pub(super) chunks: Vec<ChunkPos>,
 }
 
+#[derive(Default)]
+pub(super) struct Parts {
+    pub(super) own: Vec<Part>,
+    pub(super) of_other_shards: BTreeSet<PathBuf>,
+}
+
 /// The squares lie on the world's own grid, so a file's name and content do not depend on the box.
-pub(super) fn divide(options: &Options, area: Bounds, chunks: Vec<ChunkPos>) -> Vec<Part> {
+pub(super) fn divide(options: &Options, area: Bounds, chunks: Vec<ChunkPos>) -> Parts {
+    let mut parts = Parts::default();
     let Some(width) = options.split.map(|blocks| blocks as i32) else {
-        return vec![Part { path: options.output.clone(), area, chunks }];
+        parts.own.push(Part { path: options.output.clone(), area, square: None, chunks });
+        return parts;
     };
+    for (index, ((z, x), chunks)) in by_square(chunks, area, width).into_iter().enumerate() {
+        let corner = BlockPos::new(x, 0, z) * width;
+        let path = square_path(&options.output, corner.x, corner.z);
+        let square = Bounds::new(corner, corner + (width - 1)).full_height();
+        if options.shard.is_some_and(|shard| !shard.takes(index)) {
+            parts.of_other_shards.insert(path);
+        } else if let Some(area) = square.intersection(area) {
+            parts.own.push(Part { path, area, square: Some(square), chunks });
+        }
+    }
+    parts
+}
+
+/// The chunks that reach into each square, by its Z and X on the grid.
+fn by_square(chunks: Vec<ChunkPos>, area: Bounds, width: i32) -> BTreeMap<(i32, i32), Vec<ChunkPos>> {
     let mut squares = BTreeMap::<_, Vec<_>>::new();
     for chunk in chunks {
         let Some(Bounds { min, max }) = chunk.bounds().intersection(area) else { continue };
         for z in min.z.div_euclid(width)..=max.z.div_euclid(width) {
-            (min.x.div_euclid(width)..=max.x.div_euclid(width))
-                .for_each(|x| squares.entry((z, x)).or_default().push(chunk));
+            for x in min.x.div_euclid(width)..=max.x.div_euclid(width) {
+                squares.entry((z, x)).or_default().push(chunk);
+            }
         }
     }
-    let part = |((z, x), chunks)| {
-        let corner = BlockPos::new(x, 0, z) * width;
-        let mut name = options.output.file_stem()?.to_owned();
-        name.push(format!("_{}_{}.{}", corner.x, corner.z, options.output.extension()?.display()));
-        let area = Bounds::new(corner, corner + (width - 1)).full_height().intersection(area)?;
-        Some(Part { path: options.output.with_file_name(name), area, chunks })
-    };
-    let is_ours = |(index, _): &(usize, _)| options.shard.is_none_or(|shard| shard.takes(*index));
-    squares.into_iter().enumerate().filter(is_ours).filter_map(|(_, square)| part(square)).collect()
-}
-
-/// The output of which `path` could be a part, by its name.
-pub(crate) fn unsplit(path: &Path) -> Option<PathBuf> {
-    let [z, x, stem] = path.file_stem()?.to_str()?.rsplitn(3, '_').collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let name = format!("{stem}.{}", path.extension()?.to_str()?);
-    [x, z].iter().all(|number| number.parse::<i32>().is_ok()).then(|| path.with_file_name(name))
+    squares
 }

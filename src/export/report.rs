@@ -25,13 +25,16 @@ pub struct Report {
     pub undrawn_entities: u64,
     /// Chunks that the game had not finished generating, which are left out.
     pub unfinished_chunks: u64,
-    /// Two for each quad.
+    /// Two for each quad, and one more for each vertex that joins its edge to a neighbour's.
     pub triangles: u64,
     /// Materials in the output.
     /// With `split`, it is the most in any one file.
     pub materials: u64,
     /// The position in the input that became 0,0,0.
     pub origin: [i32; 3],
+    /// The lowest and highest block of a picture that was cut to a world's surface.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heights: Option<[i32; 2]>,
     /// The main file, then those beside it.
     pub files: Vec<WrittenFile>,
     /// Sorted by code and subject.
@@ -60,6 +63,7 @@ impl Report {
             triangles: 0,
             materials: 0,
             origin: [0; 3],
+            heights: None,
             files: Vec::new(),
             warnings: Vec::new(),
         }

@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 
+use super::parts::Part;
 use super::{Animation, Around, Options, Origin, Point, Sides, Tints, Variants, View, refuse_to_overwrite};
 use crate::compose::{Composition, Inputs};
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::file::path::identity;
 use crate::game::{BlockPos, Bounds, ChunkPos};
-use crate::output::{Format, Framing, Lighting, Scale};
+use crate::output::{Format, Framing, Lighting, LoopLength, Scale};
+use crate::scene::Layer;
 use crate::texture::Playback;
 use crate::{mesh, output};
 
 const DEFAULT_RADIUS: u32 = 64;
 const DEFAULT_PICTURE_SIZE: [u32; 2] = [1024; 2];
-/// The files of a split export cannot know each other's periods, but must loop together.
-const SPLIT_LOOP_SECONDS: f64 = 60.0;
+/// The lowest and highest block of the game's own worlds.
+const USUAL_HEIGHTS: [i32; 2] = [-64, 319];
 const DEFAULT_FPS: f64 = 24.0;
 /// The most frames of one texture: in a strip, and where each needs a mesh and a material.
 const MAX_STRIP_FRAMES: usize = 512;
@@ -51,6 +53,14 @@ impl Options {
                 "--preview and --output name the same file",
             ),
             (
+                self.heights.is_some() && self.from.is_some_and(|corner| corner.block().is_ok()),
+                "--heights and --from X,Y,Z each give the box's heights; use one",
+            ),
+            (
+                !has_picture && self.background.is_some(),
+                "--background needs a picture: --preview, or an output ending in .png",
+            ),
+            (
                 !has_picture && (self.view.is_some() || self.size.is_some()),
                 "--view and --size need a picture: --preview, or an output ending in .png",
             ),
@@ -80,6 +90,21 @@ impl Options {
 
     /// The box that was asked for, if any.
     pub(super) fn area(&self, composition: &Composition) -> Result<Option<Bounds>> {
+        let columns = self.columns(composition)?;
+        let Some(heights) = self.heights else { return Ok(columns) };
+        let everything = || composition.extent(&composition.scene.layers.chunks(Bounds::EVERYWHERE));
+        Ok(columns.or_else(everything).map(|columns| heights.of(columns)))
+    }
+
+    /// Whether the output is a picture, and nothing says which heights or blocks are to be seen in it.
+    pub(super) fn shows_only_surface(&self, format: Format, area: Bounds) -> bool {
+        let is_from_below = matches!(self.view, Some(View::From([_, pitch])) if pitch < 0.0);
+        let is_filtered = !self.masks.is_empty() || !self.exclusions.is_empty();
+        format == Format::Png && area == area.full_height() && !is_from_below && !is_filtered
+    }
+
+    /// The box, before `--heights`.
+    fn columns(&self, composition: &Composition) -> Result<Option<Bounds>> {
         let level = composition.world.as_ref().map(|(save, _)| &save.level);
         let (name, landmark) = match self.around {
             None => return Point::between(self.from, self.to),
@@ -109,8 +134,7 @@ impl Options {
         asked: Option<Bounds>,
         chunks: &[ChunkPos],
     ) -> BlockPos {
-        let stored = chunks.iter().map(|chunk| chunk.bounds()).reduce(Bounds::union);
-        let extent = if composition.world.is_some() { stored } else { composition.placed };
+        let extent = composition.extent(chunks);
         let Some(Bounds { min, max }) = asked.or(extent) else { return BlockPos::ZERO };
         let floor = [Some(min.y), extent.map(|extent| extent.min.y)]
             .into_iter()
@@ -176,10 +200,18 @@ impl Options {
         }
     }
 
-    pub(super) fn meshing(&self, format: Format, area: Bounds, asked: Option<Bounds>) -> mesh::Settings {
+    /// The boxes are those of one file, of the whole export, and of what the export holds.
+    pub(super) fn meshing(
+        &self,
+        format: Format,
+        [area, whole, extent]: [Bounds; 3],
+        shows_held_liquid: bool,
+    ) -> mesh::Settings {
         mesh::Settings {
             area,
-            known: asked.filter(|_| self.sides == Sides::Closed).unwrap_or(Bounds::EVERYWHERE),
+            known: if self.sides == Sides::Closed { whole } else { Bounds::EVERYWHERE },
+            extent,
+            shows_held_liquid,
             merge: !self.no_merge && !self.raw,
             uses_strips: self.animation(format) == Animation::Uv,
             vary: self.variants == Variants::Game,
@@ -193,30 +225,47 @@ impl Options {
         &self,
         format: Format,
         origin: BlockPos,
-        chunks: usize,
+        part: Option<&Part>,
+        extent: Bounds,
         scale: Scale,
     ) -> output::Settings {
-        let ([yaw, pitch], lighting) = match self.view.unwrap_or(View::ISOMETRIC) {
+        let square = part.and_then(|part| part.square);
+        let usual_view = if square.is_some() { View::TOP } else { View::ISOMETRIC };
+        let ([yaw, pitch], lighting) = match self.view.unwrap_or(usual_view) {
             View::Gui if scale == Scale::Slot => ([0.0; 2], Lighting::Frontal),
             View::Gui => ([135.0, 30.0], Lighting::Frontal),
             View::From(angles) => (angles, Lighting::Daylight),
         };
+        let loop_length = match (self.loop_seconds, self.split) {
+            (Some(seconds), _) => LoopLength::Given(seconds),
+            (None, Some(_)) => LoopLength::InStep,
+            (None, None) => LoopLength::Fitted,
+        };
+        let scale = square.map_or(scale, |square| Scale::Covering(with_heights_of(square, extent)));
         output::Settings {
             origin,
-            chunks,
+            chunks: part.map_or(0, |part| part.chunks.len()),
             upscale: self.upscale,
             emission: self.emission as f32,
             switches_frames: self.animation(format) == Animation::Frames,
-            loop_seconds: self.loop_seconds.or(self.split.map(|_| SPLIT_LOOP_SECONDS)),
+            loop_length,
             compress: self.compress,
-            shares_textures: self.split.is_some(),
+            is_square: square.is_some(),
             framing: Framing {
                 yaw,
                 pitch,
                 size: self.size.map_or(DEFAULT_PICTURE_SIZE, |size| size.0),
                 scale,
                 lighting,
+                background: self.background.map(|color| color.0),
             },
         }
     }
+}
+
+/// A world's chunks do not say how tall they are until they are read.
+fn with_heights_of(square: Bounds, extent: Bounds) -> Bounds {
+    let low = if extent.min.y == Bounds::EVERYWHERE.min.y { USUAL_HEIGHTS[0] } else { extent.min.y };
+    let high = if extent.max.y == Bounds::EVERYWHERE.max.y { USUAL_HEIGHTS[1] } else { extent.max.y };
+    Bounds::new(square.min.with_y(low), square.max.with_y(high))
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use clap::ValueEnum;
 
 use crate::diagnostics::{Code, Error, Result, Warning, suggestion};
-use crate::game::{BlockPos, Bounds, Id};
+use crate::game::{BlockPos, Bounds, Id, Srgb};
 
 /// Whether the faces where the box cuts through the world are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -99,6 +99,50 @@ impl FromStr for Point {
             _ => return Err(Error::usage("expected numbers as X,Y,Z or X,Z")),
         };
         Ok(Self { pos: Bounds::admit(pos).map_err(Error::usage)?, has_height })
+    }
+}
+
+/// The lowest and the highest block of a box. Parse it from `"LOW,HIGH"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Heights([i32; 2]);
+
+impl Heights {
+    pub(super) fn of(self, columns: Bounds) -> Bounds {
+        Bounds::new(columns.min.with_y(self.0[0]), columns.max.with_y(self.0[1]))
+    }
+}
+
+impl FromStr for Heights {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let refusal = || Error::usage("expected two heights as LOW,HIGH");
+        let height = |word: &str| {
+            let y = word.trim().parse().map_err(|_| refusal())?;
+            Bounds::admit(BlockPos::new(0, y, 0)).map(|pos| pos.y).map_err(Error::usage)
+        };
+        let (low, high) = text.split_once(',').ok_or_else(refusal)?;
+        Ok(Self([height(low)?, height(high)?]))
+    }
+}
+
+/// An sRGB colour. Parse one from `"#RRGGBB"`, `"white"`, `"black"` or `"sky"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Color(pub(super) Srgb);
+
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let color = match text.to_lowercase().as_str() {
+            "white" => Some(Srgb::WHITE),
+            "black" => Some(Srgb([0; 3])),
+            "sky" => Some(Srgb([0x78, 0xA7, 0xFF])),
+            hex => Srgb::hex(hex),
+        };
+        color
+            .map(Self)
+            .ok_or_else(|| Error::usage("expected white, black, sky or a colour such as '#87ceeb'"))
     }
 }
 
@@ -214,6 +258,7 @@ pub enum View {
 }
 
 impl View {
+    pub(crate) const TOP: Self = Self::From([0.0, 90.0]);
     pub(crate) const ISOMETRIC: Self = Self::From([45.0, 35.264_39]);
 }
 
@@ -225,7 +270,7 @@ impl FromStr for View {
         Ok(Self::From(match text.to_lowercase().as_str() {
             "gui" => return Ok(Self::Gui),
             "isometric" | "iso" => return Ok(Self::ISOMETRIC),
-            "top" => [0.0, 90.0],
+            "top" => return Ok(Self::TOP),
             "bottom" => [0.0, -90.0],
             "south" => [0.0, 0.0],
             "east" => [90.0, 0.0],

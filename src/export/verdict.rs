@@ -1,23 +1,28 @@
 //! Whether an export may go ahead, go on and be kept.
 
+use std::path::{Path, PathBuf};
+
 use super::{Options, Report};
 use crate::compose::Composition;
 use crate::diagnostics::{Code, Error, ErrorKind, Fault, Result, Warning};
+use crate::file::path::is_same_file;
 use crate::game::Bounds;
 use crate::mesh::Census;
-use crate::pack::HOW_TO_SUPPLY_ASSETS;
+use crate::pack::{HOW_TO_SUPPLY_ASSETS, Stack};
 use crate::scene::Layer;
 
 pub(super) struct Judge<'a> {
     pub(super) options: &'a Options,
     /// Whether `starter` is standing in for a game that was not found.
     pub(super) has_no_game: bool,
+    pub(super) packs: &'a Stack,
 }
 
 impl Judge<'_> {
     /// Stops an export that is already lost.
     pub(super) fn so_far(&self, census: &Census) -> Result<()> {
-        if let Some(most) = self.options.max_triangles.filter(|&most| 2 * census.quads > most) {
+        self.packs.check_memory()?;
+        if let Some(most) = self.options.max_triangles.filter(|&most| census.triangles > most) {
             return Err(Error::new(
                 ErrorKind::TooLarge,
                 format!("the export has more than {most} triangles (--max-triangles)"),
@@ -60,10 +65,10 @@ impl Judge<'_> {
         report.entities = census.entities;
         report.undrawn_entities = census.undrawn_entities;
         report.unfinished_chunks = census.unfinished_chunks;
-        report.triangles = 2 * census.quads;
+        report.triangles = census.triangles;
 
         // With many shards, some may get only empty squares.
-        if census.quads == 0 && self.options.shard.is_none() {
+        if census.triangles == 0 && self.options.shard.is_none() {
             Err(Error::new(
                 ErrorKind::NothingToDraw,
                 format!("there is nothing to draw: {}", why_empty(census, composition, asked, self.options)),
@@ -109,7 +114,7 @@ fn why_empty(census: &Census, composition: &Composition, asked: Option<Bounds>, 
             .reduce(Bounds::union)
     };
     let extent = asked.and_then(|asked| {
-        Some((asked, if composition.world.is_some() { stored() } else { composition.placed }?))
+        Some((asked, if composition.world.is_some() { stored() } else { composition.scene.placed }?))
     });
     let hint = match extent {
         Some((_, extent)) if composition.world.is_none() => format!("; the input spans {extent}"),
@@ -122,4 +127,15 @@ fn why_empty(census: &Census, composition: &Composition, asked: Option<Bounds>, 
         None => String::new(),
     };
     format!("{place} holds no blocks{unfinished}{hint}")
+}
+
+pub(crate) fn refuse_to_overwrite<'a>(
+    target: &Path,
+    read: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    if target.exists() && read.into_iter().any(|path| is_same_file(path, target)) {
+        let fault = Fault::new("this is an input, and will not be overwritten");
+        return Err(fault.in_file(target).error(ErrorKind::Usage));
+    }
+    Ok(())
 }

@@ -1,11 +1,14 @@
 //! Reading a file whole, from disk or from a zip, unless it is past the limit for its kind.
 
+mod log;
 pub(crate) mod path;
 pub(crate) mod zip;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+
+pub(crate) use log::{ContentHashes, Dependency, ReadLog, hash_file};
 
 /// The largest that a kind of file may be.
 #[derive(Clone, Copy)]
@@ -19,6 +22,8 @@ impl Limit {
     pub(crate) const IMAGE: Self = Self { what: "an image's file", mebibytes: 256 };
     /// Parsed JSON can take a hundred times the room of its text.
     pub(crate) const PACK_TEXT: Self = Self { what: "a text file in a pack", mebibytes: 8 };
+    /// The game's has about 8 MiB.
+    pub(crate) const HEX_FONT: Self = Self { what: "a Unihex font", mebibytes: 32 };
     pub(crate) const MANIFEST: Self = Self { what: "a manifest", mebibytes: 8 };
     /// These are all read at the start, and kept.
     pub(crate) const BUILTINS: Self = Self { what: "a pack's builtins together", mebibytes: 8 };

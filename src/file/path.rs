@@ -3,8 +3,6 @@
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
-
 /// In any letter case.
 pub(crate) fn has_extension(path: &Path, wanted: &[&str]) -> bool {
     path.extension().is_some_and(|own| wanted.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
@@ -17,6 +15,13 @@ pub(crate) fn is_hidden(name: &OsStr) -> bool {
 /// The folder that holds `path`, which is `.` for a bare name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Whether two paths lead to one file that exists.
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    // Sizes tell most files apart, and are far quicker to get than real paths.
+    let size = |path: &Path| path.metadata().ok().map(|file| file.len());
+    size(a).is_some_and(|bytes| size(b) == Some(bytes)) && a.canonicalize().ok() == b.canonicalize().ok()
 }
 
 /// The file that `path` leads through, as `saves.zip/world` does.
@@ -63,9 +68,16 @@ pub(crate) fn visible_children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// A file itself, or all that are under a folder and not hidden, in order.
-pub(crate) fn files_under(root: &Path, follow_links: bool) -> Vec<PathBuf> {
-    let walk = WalkDir::new(root).follow_links(follow_links).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())).flatten();
-    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect()
+/// `path` as it is reached from `folder`, with `/` between its steps.
+pub(crate) fn relative(path: &Path, folder: &Path) -> String {
+    let steps = match path.strip_prefix(folder) {
+        Ok(inner) if inner.is_relative() => inner.to_owned(),
+        _ => {
+            let (path, folder) = (absolute(path), folder.canonicalize().unwrap_or_else(|_| absolute(folder)));
+            let shared = path.iter().zip(&folder).take_while(|(own, theirs)| own == theirs).count();
+            let up = folder.iter().skip(shared).map(|_| OsStr::new(".."));
+            up.chain(path.iter().skip(shared)).collect()
+        }
+    };
+    steps.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

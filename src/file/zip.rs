@@ -79,7 +79,38 @@ fn is_litter(name: &str) -> bool {
     name.starts_with("__MACOSX/") || name.rsplit('/').next().is_some_and(|name| name.starts_with("._"))
 }
 
+/// The contents of the files in a zip that is in memory, among those whose names pass `is_wanted`.
+pub(crate) fn unpack(zip: &[u8], is_wanted: impl Fn(&[u8]) -> bool, limit: Limit) -> io::Result<Vec<u8>> {
+    let archive = ZipArchive::from_slice(zip).map_err(io::Error::other)?;
+    let (mut records, mut contents) = (archive.entries(), Vec::new());
+    while let Some(record) = records.next_entry().map_err(io::Error::other)? {
+        if !is_wanted(record.file_path().as_bytes()) {
+            continue;
+        }
+        let stored = archive.get_entry(record.wayfinder()).map_err(io::Error::other)?.data();
+        contents.extend(match record.compression_method() {
+            CompressionMethod::STORE => super::read_stream(stored, limit)?,
+            _ => super::read_stream(DeflateDecoder::new(stored), limit)?,
+        });
+        contents.push(b'\n');
+        limit.admit(contents.len() as u64)?;
+    }
+    Ok(contents)
+}
+
 impl Member {
+    /// How many bytes it takes in the zip.
+    pub(crate) fn stored_size(&self) -> u64 {
+        self.at.compressed_size_hint()
+    }
+
+    /// A hash of those bytes.
+    pub(crate) fn content_hash(&self) -> io::Result<u128> {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        io::copy(&mut self.compressed()?, &mut hasher)?;
+        Ok(hasher.digest128())
+    }
+
     /// In bytes. It may be wrong.
     pub(crate) fn stated_size(&self) -> u64 {
         self.at.uncompressed_size_hint()

@@ -1,10 +1,12 @@
 //! The game's vocabulary: ids, positions, directions, colours, block states and NBT values.
 
+mod biome_zoom;
 mod color;
 mod direction;
 mod filter;
 mod id;
 mod nbt;
+pub(crate) mod noise;
 mod orientation;
 mod pattern;
 mod position;
@@ -15,6 +17,7 @@ mod snbt;
 mod state;
 pub(crate) mod vanilla;
 
+pub(crate) use biome_zoom::BiomeZoom;
 pub(crate) use color::{LinearRgb, Srgb};
 pub(crate) use direction::Direction;
 pub use filter::Filter;

@@ -37,16 +37,7 @@ impl PickRule {
             generator.draw(32);
             return generator.draw(32).unsigned_abs() % total_weight;
         }
-        loop {
-            let drawn = generator.draw(31) as u32;
-            if total_weight.is_power_of_two() {
-                return ((u64::from(total_weight) * u64::from(drawn)) >> 31) as u32;
-            }
-            let pick = drawn % total_weight;
-            if drawn - pick + total_weight - 1 < 1 << 31 {
-                return pick;
-            }
-        }
+        generator.below(total_weight)
     }
 }
 
@@ -69,17 +60,31 @@ impl Scatter {
 }
 
 /// Java's linear congruential generator.
-struct Generator(u64);
+pub(super) struct Generator(u64);
 
 impl Generator {
     const MULTIPLIER: u64 = 0x5_DEEC_E66D;
     const MASK: u64 = (1 << 48) - 1;
 
-    fn new(seed: i64) -> Self {
+    pub(super) fn new(seed: i64) -> Self {
         Self((seed as u64 ^ Self::MULTIPLIER) & Self::MASK)
     }
 
-    fn draw(&mut self, bits: u32) -> i32 {
+    /// As `nextInt`, for a bound from 1 to 2³¹ − 1.
+    pub(super) fn below(&mut self, bound: u32) -> u32 {
+        loop {
+            let drawn = self.draw(31) as u32;
+            if bound.is_power_of_two() {
+                return ((u64::from(bound) * u64::from(drawn)) >> 31) as u32;
+            }
+            let pick = drawn % bound;
+            if drawn - pick + bound - 1 < 1 << 31 {
+                return pick;
+            }
+        }
+    }
+
+    pub(super) fn draw(&mut self, bits: u32) -> i32 {
         self.0 = self.0.wrapping_mul(Self::MULTIPLIER).wrapping_add(11) & Self::MASK;
         (self.0 >> (48 - bits)) as i32
     }

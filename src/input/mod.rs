@@ -15,15 +15,16 @@ mod zipped;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 pub(crate) use list::{Content, Entry, Exports, List, Mask, Materials};
 pub(crate) use nest::{Nest, Piece};
 pub(crate) use schematic::Schematic;
 pub(crate) use stored::located;
-pub(crate) use world::{Landmark, Save, files_of};
+pub(crate) use world::{Landmark, Save};
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
-use crate::file::{self, Limit};
+use crate::file::{self, Dependency, Limit, ReadLog};
 use crate::game::Registry;
 use format::Format;
 
@@ -42,20 +43,23 @@ enum NamedBy {
 
 impl Input {
     /// Opens a file or folder, which may be inside a zip. `-` is a list on standard input.
-    pub(crate) fn open(path: &Path, registry: &Registry) -> Result<Self> {
+    pub(crate) fn open(path: &Path, registry: &Registry, log: &Arc<ReadLog>) -> Result<Self> {
         if path == Path::new("-") {
+            log.note(Dependency::Stream);
             List::read(std::io::stdin(), "standard input").map(Self::List)
         } else if path.is_dir() {
-            Save::of_folder(path).map(Self::Save)
+            Save::of_folder(path, log).map(Self::Save)
         } else {
-            Self::open_file(path, NamedBy::User, registry)
+            Self::open_file(path, NamedBy::User, registry, log)
         }
     }
 
-    fn open_file(path: &Path, named_by: NamedBy, registry: &Registry) -> Result<Self> {
+    fn open_file(path: &Path, named_by: NamedBy, registry: &Registry, log: &Arc<ReadLog>) -> Result<Self> {
         if let Some(zip) = file::path::archive_of(path) {
+            log.note_file(zip);
             return zipped::open(zip, path, named_by, registry);
         }
+        log.note(if path.is_file() { Dependency::File(path.into()) } else { Dependency::Stream });
         let refuse = |error| bad_input(path, error);
         let mut file = File::open(path).map_err(refuse)?;
         let mut start = Vec::new();
@@ -65,8 +69,8 @@ impl Input {
             file::read_stream(start.as_slice().chain(&file), Limit::INPUT)
         };
         match Format::of(&start, path).map_err(|problem| bad_input(path, problem))? {
-            Format::Level => Save::of_folder(&path.with_file_name(".")).map(Self::Save),
-            Format::Region => Ok(Self::Save(Save::of_region(path))),
+            Format::Level => Save::of_folder(&path.with_file_name("."), log).map(Self::Save),
+            Format::Region => Ok(Self::Save(Save::of_region(path, log))),
             Format::Nbt(compression) => {
                 Schematic::open(read().map_err(refuse)?, compression, path, registry).map(Self::Schematic)
             }

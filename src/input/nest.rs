@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::{Content, Input, List, NamedBy, Schematic};
 use crate::diagnostics::{ErrorKind, Result};
+use crate::file::ReadLog;
 use crate::file::path::{archive_of, through_archive};
 use crate::game::Registry;
 
@@ -25,8 +27,7 @@ pub(crate) struct Nest<'a> {
     registry: &'a Registry,
     /// Each comes after all that it names.
     pub(crate) pieces: Vec<Piece>,
-    /// The files that entries name, as their paths were joined. For one in a zip, it is the zip.
-    files: &'a mut Vec<PathBuf>,
+    log: &'a Arc<ReadLog>,
     /// By real path.
     opened: BTreeMap<PathBuf, usize>,
     sizes: Vec<Size>,
@@ -49,9 +50,9 @@ impl Piece {
 }
 
 impl<'a> Nest<'a> {
-    pub(crate) fn new(registry: &'a Registry, files: &'a mut Vec<PathBuf>) -> Self {
+    pub(crate) fn new(registry: &'a Registry, log: &'a Arc<ReadLog>) -> Self {
         let (pieces, opened, sizes, trail) = Default::default();
-        Self { registry, pieces, files, opened, sizes, trail }
+        Self { registry, pieces, log, opened, sizes, trail }
     }
 
     /// Returns the piece's index.
@@ -94,12 +95,11 @@ impl<'a> Nest<'a> {
             return Err(refuse(too_nested()));
         }
         let on_disk = archive_of(path).unwrap_or(path);
-        self.files.push(on_disk.into());
         // A folder is a world if anything, and a pipe could keep us waiting.
         if !on_disk.is_file() {
             return Err(not_a_piece());
         }
-        let input = Input::open_file(path, NamedBy::List, self.registry).map_err(|error| {
+        let input = Input::open_file(path, NamedBy::List, self.registry, self.log).map_err(|error| {
             error.into_fault().because_of(&list.place_of(number)).error(ErrorKind::BadInput)
         })?;
         let index = match input {

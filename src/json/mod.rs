@@ -39,6 +39,24 @@ pub(crate) fn parse_first<T: DeserializeOwned>(bytes: &[u8], file: &str) -> Resu
     }
 }
 
+/// The first thing in a file that we accept and that JSON's standard does not, such as a comment.
+pub(crate) fn first_liberty(bytes: &[u8], file: &str) -> Option<Fault> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let options = ParseOptions {
+        allow_comments: false,
+        allow_trailing_commas: false,
+        allow_loose_object_property_names: false,
+        allow_single_quoted_strings: false,
+        ..Default::default()
+    };
+    let error = jsonc_parser::parse_to_serde_value::<serde::de::IgnoredAny>(&text, &options).err()?;
+    let is_ours_alone = read::<serde::de::IgnoredAny>(&text).is_ok();
+    let fault =
+        Fault::new(format!("the game may refuse this file: {}", error.kind().to_string().to_lowercase()));
+    let place = format!("{file}:{}:{}", error.line_display(), error.column_display());
+    is_ours_alone.then(|| fault.at(place).quoting(&text, error.range().start..error.range().end))
+}
+
 fn read_first<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
     read(text).or_else(|error| match error.kind() {
         ParseErrorKind::MultipleRootJsonValues => read(&text[..error.range().start]),

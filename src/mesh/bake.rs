@@ -24,8 +24,10 @@ pub(super) struct Baked {
     pub(super) liquid: Option<Filling>,
     pub(super) sides: [Side; 6],
     pub(super) class: Class,
-    /// Whether faces cover every side, opaque or not.
-    pub(super) is_solid: bool,
+    /// Whether liquids flow round it.
+    pub(super) blocks_flow: bool,
+    /// Whether a liquid's surface stays level beside it.
+    pub(super) holds_liquid_level: bool,
     /// When a block of this state must be baked for itself.
     pub(super) varies: Varies,
     pub(super) warnings: Warnings,
@@ -44,7 +46,9 @@ impl Baked {
     /// What stays in the cell when the block is drawn apart: its water, and its place in the count.
     pub(super) fn remainder(&self) -> Self {
         let class = Class { opaque: false, wet: self.class.wet, always: true };
-        Self { class, liquid: self.liquid.clone(), warnings: self.warnings.clone(), ..Self::default() }
+        let Self { blocks_flow, holds_liquid_level, .. } = *self;
+        let (liquid, warnings) = (self.liquid.clone(), self.warnings.clone());
+        Self { class, liquid, warnings, blocks_flow, holds_liquid_level, ..Self::default() }
     }
 }
 
@@ -116,9 +120,12 @@ impl Oven<'_> {
             true => parts.iter().flat_map(Choice::options).all(|faces| faces.others.is_empty()),
             false => liquid.is_some() && parts.is_empty(),
         };
+        let is_cube = sides.iter().all(|side| side.covered == Footprint::FULL);
+        let blocks_flow = traits.blocks_flow.unwrap_or(is_cube);
         Baked {
             class: Class { opaque, wet: liquid.is_some(), always: !is_plain },
-            is_solid: sides.iter().all(|side| side.covered == Footprint::FULL),
+            blocks_flow,
+            holds_liquid_level: blocks_flow || traits.holds_liquid_level,
             is_multipart: shape.is_multipart,
             timing: shape.timing,
             figure: None,
@@ -134,7 +141,7 @@ impl Oven<'_> {
     /// The quads to draw for something that stands in no cell, such as an entity.
     pub(super) fn loose(self, mut quads: Vec<Quad>, warnings: &mut Warnings) -> Vec<Quad> {
         quads.retain(|quad| self.shows(quad));
-        let members = quads.into_iter().map(|quad| Member { quad, origin: (0, 0), lift: 0.0 });
+        let members = quads.into_iter().map(|quad| Member::new(quad, (0, 0)));
         self.parted(members.collect(), warnings).into_iter().map(Member::lifted).collect()
     }
 
@@ -147,7 +154,7 @@ impl Oven<'_> {
     fn parted(self, mut members: Vec<Member>, warnings: &mut Warnings) -> Vec<Member> {
         let lift = if self.raw { GAP } else { 0.0 };
         let overlay = |member: &Member| {
-            Some(Member { quad: self.models.overlay(&member.quad, warnings)?, origin: member.origin, lift })
+            Some(Member { lift, ..Member::new(self.models.overlay(&member.quad, warnings)?, member.origin) })
         };
         let overlays: Vec<_> = members.iter().filter_map(overlay).collect();
         members.extend(overlays.into_iter().filter(|member| self.shows(&member.quad)));
@@ -165,11 +172,7 @@ impl Oven<'_> {
         let mut members = Vec::new();
         for (part, choice) in parts.iter_mut().enumerate() {
             for (option, quads) in choice.options_mut().enumerate() {
-                members.extend(quads.drain(..).map(|quad| Member {
-                    quad,
-                    origin: (part, option),
-                    lift: 0.0,
-                }));
+                members.extend(quads.drain(..).map(|quad| Member::new(quad, (part, option))));
             }
         }
         let mut parts: Vec<_> = parts.into_iter().map(|choice| choice.map(|_| Faces::default())).collect();

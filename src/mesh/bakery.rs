@@ -74,7 +74,7 @@ impl Bakery {
                 class: Class { always: true, ..Class::default() },
                 ..Baked::default()
             }),
-            void: Baked { is_solid: true, ..Baked::default() },
+            void: Baked { blocks_flow: true, holds_liquid_level: true, ..Baked::default() },
         }
     }
 

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::Mesher;
 use super::neighbourhood::Surround;
 use crate::diagnostics::Warnings;
-use crate::game::{BlockPos, ChunkPos, Srgb};
-use crate::tint::BiomeColor;
+use crate::game::{BiomeZoom, BlockPos, Bounds, ChunkPos, Srgb};
+use crate::tint::{BiomeColor, GroundColor};
 
 /// Each baked tint needs a texture of its own, so mixed colours are rounded to multiples of this.
 const BAKED_STEP: u32 = 8;
@@ -15,8 +15,12 @@ const BAKED_STEP: u32 = 8;
 pub(super) struct Blender<'a> {
     mesher: &'a Mesher<'a>,
     surround: &'a Surround,
-    /// The colours of the 4³ cells seen so far. `None` where there is no chunk.
-    cells: FxHashMap<([i32; 3], BiomeColor), Option<Srgb>>,
+    /// By the position of a cell of 4³ blocks. `None` where there is no chunk.
+    cells: FxHashMap<(IVec3, BiomeColor), Option<GroundColor>>,
+    /// By the corners of a box of cells, the one colour of all its blocks if they have only one.
+    uniform: FxHashMap<(IVec3, IVec3, BiomeColor), Option<Srgb>>,
+    /// The colours of single blocks, before blending.
+    blocks: FxHashMap<(BlockPos, BiomeColor), Option<Srgb>>,
     /// The faces of one block ask in turn.
     last: Option<(BiomeColor, BlockPos, Srgb)>,
     pub(super) notes: Warnings,
@@ -24,44 +28,75 @@ pub(super) struct Blender<'a> {
 
 impl<'a> Blender<'a> {
     pub(super) fn new(mesher: &'a Mesher, surround: &'a Surround) -> Self {
-        Self { mesher, surround, cells: FxHashMap::default(), last: None, notes: Warnings::default() }
+        let (cells, uniform, blocks, last, notes) = Default::default();
+        Self { mesher, surround, cells, uniform, blocks, last, notes }
     }
 
     pub(super) fn color(&mut self, kind: BiomeColor, pos: BlockPos) -> Srgb {
-        let known = self.last.filter(|&(other, at, _)| (other, at) == (kind, pos));
-        let color = known.map_or_else(|| self.blend(kind, pos), |(.., color)| color);
+        if let Some((last_kind, last_pos, color)) = self.last
+            && (last_kind, last_pos) == (kind, pos)
+        {
+            return color;
+        }
+        let radius = i32::from(self.mesher.settings.blend_radius);
+        let reach = IVec3::new(radius, 0, radius);
+        let square = Bounds { min: pos - reach, max: pos + reach };
+        let color = self.uniform_color(kind, square).unwrap_or_else(|| self.mean_color(kind, square));
         self.last = Some((kind, pos, color));
         color
     }
 
-    fn blend(&mut self, kind: BiomeColor, pos: BlockPos) -> Srgb {
-        let radius = i32::from(self.mesher.settings.blend_radius);
-        // The cells that the square reaches along one axis, each with how many columns of it.
-        let cells = |center: i32| {
-            let (low, high) = (center - radius, center + radius);
-            (low >> 2..=high >> 2)
-                .map(move |cell| (cell, (high.min(cell * 4 + 3) - low.max(cell * 4) + 1) as u32))
+    /// Far from any border of biomes, no block has to be looked at.
+    fn uniform_color(&mut self, kind: BiomeColor, square: Bounds) -> Option<Srgb> {
+        let cells = match self.mesher.scene.biome_zoom {
+            Some(_) => BiomeZoom::candidates(square),
+            None => Bounds { min: square.min >> 2, max: square.max >> 2 },
         };
-        let (mut sum, mut columns, mut last, mut is_mixed) = (UVec3::ZERO, 0, None, false);
-        for (z, depth) in cells(pos.z) {
-            for (x, width) in cells(pos.x) {
-                let Some(color) = self.cell(kind, IVec3::new(x, pos.y >> 2, z)) else { continue };
-                sum += UVec3::from(color.0.map(u32::from)) * width * depth;
-                columns += width * depth;
-                is_mixed |= last.replace(color).is_some_and(|last| last != color);
-            }
+        let key = (cells.min, cells.max, kind);
+        if let Some(&known) = self.uniform.get(&key) {
+            return known;
         }
-        if !is_mixed {
-            return last.unwrap_or(Srgb::WHITE);
-        }
-        let step = if self.mesher.settings.bake_tints { BAKED_STEP } else { 1 };
-        Srgb((sum / columns).to_array().map(|level| ((level + step / 2) / step * step).min(255) as u8))
+        let mut colors = cells.positions().filter_map(|cell| self.cell_color(kind, cell));
+        let first = colors.next();
+        let is_uniform = colors.all(|color| Some(color) == first);
+        drop(colors);
+        let color = first.filter(|_| is_uniform).and_then(GroundColor::plain);
+        self.uniform.insert(key, color);
+        color
     }
 
-    fn cell(&mut self, kind: BiomeColor, cell: IVec3) -> Option<Srgb> {
-        *self.cells.entry((cell.to_array(), kind)).or_insert_with(|| {
+    fn mean_color(&mut self, kind: BiomeColor, square: Bounds) -> Srgb {
+        let (mut sum, mut count, mut previous, mut is_mixed) = (UVec3::ZERO, 0, None, false);
+        for pos in square.positions() {
+            let Some(color) = self.block_color(kind, pos) else { continue };
+            sum += UVec3::from(color.0.map(u32::from));
+            count += 1;
+            is_mixed |= previous.is_some_and(|previous| previous != color);
+            previous = Some(color);
+        }
+        if !is_mixed {
+            return previous.unwrap_or(Srgb::WHITE);
+        }
+        let step = if self.mesher.settings.bake_tints { BAKED_STEP } else { 1 };
+        Srgb((sum / count).to_array().map(|level| ((level + step / 2) / step * step).min(255) as u8))
+    }
+
+    fn block_color(&mut self, kind: BiomeColor, pos: BlockPos) -> Option<Srgb> {
+        if let Some(&known) = self.blocks.get(&(pos, kind)) {
+            return known;
+        }
+        let color = self.cell_color(kind, pos >> 2).map(|own| {
+            let zoomed = self.mesher.scene.biome_zoom.and_then(|zoom| self.cell_color(kind, zoom.cell(pos)));
+            zoomed.unwrap_or(own).at(pos)
+        });
+        self.blocks.insert((pos, kind), color);
+        color
+    }
+
+    fn cell_color(&mut self, kind: BiomeColor, cell: IVec3) -> Option<GroundColor> {
+        *self.cells.entry((cell, kind)).or_insert_with(|| {
             let Mesher { scene, bakery, .. } = self.mesher;
-            let biome = scene.biome(self.surround.get(ChunkPos::of(cell * 4))?, cell * 4);
+            let biome = scene.stored_biome(self.surround.get(ChunkPos::of(cell * 4))?, cell * 4);
             self.notes.note_all(&bakery.models.biome_colors.palette(biome).warnings);
             Some(bakery.models.biome_colors.color(biome, kind))
         })

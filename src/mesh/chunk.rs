@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::Mesher;
 use super::bake::Baked;
+use super::junctions::ChunkCorners;
 use super::neighbourhood::{Neighbourhood, Surround};
 use super::section::Painter;
 use super::tile::{Census, Piece};
 use crate::diagnostics::Result;
 use crate::edit::FluidCell;
-use crate::game::{BlockPos, ChunkPos, SectionPos, StateId};
+use crate::game::{BlockPos, Bounds, ChunkPos, SectionPos, StateId};
 use crate::model::Varies;
 use crate::scene::{Layer, Status, damage_warning};
 use crate::script::Place;
@@ -57,8 +58,22 @@ impl Mesher<'_> {
         let batches = painter.merger.finish();
         let instances = painter.cast.instances;
         let moving = instances.iter().map(|instance| instance.figure.len());
-        census.quads = batches.iter().map(|(_, batch)| batch.len()).chain(moving).sum::<usize>() as u64;
+        census.triangles =
+            2 * batches.iter().map(|(_, batch)| batch.len()).chain(moving).sum::<usize>() as u64;
         Ok(Piece { batches, instances, census })
+    }
+
+    /// The corners of the faces that `piece` has for the chunk at `pos`.
+    pub(super) fn corners(&self, pos: ChunkPos, tile_origin: BlockPos, piece: &Piece) -> ChunkCorners {
+        let heights = self.scene.layers.finished(pos).and_then(|chunk| {
+            let mut heights = chunk.sections.range(self.settings.area.section_heights()).map(|(&y, _)| y);
+            let lowest = heights.next()?;
+            Some([lowest, heights.next_back().unwrap_or(lowest)])
+        });
+        let Some([lowest, highest]) = heights else { return ChunkCorners::default() };
+        let bounds = pos.section(lowest).bounds().union(pos.section(highest).bounds());
+        let in_tile = Bounds::new(bounds.min - tile_origin, bounds.max - tile_origin);
+        ChunkCorners::of(piece.batches.iter().map(|(_, batch)| batch), in_tile)
     }
 
     /// Casts a section's separate blocks, and returns what is left of those in and around it.

@@ -26,17 +26,23 @@ pub(super) struct Member {
     pub(super) origin: (usize, usize),
     /// How far the quad is to be moved along its normal.
     pub(super) lift: f32,
+    /// Whether it is one of the two copies that a double-sided overlay became.
+    pub(super) is_doubled: bool,
 }
 
 impl Member {
+    pub(super) fn new(quad: Quad, origin: (usize, usize)) -> Self {
+        Self { quad, origin, lift: 0.0, is_doubled: false }
+    }
+
     pub(super) fn lifted(self) -> Quad {
         let Self { mut quad, lift, .. } = self;
         if lift > 0.0 {
             let shift = quad.area_vector().normalize() * lift;
             quad.corners = quad.corners.map(|corner| corner + shift);
             // Viewers do not sort blended layers that lie this close, but they do test depth for cut-outs.
-            if quad.material.blends.is_none() && quad.material.texture.has_only_soft_edges() {
-                quad.material.blends = Some(false);
+            if quad.material.forced_opacity.is_none() && quad.material.texture.has_only_soft_edges() {
+                quad.material.forced_opacity = Some(Opacity::Cutout);
             }
         }
         quad
@@ -230,6 +236,7 @@ fn split_overlays(flats: &mut Vec<Flat>) {
             && earlier.iter().any(|other| flat.is_level_with(other) && flat.overlaps(other))
         {
             flats[index].member.quad.material.double_sided = false;
+            flats[index].member.is_doubled = true;
             let mut back = flats[index].clone();
             (back.member.quad, back.facing) = (back.member.quad.reversed(), -back.facing);
             flats.push(back);

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::Polygon;
 use super::footprint::Footprint;
+use super::junctions::Shell;
 use crate::game::Direction;
 use crate::model::{Material, Quad};
 use crate::tint::{BiomeColor, Tint};
@@ -18,6 +19,7 @@ pub(super) struct Face {
     pub(super) look: u64,
     pub(super) merging: Option<Merging>,
     pub(super) wall: Option<Wall>,
+    pub(super) shell: Option<Shell>,
 }
 
 /// How a face that runs along the axes may join its neighbours.
@@ -60,11 +62,12 @@ impl Face {
         hasher.write(bytemuck::cast_slice(&shape.corners.map(|corner| (corner + 0.0).to_array())));
         hasher.write(bytemuck::cast_slice(&shape.uvs.map(|uv| (uv + 0.0).to_array())));
         hasher.write(bytemuck::cast_slice(&shape.color.0));
-        Self { shape, material: quad.material, biome: quad.tint.biome, look: hasher.finish(), merging, wall }
+        let (shell, biome) = (Shell::of(quad.opacity()), quad.tint.biome);
+        Self { shape, material: quad.material, biome, look: hasher.finish(), merging, wall, shell }
     }
 
     pub(super) fn quad(&self, shift: Vec3) -> Quad {
-        let Polygon { corners, uvs, normal, color } = self.shape;
+        let Polygon { corners, uvs, normal, color, .. } = self.shape;
         Quad {
             corners: corners.map(|corner| corner + shift),
             uvs,

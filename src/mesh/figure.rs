@@ -11,9 +11,9 @@ use glam::{Vec3, Vec4};
 use indexmap::{IndexMap, IndexSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Instance;
 use super::rigid::Motion;
-use super::tile::{Batch, Polygon, Primitive, Surface};
+use super::tile::{Batch, Primitive, Surface};
+use super::{Instance, Polygon};
 use crate::game::{Id, Srgb};
 use crate::model::{Quad, Timing};
 use crate::tint::BiomeColor;

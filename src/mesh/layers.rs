@@ -21,7 +21,15 @@ pub(super) fn finish(mut members: Vec<Member>) -> Vec<Member> {
     mitre(&mut members);
     let mut finished = Vec::new();
     for member in members {
-        match (member.lift > (WHOLE_LAYERS + 0.5) * GAP).then(|| visible_pieces(&member.quad)).flatten() {
+        let pieces = if member.lift > (WHOLE_LAYERS + 0.5) * GAP {
+            visible_pieces(&member.quad, MAX_PIECES)
+        } else if member.is_doubled {
+            // A path crosses both copies. Cropping alone adds no faces, and keeps redstone's lines apart.
+            visible_pieces(&member.quad, 1)
+        } else {
+            None
+        };
+        match pieces {
             Some(pieces) => finished.extend(pieces.into_iter().map(|quad| Member { quad, ..member })),
             None => finished.push(member),
         }
@@ -67,7 +75,7 @@ fn mitre(members: &mut [Member]) {
 }
 
 /// Rectangles of `quad` that hold all of its texels that ever show. `None` if it is best left whole.
-fn visible_pieces(quad: &Quad) -> Option<Vec<Quad>> {
+fn visible_pieces(quad: &Quad, max_pieces: usize) -> Option<Vec<Quad>> {
     let (texture, [a, b, c, d], uvs) = (&quad.material.texture, quad.corners, quad.uvs);
     let (low, high) = (uvs[0].min(uvs[2]), uvs[0].max(uvs[2]));
     let is_upright = uvs.iter().all(|uv| (uv.cmpeq(low) | uv.cmpeq(high)).all());
@@ -92,7 +100,13 @@ fn visible_pieces(quad: &Quad) -> Option<Vec<Quad>> {
         Quad { corners: inner.map(place), uvs: inner, ..quad.clone() }
     };
     // A finely drawn layer is covered with coarser cells.
-    let rectangles = (0..u32::BITS).find_map(|coarseness| cover(first, end, 1 << coarseness, shows))?;
+    let mut rectangles = (0..u32::BITS).find_map(|coarseness| cover(first, end, 1 << coarseness, shows))?;
+    if rectangles.len() > max_pieces {
+        let union = |[from, to]: [UVec2; 2], [other_from, other_to]: [UVec2; 2]| {
+            [from.min(other_from), to.max(other_to)]
+        };
+        rectangles = Vec::from_iter(rectangles.into_iter().reduce(union));
+    }
     Some(rectangles.into_iter().map(piece).filter(Quad::is_drawable).collect())
 }
 

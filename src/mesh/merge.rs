@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Settings;
 use super::coincident::INSET;
 use super::face::{Face, Merging};
-use super::tile::{Batch, Stamp, Surface};
+use super::tile::{Batch, Shape, Stamp, Surface};
 use crate::game::Srgb;
 use crate::model::Material;
 
@@ -96,12 +96,7 @@ impl Merger {
     /// Adds a face that will not merge, anywhere relative to the current section.
     pub(super) fn add_alone(&mut self, shown: Shown, at: Vec3) {
         let Slot { batch, shape } = self.slot(shown);
-        let stamp = Stamp {
-            shape,
-            at: self.corner + at + shown.inset(),
-            extra: [0; 2],
-            biome_color: shown.biome_color,
-        };
+        let stamp = Stamp::new(shape, self.corner + at + shown.inset(), shown.biome_color);
         self.batches[batch].stamps.push(stamp);
     }
 
@@ -124,7 +119,7 @@ impl Merger {
                 bakes_tints,
             ));
             let (batch, shapes) = (entry.index(), &mut entry.or_default().shapes);
-            shapes.push(face.shape);
+            shapes.push(Shape { polygon: face.shape, shell: face.shell });
             Slot { batch, shape: shapes.len() as u32 - 1 }
         })
     }
@@ -136,7 +131,10 @@ impl Merger {
             let reach = if self.settings.uses_strips { merging.reach_in_strip } else { merging.reach };
             rectangles(rows, reach, |[column, row], size| {
                 let at = at + across * f32::from(column) + along * f32::from(row);
-                stamps.push(Stamp { shape: slot.shape, at, extra: size.map(|cells| cells - 1), biome_color });
+                stamps.push(Stamp {
+                    extra: size.map(|cells| cells - 1),
+                    ..Stamp::new(slot.shape, at, biome_color)
+                });
             });
         }
     }

@@ -12,9 +12,11 @@ mod face;
 mod figure;
 mod footprint;
 mod instance;
+mod junctions;
 mod layers;
 mod merge;
 mod neighbourhood;
+mod polygon;
 mod recording;
 mod rigid;
 mod section;
@@ -28,12 +30,15 @@ use rustc_hash::FxHashSet;
 pub(crate) use bakery::{Bakery, Style};
 pub(crate) use figure::{Clip, Limb, Property};
 pub(crate) use instance::Instance;
-pub(crate) use tile::{Batch, Census, Finish, Polygon, Primitive, Surface, Tile};
+pub(crate) use polygon::Polygon;
+pub(crate) use tile::{Batch, Census, Finish, Primitive, Surface, Tile};
 
 use crate::diagnostics::Result;
 use crate::edit::Matcher;
 use crate::game::{BlockPos, Bounds, ChunkPos};
 use crate::scene::{Layer, Scene};
+use junctions::TileCorners;
+use tile::Piece;
 
 /// The width of a tile, in chunks. A world of 4,000 × 4,000 blocks makes about 1,000 meshes, which
 /// is as many as Blender imports with ease.
@@ -45,6 +50,10 @@ pub(crate) struct Settings {
     pub(crate) area: Bounds,
     /// The blocks that can hide faces. Where this reaches past `area`, that side is open.
     pub(crate) known: Bounds,
+    /// Around the blocks of the whole export, of which `area` may be one square.
+    pub(crate) extent: Bounds,
+    /// Whether a waterlogged block shows its water.
+    pub(crate) shows_held_liquid: bool,
     pub(crate) merge: bool,
     /// Whether animated textures will be strips, down which faces can merge only so far.
     pub(crate) uses_strips: bool,
@@ -95,7 +104,35 @@ impl Mesher<'_> {
         // All are collected, so that the error reported is the first in order and not in time.
         let pieces: Vec<_> =
             plan.chunks.par_iter().with_max_len(1).map(|&chunk| self.chunk(chunk, plan.origin)).collect();
-        Ok(Tile::assemble(plan.origin, pieces.into_iter().collect::<Result<_>>()?))
+        let mut pieces = pieces.into_iter().collect::<Result<_>>()?;
+        if self.settings.merge {
+            pieces = self.close_junctions(plan, pieces);
+        }
+        Ok(Tile::assemble(plan.origin, pieces))
+    }
+
+    /// `pieces` are those of the plan's chunks.
+    fn close_junctions(&self, plan: &TilePlan, pieces: Vec<Piece>) -> Vec<Piece> {
+        let in_tile = |chunk: &ChunkPos| ChunkPos::of(chunk.corner() - plan.origin);
+        let corners_of = |(chunk, piece)| (in_tile(chunk), self.corners(*chunk, plan.origin, piece));
+        let corners = TileCorners {
+            chunks: plan.chunks.par_iter().zip(&pieces).map(corners_of).collect(),
+            shared_sides: self.shared_sides(plan),
+        };
+        let mut placed: Vec<_> = plan.chunks.iter().map(in_tile).zip(pieces).collect();
+        corners.close_junctions(&mut placed);
+        placed.into_iter().map(|(_, piece)| piece).collect()
+    }
+
+    /// The X and the Z, in the tile, of its sides that lie inside the export.
+    fn shared_sides(&self, plan: &TilePlan) -> [Vec<f32>; 2] {
+        let Settings { area, extent, .. } = self.settings;
+        [0, 2].map(|axis| {
+            let start = plan.origin[axis].max(area.min[axis]);
+            let end = (plan.origin[axis] + 16 * TILE_CHUNKS).min(area.max[axis] + 1);
+            let is_inside = |side: &i32| extent.min[axis] < *side && *side <= extent.max[axis];
+            [start, end].into_iter().filter(is_inside).map(|side| (side - plan.origin[axis]) as f32).collect()
+        })
     }
 
     /// Likewise for the states, since chunks that are meshed at the same time meet the same ones.

@@ -93,7 +93,9 @@ impl<'a> Painter<'a> {
                     let block = cells.get(cell);
                     let site = Site { cells, block, cell, pos: block.anchor(corner + cell) };
                     self.block(site, open.iter().rev().fold(0, |sides, side| sides << 1 | side >> bit & 1));
-                    if let Some(filling) = block.liquid.as_ref().filter(|_| surface >> bit & 1 == 1) {
+                    let shows_liquid = surface >> bit & 1 == 1
+                        && (self.mesher.settings.shows_held_liquid || !block.has_faces());
+                    if let Some(filling) = block.liquid.as_ref().filter(|_| shows_liquid) {
                         self.liquid(Site { pos: corner + cell, ..site }, filling);
                     }
                 }
@@ -282,8 +284,12 @@ impl Surroundings for Site<'_> {
         (own.liquid.number == theirs.liquid.number).then_some(theirs.height)
     }
 
-    fn is_solid(&self, offset: IVec3) -> bool {
-        self.cells.get(self.cell + offset).is_solid
+    fn holds_level(&self, offset: IVec3) -> bool {
+        self.cells.get(self.cell + offset).holds_liquid_level
+    }
+
+    fn blocks_flow(&self, offset: IVec3) -> bool {
+        self.cells.get(self.cell + offset).blocks_flow
     }
 }
 

@@ -3,12 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::Instance;
+use super::junctions::Shell;
+use super::polygon::{EdgeVertices, Polygon};
 use crate::diagnostics::Warnings;
 use crate::game::{BlockPos, LinearRgb, Srgb};
-use crate::model::{Material, Quad};
+use crate::model::Material;
 
 pub(crate) struct Tile {
     /// Positions in the tile are relative to this.
@@ -54,7 +56,7 @@ impl Tile {
 pub(crate) struct Census {
     pub(crate) blocks: u64,
     pub(crate) entities: u64,
-    pub(crate) quads: u64,
+    pub(crate) triangles: u64,
     /// Entities that have no model.
     pub(crate) undrawn_entities: u64,
     pub(crate) unfinished_chunks: u64,
@@ -67,7 +69,7 @@ impl Census {
     pub(crate) fn add(&mut self, other: &Self) {
         self.blocks += other.blocks;
         self.entities += other.entities;
-        self.quads += other.quads;
+        self.triangles += other.triangles;
         self.undrawn_entities += other.undrawn_entities;
         self.unfinished_chunks += other.unfinished_chunks;
         self.warnings.count(&other.warnings, 1);
@@ -127,36 +129,44 @@ impl Primitive {
         self.batches.iter().flat_map(Batch::polygons)
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(crate) fn polygon_count(&self) -> usize {
         self.batches.iter().map(Batch::len).sum()
+    }
+
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.batches.iter().map(Batch::vertex_count).sum()
+    }
+
+    /// Three for each triangle, into the vertices of all the polygons in order.
+    pub(crate) fn indices(&self) -> Vec<u32> {
+        let mut indices = Vec::with_capacity(3 * self.triangle_count());
+        let mut first = 0;
+        for stamp in self.batches.iter().flat_map(|batch| &batch.stamps) {
+            stamp
+                .edge_vertices
+                .for_each_triangle(|triangle| indices.extend(triangle.map(|vertex| first + vertex)));
+            first += 4 + stamp.edge_vertices.count() as u32;
+        }
+        indices
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.vertex_count() - 2 * self.polygon_count()
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Batch {
-    pub(super) shapes: Vec<Polygon>,
+    pub(super) shapes: Vec<Shape>,
     pub(super) stamps: Vec<Stamp>,
+    /// How many vertices the stamps have beyond their corners.
+    pub(super) edge_vertices: usize,
 }
 
-/// A finished quad.
 #[derive(Clone, Copy)]
-pub(crate) struct Polygon {
-    pub(crate) corners: [Vec3; 4],
-    pub(crate) uvs: [Vec2; 4],
-    pub(crate) normal: Vec3,
-    pub(crate) color: LinearRgb,
-}
-
-impl Polygon {
-    pub(super) fn of(quad: &Quad) -> Self {
-        // Adding zero turns −0 into 0.
-        Self {
-            corners: quad.corners,
-            uvs: quad.uvs,
-            normal: quad.area_vector().normalize_or(Vec3::Y) + 0.0,
-            color: quad.tint.color,
-        }
-    }
+pub(super) struct Shape {
+    pub(super) polygon: Polygon,
+    pub(super) shell: Option<Shell>,
 }
 
 pub(super) struct Stamp {
@@ -165,30 +175,47 @@ pub(super) struct Stamp {
     /// How many more times the shape repeats, from its first corner to its second and to its fourth.
     pub(super) extra: [u8; 2],
     pub(super) biome_color: Srgb,
+    pub(super) edge_vertices: EdgeVertices,
+}
+
+impl Stamp {
+    pub(super) fn new(shape: u32, at: Vec3, biome_color: Srgb) -> Self {
+        Self { shape, at, extra: [0; 2], biome_color, edge_vertices: EdgeVertices::default() }
+    }
+
+    #[inline]
+    pub(super) fn corners(&self, shape: &Shape) -> [Vec3; 4] {
+        stretch(shape.polygon.corners, self.extra.map(f32::from)).map(|corner| corner + self.at)
+    }
 }
 
 impl Batch {
     /// Each polygon once, where it is, with its biome's colour.
     pub(super) fn of(polygons: impl Iterator<Item = (Polygon, Srgb)>) -> Self {
         let stamped = (0..).zip(polygons).map(|(shape, (polygon, biome_color))| {
-            (polygon, Stamp { shape, at: Vec3::ZERO, extra: [0; 2], biome_color })
+            (Shape { polygon, shell: None }, Stamp::new(shape, Vec3::ZERO, biome_color))
         });
         let (shapes, stamps) = stamped.unzip();
-        Self { shapes, stamps }
+        Self { shapes, stamps, edge_vertices: 0 }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.stamps.len()
     }
 
+    pub(crate) fn vertex_count(&self) -> usize {
+        4 * self.len() + self.edge_vertices
+    }
+
     #[inline]
     pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
         self.stamps.iter().map(|stamp| {
-            let shape = &self.shapes[stamp.shape as usize];
-            let extra = stamp.extra.map(f32::from);
+            let whole_shape = &self.shapes[stamp.shape as usize];
+            let shape = &whole_shape.polygon;
             Polygon {
-                corners: stretch(shape.corners, extra).map(|corner| corner + stamp.at),
-                uvs: stretch(shape.uvs, extra),
+                corners: stamp.corners(whole_shape),
+                uvs: stretch(shape.uvs, stamp.extra.map(f32::from)),
+                edge_vertices: stamp.edge_vertices,
                 normal: shape.normal,
                 color: if stamp.biome_color == Srgb::WHITE {
                     shape.color

@@ -1,13 +1,17 @@
 //! The whole look of a block: which of its model and its builtins are drawn, and their tints.
 
+use std::cell::LazyCell;
+use std::hash::BuildHasher;
+
 use super::blockstate::Variant;
 use super::builtin::{self, Builtin, Mode, Timing};
 use super::java::TextureVariable;
 use super::job::{self, Job};
-use super::{Choice, Filling, FluidLook, Models, Quad, Traits, Varies};
+use super::{Choice, Culling, Filling, FluidLook, Models, Quad, Traits, Varies};
 use crate::diagnostics::{Code, Fault, Warnings, suggestion};
 use crate::expr::{Fuel, Value};
-use crate::game::{BlockState, ChunkPos, Id, random, vanilla};
+use crate::game::{BlockState, ChunkPos, Direction, Id, random, vanilla};
+use crate::pack::Use;
 use crate::scene::{Data, Layer};
 use crate::script::{Place, Script, Subject};
 use crate::texture::Opacity;
@@ -15,6 +19,8 @@ use crate::tint::Tint;
 
 /// In all the parts and options that a blockstate file gives one state.
 const MAX_FACES: usize = 1 << 18;
+/// The data version of 26.1, from which the game takes a face's alpha mode from its pixels.
+const ALPHA_FROM_PIXELS_SINCE: i32 = 4786;
 
 pub(crate) struct BlockModel {
     pub(crate) shape: Shape,
@@ -47,8 +53,44 @@ impl Models {
         let (overlay, mut copy) = (base.overlay.as_ref()?, quad.clone());
         copy.material.texture = self.textures.get(&overlay.texture, warnings);
         copy.material.emission = if overlay.is_emissive { 15 } else { 0 };
-        copy.material.blends = Some(overlay.is_translucent || base.opacity == Opacity::Translucent);
+        let is_translucent = overlay.is_translucent || quad.material.opacity() == Opacity::Translucent;
+        copy.material.forced_opacity =
+            Some(if is_translucent { Opacity::Translucent } else { Opacity::Cutout });
         Some(copy)
+    }
+
+    /// Makes opaque the faces whose alpha the game does not show. Before 26.1 it ignored that of every
+    /// solid block, so packs have all sorts there.
+    fn ignore_stray_alpha(&self, state: &BlockState, quads: &mut [&mut Quad]) {
+        let ignores_alpha = LazyCell::new(|| {
+            self.stack.data_version().is_none_or(|version| version < ALPHA_FROM_PIXELS_SINCE)
+                && state.name.vanilla().is_some()
+                && !self.traits.shows_alpha(state)
+        });
+        for Quad { material, .. } in quads.iter_mut().map(|quad| &mut **quad) {
+            let texture = &material.texture;
+            if material.forced_opacity.is_some() || texture.opacity == Opacity::Opaque {
+                continue;
+            }
+            if texture.is_nearly_opaque() || self.textures.replaces_opaque(&texture.id) && *ignores_alpha {
+                material.forced_opacity = Some(Opacity::Opaque);
+            }
+        }
+    }
+
+    /// Whether a block stops all light, as far as its model and the settings tell.
+    pub(super) fn is_opaque(&self, state: &BlockState) -> bool {
+        let fuel = Fuel::full();
+        let traits = self.traits.of(state);
+        let shape = Job::new(self, None, &fuel).block(&Subject::block(state.clone(), None), &traits);
+        let quads = Vec::from_iter(shape.parts.iter().flat_map(|part| part.pick(|_| 0)));
+        let covers = |quad: &Quad, side| {
+            quad.wall() == Some((side, true))
+                && quad.area_vector().length() > 0.999
+                && quad.opacity() == Opacity::Opaque
+        };
+        traits.culling == Culling::Plain
+            && Direction::ALL.into_iter().all(|side| quads.iter().any(|quad| covers(quad, side)))
     }
 
     /// A block at `place`, or with none, every block of `state` that has no data.
@@ -59,6 +101,7 @@ impl Models {
         place: Option<Place>,
         seconds: f32,
     ) -> BlockModel {
+        let state = &self.blockstates.complete(state.clone());
         let mut subject = Subject::block(state.clone(), data);
         (subject.position, subject.time) = (place.map(|place| place.pos.as_dvec3()), seconds);
         let (fuel, traits) = (Fuel::full(), self.traits.of(state));
@@ -89,7 +132,7 @@ impl Job<'_> {
                 );
             }
         }
-        let files = models.blockstate_files(&state.name);
+        let files = models.blockstates.files(&state.name);
         let model_level = files.first().map_or(0, |file| file.level);
         let main = builtins.iter().find(|(script, builtin)| match builtin.mode {
             Mode::Replace => script.level >= model_level,
@@ -128,20 +171,21 @@ impl Job<'_> {
         mut quads: Vec<&mut Quad>,
     ) {
         self.models.traits.adjust(subject.state(), &mut quads);
+        self.models.ignore_stray_alpha(subject.state(), &mut quads);
         self.tint_block(subject, builtin.and_then(|builtin| builtin.tint.as_ref()), &mut quads);
     }
 
     /// What the block's blockstate file gives.
     fn ordinary(&mut self, subject: &Subject) -> Shape {
         let (models, state) = (self.models, subject.state());
-        let files = models.blockstate_files(&state.name);
+        let files = models.blockstates.files(&state.name);
         if files.is_empty() {
             if models.liquids.has(state) {
                 return Shape::default();
             }
             self.warnings.note(models.unknown(state).warning(Code::UnknownBlock, &state.name));
         }
-        let Some(selection) = models.select(state, &files, &mut self.warnings) else {
+        let Some(selection) = models.blockstates.select(state, &files, &mut self.warnings) else {
             return Shape { parts: vec![Choice::only(models.placeholder_cube())], ..Shape::default() };
         };
         let mut faces = 0;
@@ -159,6 +203,11 @@ impl Job<'_> {
             self.warnings.note(fault.warning(Code::BadModel, &state.name));
             return Shape { parts: vec![Choice::only(models.placeholder_cube())], ..Shape::default() };
         };
+        let (bytes, state_hash) =
+            (Quad::memory_beyond_usual(faces), rustc_hash::FxBuildHasher.hash_one(state));
+        if files[0].reserve(Use::Faces(state_hash), bytes).is_err() {
+            return Shape::default();
+        }
         Shape { parts, is_multipart: selection.is_multipart, timing: None }
     }
 
@@ -172,12 +221,13 @@ impl Job<'_> {
         let mut quads: Vec<Quad> = shape.parts.iter().flat_map(|part| part.pick(draw)).cloned().collect();
 
         let place = self.scene.zip(job::block_of(subject)).filter(|_| elsewhere);
-        let biome = place
-            .and_then(|(scene, pos)| Some(scene.biome(&*scene.layers.chunk(ChunkPos::of(pos)).ok()?, pos)));
+        let Some((scene, pos)) = place else { return quads };
+        let Ok(chunk) = scene.layers.chunk(ChunkPos::of(pos)) else { return quads };
+        let biome = scene.biome(&chunk, pos);
         for quad in &mut quads {
-            if let Some((biome, kind)) = biome.zip(quad.tint.biome) {
-                quad.tint =
-                    Tint::fixed(quad.tint.color * self.models.biome_colors.color(biome, kind).linear());
+            if let Some(kind) = quad.tint.biome {
+                let color = self.models.biome_colors.color(biome, kind).at(pos);
+                quad.tint = Tint::fixed(quad.tint.color * color.linear());
             }
         }
         quads
@@ -186,7 +236,8 @@ impl Job<'_> {
     /// The texture variables of a block's ordinary models.
     pub(super) fn block_textures(&mut self, subject: &Subject) -> Vec<TextureVariable> {
         let (models, state) = (self.models, subject.state());
-        let selection = models.select(state, &models.blockstate_files(&state.name), &mut self.warnings);
+        let selection =
+            models.blockstates.select(state, &models.blockstates.files(&state.name), &mut self.warnings);
         let ids = selection
             .iter()
             .flat_map(|selection| &selection.parts)

@@ -15,10 +15,13 @@ use super::{Models, Quad, cuboid};
 use crate::diagnostics::{Code, Fault, Warning, Warnings};
 use crate::game::{Direction, Id};
 use crate::memo::Memo;
-use crate::pack::PackFile;
+use crate::pack::{PackFile, Use};
+use crate::texture::Opacity;
 
 const MAX_ELEMENTS: usize = 4096;
 const MAX_PARENTS: usize = 256;
+/// The data version of 1.21.5. Before it, an empty list of elements was as good as none.
+const EMPTY_ELEMENTS_COUNT_SINCE: i32 = 4325;
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -52,6 +55,8 @@ pub(super) struct Outline {
     pub(super) lineage: Vec<Id>,
     /// The textures that the file itself names.
     pub(super) own_textures: Vec<Id>,
+    /// Whether it leaves the textures of all its faces for its children to set.
+    pub(super) is_template: bool,
     /// Among the variables, unless the model is a template.
     pub(super) cycle: Option<Fault>,
 }
@@ -82,7 +87,7 @@ impl JavaModel {
             let tint_index = last.map(|face| face.tint_index().map_or(-1, i64::from));
             Some(TextureVariable {
                 name: name.clone(),
-                texture: self.lineage.texture(name).ok()??,
+                texture: self.lineage.texture(name).ok()??.id,
                 tint_index,
             })
         };
@@ -107,20 +112,31 @@ struct ModelFile {
 }
 
 /// An id or `#variable`, which from 26.1 may be wrapped as `{"sprite": …}`.
-struct TextureValue(String);
+#[derive(Deserialize)]
+#[serde(remote = "Self")]
+struct TextureValue {
+    sprite: String,
+    #[serde(default, deserialize_with = "crate::json::flag")]
+    force_translucent: bool,
+}
 
 impl<'de> Deserialize<'de> for TextureValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
-        struct Wrapped {
-            sprite: String,
-        }
+        #[serde(transparent)]
+        struct Wrapped(#[serde(with = "TextureValue")] TextureValue);
+
         serde_untagged::UntaggedEnumVisitor::new()
-            .string(|text| Ok(text.to_owned()))
-            .map(|fields| fields.deserialize().map(|wrapped: Wrapped| wrapped.sprite))
+            .string(|text| Ok(Self { sprite: text.into(), force_translucent: false }))
+            .map(|fields| fields.deserialize().map(|Wrapped(value)| value))
             .deserialize(deserializer)
-            .map(Self)
     }
+}
+
+/// What a texture variable leads to.
+struct Sprite {
+    id: Id,
+    force_translucent: bool,
 }
 
 /// A model's file, then its parent's, and so on.
@@ -139,8 +155,20 @@ impl Lineage {
             && root.is_some_and(|root| root.path().strip_prefix("builtin/") == Some(name))
     }
 
+    fn is_template(&self) -> bool {
+        let is_unset = |variable: &str| !matches!(self.texture(variable), Ok(Some(_)));
+        let mut faces = self.elements().iter().flat_map(|element| element.faces.values()).peekable();
+        let has_loader = self.0.iter().any(|file| file.loaded_by.is_some());
+        match faces.peek() {
+            _ if has_loader => false,
+            Some(_) => faces.all(|face| is_unset(&face.texture)),
+            None => self.is_builtin("generated") && is_unset("layer0"),
+        }
+    }
+
     /// Follows a variable to a texture's id. `None` if some variable on the way is not set.
-    fn texture(&self, variable: &str) -> Result<Option<Id>, Fault> {
+    fn texture(&self, variable: &str) -> Result<Option<Sprite>, Fault> {
+        let mut force_translucent = false;
         let mut trail = vec![variable.trim_start_matches('#')];
         loop {
             let last = trail[trail.len() - 1];
@@ -148,7 +176,10 @@ impl Lineage {
             else {
                 return Ok(None);
             };
-            let Some(next) = value.0.strip_prefix('#') else { return Ok(Some(Id::new(&value.0))) };
+            force_translucent |= value.force_translucent;
+            let Some(next) = value.sprite.strip_prefix('#') else {
+                return Ok(Some(Sprite { id: Id::new(&value.sprite), force_translucent }));
+            };
             if trail.len() > MAX_PARENTS {
                 let message = format!("a texture variable may lead through {MAX_PARENTS} others at most");
                 return Err(Fault::new(message).at(&self.0[0].name));
@@ -173,21 +204,31 @@ impl Job<'_> {
 }
 
 impl Models {
+    /// The parent and the overrides in a model's own file.
+    pub(super) fn models_named_by(&self, id: &Id) -> (Option<Id>, Vec<Id>) {
+        let Some(Ok(file)) = self.model_file(id) else { return (None, Vec::new()) };
+        (
+            file.parent.as_deref().map(Id::new),
+            file.overrides.iter().map(|entry| entry.model.clone()).collect(),
+        )
+    }
+
     pub(super) fn outline(&self, id: &Id) -> Result<Outline, Warning> {
         let lineage = self.lineage(id)?;
         let parents = lineage.0.iter().filter_map(|file| file.parent.as_deref()).map(Id::new);
         // The game's templates mark a variable for their children to set as `"side": "#side"`.
         let mut variables = lineage.0.iter().flat_map(|file| &file.textures);
-        let is_template = variables.any(|(name, value)| value.0.strip_prefix('#') == Some(name));
+        let marks_variables = variables.any(|(name, value)| value.sprite.strip_prefix('#') == Some(name));
         let own = &lineage.0[0].textures;
         Ok(Outline {
             lineage: [id.clone()].into_iter().chain(parents).collect(),
             own_textures: own
                 .values()
-                .filter(|value| !value.0.starts_with('#'))
-                .map(|value| Id::new(&value.0))
+                .filter(|value| !value.sprite.starts_with('#'))
+                .map(|value| Id::new(&value.sprite))
                 .collect(),
-            cycle: own.keys().find_map(|name| lineage.texture(name).err()).filter(|_| !is_template),
+            cycle: own.keys().find_map(|name| lineage.texture(name).err()).filter(|_| !marks_variables),
+            is_template: lineage.is_template(),
         })
     }
 
@@ -196,6 +237,11 @@ impl Models {
         let Some(lineage) = model.warnings.ok(self.lineage(id)) else {
             return JavaModel { quads: self.placeholder_cube(), ..model };
         };
+        let faces = lineage.elements().iter().map(|element| element.faces.len()).sum();
+        let file = self.stack.find(&id.file("assets", "models", ".json"));
+        if file.is_some_and(|file| file.reserve(Use::Faces(0), Quad::memory_beyond_usual(faces)).is_err()) {
+            return JavaModel { quads: self.placeholder_cube(), ..model };
+        }
         let warnings = &mut model.warnings;
         model.quads = if lineage.is_builtin("generated") {
             self.sprites(&lineage, warnings)
@@ -264,6 +310,9 @@ impl Models {
             }
             model.loaded_by = Some((name, json));
         }
+        if self.stack.data_version().is_some_and(|version| version < EMPTY_ELEMENTS_COUNT_SINCE) {
+            model.elements.take_if(|elements| elements.is_empty());
+        }
         if model.elements.as_ref().is_some_and(|elements| elements.len() > MAX_ELEMENTS) {
             return Err(file.fault(format!("a model may have {MAX_ELEMENTS} elements at most")));
         }
@@ -301,14 +350,16 @@ impl Models {
 
     /// The textures `layer0` and on, each with its number as its tint index.
     fn sprites(&self, lineage: &Lineage, warnings: &mut Warnings) -> Vec<Quad> {
-        let layers =
-            (0..16).map_while(|layer| Some((layer, lineage.texture(&format!("layer{layer}")).ok()??)));
-        let extruded = layers.map(|(layer, id)| (layer, item::extrude(&self.textures.get(&id, warnings))));
-        extruded
-            .flat_map(|(layer, quads)| {
-                quads.into_iter().map(move |quad| Quad { tint_index: Some(layer), ..quad })
-            })
-            .collect()
+        let mut quads = Vec::new();
+        for layer in 0..16 {
+            let Ok(Some(sprite)) = lineage.texture(&format!("layer{layer}")) else { break };
+            for mut quad in item::extrude(&self.textures.get(&sprite.id, warnings)) {
+                quad.tint_index = Some(layer);
+                quad.material.forced_opacity = sprite.force_translucent.then_some(Opacity::Translucent);
+                quads.push(quad);
+            }
+        }
+        quads
     }
 
     fn elements(&self, id: &Id, lineage: &Lineage, warnings: &mut Warnings) -> Vec<Quad> {
@@ -316,7 +367,9 @@ impl Models {
         for element in lineage.elements() {
             for (&side, face) in &element.faces {
                 let texture = match lineage.texture(&face.texture) {
-                    Ok(Some(texture)) => Ok(self.textures.get(&texture, warnings)),
+                    Ok(Some(sprite)) => {
+                        Ok((self.textures.get(&sprite.id, warnings), sprite.force_translucent))
+                    }
                     // Blockbench marks the faces that an author left blank, because they are hidden.
                     Ok(None) if face.texture == "#missing" => continue,
                     Ok(None) => {
@@ -326,8 +379,10 @@ impl Models {
                     }
                     Err(cycle) => Err(cycle.warning(Code::BadModel, id)),
                 };
-                let texture = warnings.ok(texture).unwrap_or_else(|| Arc::clone(&self.textures.placeholder));
-                quads.push(element.quad(side, face, texture));
+                let placeholder = || (Arc::clone(&self.textures.placeholder), false);
+                let (texture, force_translucent) = warnings.ok(texture).unwrap_or_else(placeholder);
+                let quad = quads.push_mut(element.quad(side, face, texture));
+                quad.material.forced_opacity = force_translucent.then_some(Opacity::Translucent);
             }
         }
         quads

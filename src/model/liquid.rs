@@ -117,14 +117,17 @@ pub(crate) trait Surroundings {
     /// The [`Filling::height`] there, if it is of the same liquid.
     fn height(&self, offset: IVec3) -> Option<f32>;
 
-    /// Whether the cell is a full cube, or is not known.
-    fn is_solid(&self, offset: IVec3) -> bool;
+    /// Whether the cell is left out of the mean height of a corner: it is solid, or not known.
+    fn holds_level(&self, offset: IVec3) -> bool;
+
+    /// Whether nothing flows towards the cell.
+    fn blocks_flow(&self, offset: IVec3) -> bool;
 
     /// The heights of the north-west, south-west, south-east and north-east corners.
     fn corner_heights(&self) -> [f32; 4] {
         let sample = |x, z| match self.height(IVec3::new(x, 0, z)) {
             Some(_) if self.height(IVec3::new(x, 1, z)).is_some() => Some(1.0),
-            None if !self.is_solid(IVec3::new(x, 0, z)) => Some(0.0),
+            None if !self.holds_level(IVec3::new(x, 0, z)) => Some(0.0),
             height => height,
         };
         CORNERS.map(|[x, z]| {
@@ -150,7 +153,7 @@ pub(crate) trait Surroundings {
         let pull = |side: Direction| {
             let step = side.step();
             let below =
-                || Some(self.height(step - IVec3::Y).filter(|_| !self.is_solid(step))? - SOURCE_HEIGHT);
+                || Some(self.height(step - IVec3::Y).filter(|_| !self.blocks_flow(step))? - SOURCE_HEIGHT);
             Some(side.normal().xz() * (own - self.height(step).or_else(below)?))
         };
         let sum: Vec2 = Direction::HORIZONTAL.into_iter().filter_map(pull).sum();

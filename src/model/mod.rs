@@ -1,5 +1,6 @@
 //! From a block, item or entity to plain quads. Parents, variants, scripts and tints all end here.
 
+mod appearance;
 mod audit;
 mod block;
 mod blockstate;
@@ -48,6 +49,7 @@ use crate::pack::Stack;
 use crate::script::{Library, Sources};
 use crate::texture::{Playback, Skins, Textures};
 use crate::tint::{BiomeColors, TintFunction, TintTable};
+use blockstate::Blockstates;
 use builtin::Builtin;
 use item::Attachment;
 use loader::Loader;
@@ -63,7 +65,7 @@ pub(crate) struct Models {
     pub(crate) warnings: Warnings,
     /// How often the packs would have animated builtins sampled, in a second.
     pub(crate) frame_rate: Option<f64>,
-    stack: Arc<Stack>,
+    pub(crate) stack: Arc<Stack>,
     sources: Arc<Sources>,
     tags: Arc<Tags>,
     textures: Arc<Textures>,
@@ -74,7 +76,7 @@ pub(crate) struct Models {
     items: item::Items,
     pictures: picture::Facts,
     sign_dyes: text::Dyes,
-    blockstates: blockstate::Cache,
+    pub(crate) blockstates: Arc<Blockstates>,
     java: java::Cache,
     fonts: Memo<Id, Arc<text::Font>>,
     translations: OnceLock<FxHashMap<String, String>>,
@@ -115,7 +117,7 @@ impl Models {
             items: item::Items::load(&mut config),
             pictures: picture::Facts::load(&mut config),
             sign_dyes: config.table("signDyes"),
-            blockstates: blockstate::Cache::default(),
+            blockstates: Arc::new(Blockstates::new(Arc::clone(&stack), &mut config)),
             java: java::Cache::default(),
             fonts: Memo::default(),
             translations: OnceLock::new(),

@@ -28,8 +28,16 @@ pub(crate) struct Quad {
 
 impl Quad {
     pub(super) fn new(side: Direction, corners: [Vec3; 4], uvs: [Vec2; 4], texture: Arc<Texture>) -> Self {
-        let material = Material { texture, double_sided: false, emission: 0, shading: None, blends: None };
+        let material =
+            Material { texture, double_sided: false, emission: 0, shading: None, forced_opacity: None };
         Self { corners, uvs, material, tint: Tint::NONE, tint_index: None, cull: None, side }
+    }
+
+    /// About how many bytes a model of `count` quads comes to take, beyond what any ordinary one does.
+    pub(super) fn memory_beyond_usual(count: usize) -> u64 {
+        const USUAL_COUNT: usize = 2048;
+        // It is kept as a model and as baked faces.
+        (count.saturating_sub(USUAL_COUNT) * 3 * size_of::<Self>()) as u64
     }
 
     /// Points out of the front, and is as long as the area is large.
@@ -39,7 +47,10 @@ impl Quad {
     }
 
     pub(crate) fn opacity(&self) -> Opacity {
-        self.material.texture.opacity_within(&self.uvs)
+        match self.material.forced_opacity {
+            Some(Opacity::Opaque) => Opacity::Opaque,
+            _ => self.material.texture.opacity_within(&self.uvs),
+        }
     }
 
     pub(crate) fn transform(&mut self, transform: Affine3A) {
@@ -103,8 +114,8 @@ pub(crate) struct Material {
     pub(crate) emission: u8,
     /// A builtin's `shadingMode`, unless it is one that the other fields say.
     pub(crate) shading: Option<Arc<str>>,
-    /// Whether it is blended or cut out, where that is not left to its pixels.
-    pub(crate) blends: Option<bool>,
+    /// Its alpha mode, where that is not left to its pixels.
+    pub(crate) forced_opacity: Option<Opacity>,
 }
 
 impl Material {
@@ -121,14 +132,17 @@ impl Material {
     }
 
     pub(crate) fn opacity(&self) -> Opacity {
-        self.blends.map_or(
-            self.texture.opacity,
-            |blends| if blends { Opacity::Translucent } else { Opacity::Cutout },
-        )
+        self.forced_opacity.unwrap_or(self.texture.opacity)
     }
 
-    fn key(&self) -> (&Id, bool, u8, Option<&str>, Option<bool>) {
-        (&self.texture.id, self.double_sided, self.emission, self.shading.as_deref(), self.blends)
+    /// Whether a format with no double-sided faces must write each twice. Two translucent ones would
+    /// be twice as dense in a reader that shows both.
+    pub(crate) fn needs_back_faces(&self) -> bool {
+        self.double_sided && self.opacity() != Opacity::Translucent
+    }
+
+    fn key(&self) -> (&Id, bool, u8, Option<&str>, Option<Opacity>) {
+        (&self.texture.id, self.double_sided, self.emission, self.shading.as_deref(), self.forced_opacity)
     }
 }
 

@@ -19,6 +19,10 @@ impl Resources for Models {
         self.fluids.soaking(state)
     }
 
+    fn is_opaque(&self, state: &BlockState) -> bool {
+        Models::is_opaque(self, state)
+    }
+
     fn has_texture(&self, id: &Id) -> bool {
         self.textures.exists(id)
     }

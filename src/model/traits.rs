@@ -19,6 +19,10 @@ pub(crate) struct Traits {
     /// The neighbour whose position decides this block's variant and biome colour.
     pub(crate) anchor: Option<Direction>,
     pub(crate) shows_liquid_overlay: bool,
+    /// Whether liquids flow round it. `None` leaves that to its model.
+    pub(crate) blocks_flow: Option<bool>,
+    /// Whether a liquid's surface stays level beside it even so.
+    pub(crate) holds_liquid_level: bool,
     /// Whether no neighbour hides its faces.
     pub(crate) keeps_faces: bool,
 }
@@ -70,6 +74,9 @@ pub(super) struct Rules {
     leaves: BlockSet,
     hides_own_kind: BlockSet,
     liquid_overlay: BlockSet,
+    blocks_flow: BlockSet,
+    holds_liquid_level: BlockSet,
+    shows_alpha: BlockSet,
     offsets: Vec<Rule<Scatter>>,
     anchors: Vec<Rule<Anchor>>,
     see_through: BlockSet,
@@ -95,6 +102,9 @@ impl Rules {
             leaves: config.blocks("leavesOcclusion"),
             hides_own_kind: config.blocks("hidesOwnKind"),
             liquid_overlay: config.blocks("liquidOverlay"),
+            blocks_flow: config.blocks("blocksFluidFlow"),
+            holds_liquid_level: config.blocks("holdsLiquidLevel"),
+            shows_alpha: config.blocks("showsAlpha"),
             offsets: config.table("offsets").into_values().collect(),
             anchors: config.table("anchors").into_values().collect(),
             see_through: config.blocks("transparentOcclusion"),
@@ -111,6 +121,10 @@ impl Rules {
 
     pub(super) fn is_invisible(&self, state: &BlockState) -> bool {
         self.invisible.contains(state)
+    }
+
+    pub(super) fn shows_alpha(&self, state: &BlockState) -> bool {
+        self.shows_alpha.contains(state)
     }
 
     pub(super) fn never_turns(&self, entity: &BlockState) -> bool {
@@ -178,6 +192,8 @@ impl Rules {
             keeps_faces: self.keeps_faces.iter().any(|blocks| blocks.contains(state)),
             anchor: self.last_match(&self.anchors, state).map(|anchor| anchor.side),
             shows_liquid_overlay: self.liquid_overlay.contains(state),
+            blocks_flow: self.blocks_flow.verdict(state),
+            holds_liquid_level: self.holds_liquid_level.contains(state),
         }
     }
 

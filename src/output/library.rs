@@ -1,13 +1,15 @@
 //! The materials and images that an export uses, numbered and named in order of first use.
 
+use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 
+use image::RgbaImage;
 use image::imageops::{self, FilterType};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
-use super::staging::{Staged, safe_name};
+use super::staging::{Staged, hashed_name, safe_name};
 use crate::game::{Id, Srgb};
 use crate::mesh::{Finish, Surface};
 use crate::texture::{self, Texture};
@@ -38,6 +40,14 @@ struct ImageKey {
     texture: Id,
     tint: Option<Srgb>,
     picture: Picture,
+}
+
+/// What an image holds of its texture's pixels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Channels {
+    Color,
+    /// The alpha, in every channel.
+    Alpha,
 }
 
 /// One material.
@@ -89,30 +99,36 @@ impl Library {
     }
 
     pub(super) fn images(&self, upscale: u32) -> Vec<Image> {
-        let encode = |&(key, texture): &(&ImageKey, &Arc<Texture>)| {
-            let mut image = match (key.picture, &texture.flipbook) {
-                (Picture::Strip { repeats }, Some(flipbook)) => flipbook.strip(repeats),
-                (Picture::Frame(frame), _) => texture.frames()[frame].clone(),
-                (Picture::Strip { .. }, None) => texture.image.clone(),
-            };
-            key.tint.into_iter().for_each(|tint| texture::tint(&mut image, tint));
-            let factor = upscale.min(MAX_UPSCALED_PIXELS / image.width().max(image.height()));
-            if factor > 1 {
-                image = imageops::resize(
-                    &image,
-                    image.width() * factor,
-                    image.height() * factor,
-                    FilterType::Nearest,
-                );
-            }
-            Image {
-                name: key.name(),
-                texture: Arc::clone(texture),
-                picture: key.picture,
-                png: texture::encode_png(&image),
-            }
+        let numbers = (0..self.images.len()).into_par_iter().with_max_len(4);
+        numbers.map(|number| self.image(number, upscale, Channels::Color)).collect()
+    }
+
+    pub(super) fn image(&self, number: usize, upscale: u32, channels: Channels) -> Image {
+        let (key, texture) = self.images.get_index(number).expect("a material has given the number");
+        let mut pixels = match (key.picture, &texture.flipbook) {
+            (Picture::Strip { repeats }, Some(flipbook)) => Cow::Owned(flipbook.strip(repeats)),
+            (Picture::Frame(frame), _) => Cow::Borrowed(&texture.frames()[frame]),
+            (Picture::Strip { .. }, None) => Cow::Borrowed(&texture.image),
         };
-        self.images.iter().collect::<Vec<_>>().par_iter().with_max_len(4).map(encode).collect()
+        match (channels, key.tint) {
+            (Channels::Alpha, _) => pixels.to_mut().pixels_mut().for_each(|pixel| pixel.0 = [pixel[3]; 4]),
+            (Channels::Color, Some(tint)) => texture::tint(pixels.to_mut(), tint),
+            (Channels::Color, None) => {}
+        }
+        Image {
+            name: if channels == Channels::Alpha { format!("{}.alpha", key.texture) } else { key.name() },
+            texture: Arc::clone(texture),
+            picture: key.picture,
+            png: texture::encode_png(&enlarged(pixels, upscale), &[]),
+        }
+    }
+}
+
+fn enlarged(image: Cow<RgbaImage>, upscale: u32) -> Cow<RgbaImage> {
+    let (width, height) = image.dimensions();
+    match upscale.min(MAX_UPSCALED_PIXELS / width.max(height)) {
+        0 | 1 => image,
+        factor => Cow::Owned(imageops::resize(&*image, width * factor, height * factor, FilterType::Nearest)),
     }
 }
 
@@ -138,6 +154,9 @@ impl Image {
     /// Stages the image in the `textures` folder, and returns its path from the main file.
     pub(super) fn write(&self, staged: &mut Staged) -> io::Result<String> {
         let last_step = self.name.rsplit(['/', ':']).next().unwrap_or_default();
-        staged.write_beside(&self.png, &format!("textures/{}", safe_name(last_step)), "png")
+        let hash = xxhash_rust::xxh3::xxh3_64(&self.png);
+        let path = format!("textures/{}", hashed_name(&safe_name(last_step), hash, "png"));
+        staged.write_side_file(&self.png, &path)?;
+        Ok(path)
     }
 }

@@ -11,8 +11,11 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
+pub(crate) use gltf::LoopLength;
 pub(crate) use picture::{Framing, Lighting, Scale};
-pub(crate) use staging::{Staged, abandon_all, commit, safe_name, write_whole};
+pub(crate) use staging::{
+    Cleanup, Commit, Staged, remove_all_temporary_files, safe_name, square_path, unsplit, write_whole,
+};
 
 use crate::diagnostics::{Error, Result};
 use crate::file::path::has_extension;
@@ -30,7 +33,13 @@ impl Format {
     pub(crate) fn of(path: &Path) -> Result<Self> {
         let is_its = |format: &Self| has_extension(path, &[format.extension()]);
         [Self::Glb, Self::Gltf, Self::Obj, Self::Png].into_iter().find(is_its).ok_or_else(|| {
-            Error::usage(format!("the output, {}, must end in .glb, .gltf, .obj or .png", path.display()))
+            let is_for_printing = has_extension(path, &["stl", "3mf"]);
+            let hint =
+                if is_for_printing { "; for a 3D print, write an .obj, which slicers read" } else { "" };
+            Error::usage(format!(
+                "the output, {}, must end in .glb, .gltf, .obj or .png{hint}",
+                path.display()
+            ))
         })
     }
 
@@ -49,13 +58,19 @@ pub(crate) struct Settings {
     pub(crate) emission: f32,
     /// Whether each frame of a texture is a node, rather than a row of a strip.
     pub(crate) switches_frames: bool,
-    pub(crate) loop_seconds: Option<f64>,
+    pub(crate) loop_length: LoopLength,
     pub(crate) compress: bool,
-    /// Whether even a GLB keeps its images in files beside it.
-    pub(crate) shares_textures: bool,
+    /// Whether the file is one square of a split export. Then even a GLB has its images beside it.
+    pub(crate) is_square: bool,
     pub(crate) framing: Framing,
     /// How many chunks will be meshed, as a guide to the size of the output.
     pub(crate) chunks: usize,
+}
+
+impl Settings {
+    fn square_mark(&self, staged: &Staged) -> Option<String> {
+        self.is_square.then(|| staging::square_mark(staged.path()))
+    }
 }
 
 pub(crate) trait Writer: Send {

@@ -34,6 +34,7 @@ impl GameVersion {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Manifest {
+    pack: Json,
     overlays: Overlays,
     filter: Filter,
 }
@@ -109,6 +110,21 @@ impl Manifest {
             overlay.range().is_some_and(|(low, high)| (low..=high).contains(&format))
         };
         self.overlays.entries.iter().filter(applies).map(|overlay| overlay.directory.as_str())
+    }
+
+    /// The newest format that the pack says it is for.
+    pub(super) fn format(&self) -> Option<u64> {
+        let supported = &self.pack["supported_formats"];
+        let newest = &self.pack["max_format"];
+        let stated = [
+            &self.pack["pack_format"],
+            supported,
+            &supported[1],
+            &supported["max_inclusive"],
+            newest,
+            &newest[0],
+        ];
+        stated.into_iter().filter_map(Json::as_u64).max()
     }
 
     pub(super) fn has_filter(&self) -> bool {

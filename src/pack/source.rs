@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use crate::diagnostics::{Code, Fault, Warnings};
 use crate::file::path::is_hidden;
 use crate::file::zip::{self, MAX_FILES, Member};
-use crate::file::{self, Limit};
+use crate::file::{self, Limit, ReadLog};
 
 /// Links to folders that hold more such links can make a small pack all but endless.
 const MAX_FOLDER_LINKS: usize = 1024;
@@ -46,10 +46,11 @@ pub(super) fn embedded(folder: &'static Dir) -> Files {
 }
 
 /// Lists a folder, zip or jar. The pack may lie in a folder inside it.
-pub(super) fn open(path: &Path, warnings: &mut Warnings) -> Result<Files, String> {
+pub(super) fn open(path: &Path, log: &ReadLog, warnings: &mut Warnings) -> Result<Files, String> {
     let files = if path.is_dir() {
-        list_folder(path, warnings)
+        list_folder(path, log, warnings)
     } else {
+        log.note_file(path);
         list_zip(path, |name| !name.ends_with(".class"), warnings)
     };
     let files = files.map_err(|error| error.to_string())?;
@@ -76,6 +77,14 @@ pub(super) fn open(path: &Path, warnings: &mut Warnings) -> Result<Files, String
 
 pub(super) fn is_pack(files: &Files) -> bool {
     files.keys().any(|path| ROOT_MARKS.iter().any(|mark| path.starts_with(mark)))
+}
+
+/// Whether an export could read the file at `path`, unlike a README or a licence.
+pub(super) fn is_content(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    ROOT_MARKS.iter().any(|mark| path.contains(mark))
+        || name.starts_with("fallback_")
+        || name == "version.json"
 }
 
 /// One file from the top of a zip, without listing the rest.
@@ -150,7 +159,7 @@ fn key(path: &str) -> String {
     if key.contains('\\') { key.replace('\\', "/") } else { key }
 }
 
-fn list_folder(folder: &Path, warnings: &mut Warnings) -> io::Result<Files> {
+fn list_folder(folder: &Path, log: &ReadLog, warnings: &mut Warnings) -> io::Result<Files> {
     let real = folder.canonicalize()?;
     // A hidden folder, such as `.git`, is no part of the pack.
     let is_inside =
@@ -182,8 +191,14 @@ fn list_folder(folder: &Path, warnings: &mut Warnings) -> io::Result<Files> {
                 format!("a pack may hold {MAX_FILES} files and {MAX_FOLDER_LINKS} links to folders at most");
             return Err(io::Error::other(limits));
         }
-        if let (true, Ok(inner)) = (entry.file_type().is_file(), entry.path().strip_prefix(folder)) {
-            listing.add(&inner.to_string_lossy(), Entry::Loose(entry.path().into()));
+        let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+        if entry.file_type().is_dir() {
+            log.note_folder(entry.path());
+        } else if entry.file_type().is_file() {
+            if is_content(&key(&name)) {
+                log.note_file(entry.path());
+            }
+            listing.add(&name, Entry::Loose(entry.path().into()));
         }
     }
     Ok(listing.finish(folder, warnings))
@@ -200,6 +215,24 @@ fn list_zip(path: &Path, is_wanted: impl Fn(&str) -> bool, warnings: &mut Warnin
 }
 
 impl Entry {
+    /// How many bytes it takes on disk.
+    pub(super) fn stored_size(&self) -> u64 {
+        match self {
+            Self::Embedded(bytes) => bytes.len() as u64,
+            Self::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            Self::Zipped(member) => member.stored_size(),
+        }
+    }
+
+    /// `None` if it cannot be read.
+    pub(super) fn content_hash(&self) -> Option<u128> {
+        match self {
+            Self::Embedded(bytes) => Some(xxhash_rust::xxh3::xxh3_128(bytes)),
+            Self::Loose(path) => file::hash_file(path).ok(),
+            Self::Zipped(member) => member.content_hash().ok(),
+        }
+    }
+
     pub(super) fn read(&self, limit: Limit) -> io::Result<Vec<u8>> {
         match self {
             Self::Embedded(bytes) => Ok(bytes.to_vec()),

@@ -1,16 +1,19 @@
 //! Packs in order: the game's assets, then `base`, then the user's. The highest file wins.
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use serde::de::DeserializeOwned;
 
-use super::Assets;
+use super::budget::{self, MemoryBudget, Use};
 use super::manifest::{Format, GameVersion, Manifest};
 use super::source::{self, Entry, Files};
+use super::{Assets, launchers};
 use crate::diagnostics::{Code, Error, ErrorKind, Fault, Result, Warnings};
-use crate::file::Limit;
 use crate::file::path::{has_extension, visible_children};
+use crate::file::{Limit, ReadLog};
 use crate::json;
 
 static BASE: Dir = include_dir!("$CARGO_MANIFEST_DIR/resourcepacks/base");
@@ -19,6 +22,9 @@ static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/resourcepacks/starter");
 /// Packs for mods, each of which goes directly above the first pack with blocks in its namespace.
 static MOD_PACKS: [(&str, Dir); 1] = [("morered", include_dir!("$CARGO_MANIFEST_DIR/resourcepacks/morered"))];
 
+/// The format of 1.13, in which nearly every texture and model got a new name.
+const FLATTENED_FORMAT: u64 = 4;
+
 /// The format that overlays are chosen by when the assets do not say: that of 26.2.
 const DEFAULT_FORMAT: Format = (88, 0);
 
@@ -26,6 +32,8 @@ pub(crate) struct Stack {
     /// Lowest first. The first is the assets, even if they are empty.
     packs: Vec<Pack>,
     version: Option<GameVersion>,
+    budget: Arc<MemoryBudget>,
+    pub(crate) log: ReadLog,
     pub(crate) warnings: Warnings,
 }
 
@@ -33,6 +41,9 @@ struct Pack {
     /// As the user gave it, for messages.
     path: PathBuf,
     files: Files,
+    /// The newest format that it says it is for.
+    format: Option<u64>,
+    budget: Arc<MemoryBudget>,
 }
 
 /// A file in one of the stack's packs.
@@ -41,37 +52,41 @@ pub(crate) struct PackFile<'a> {
     /// The pack's place in the stack, from 0 at the bottom.
     pub(crate) level: usize,
     pub(crate) path: &'a str,
-    pack: &'a Path,
+    pack: &'a Pack,
     entry: &'a Entry,
 }
 
 impl Stack {
     pub(crate) fn open(assets: &Assets, user_packs: &[PathBuf]) -> Result<Self> {
-        let mut warnings = Warnings::default();
+        let (log, mut warnings) = (ReadLog::default(), Warnings::default());
         let game = match assets {
-            Assets::Game(path) => Pack::open(path, true, &mut warnings)?,
+            Assets::Game(path) => Pack::open(path, true, &log, &mut warnings)?,
             Assets::Starter | Assets::NotFound => Pack::embedded("starter", &STARTER),
-            Assets::None => Pack { path: "none".into(), files: Files::default() },
+            Assets::None => Pack::new("none".into(), Files::default()),
         };
         let version = game.file(0, "version.json").and_then(|file| file.json().ok());
-        let mut stack = Self { packs: Vec::new(), version, warnings };
+        let mut stack = Self { packs: Vec::new(), version, budget: Arc::default(), log, warnings };
         stack.push(game);
         stack.push(Pack::embedded("base", &BASE));
         for path in user_packs {
-            let opened: Vec<_> = match jars_in(path) {
-                Some(jars) => jars.iter().map(|jar| Pack::open(jar, false, &mut stack.warnings)).collect(),
-                None => vec![Pack::open(path, true, &mut stack.warnings)],
-            };
-            opened.into_iter().try_for_each(|pack| pack.map(|pack| stack.push(pack)))?;
+            for pack in Pack::open_all(path, &stack.log, &mut stack.warnings)? {
+                stack.push(pack);
+            }
         }
         Ok(stack)
     }
 
     /// Adds a pack on top, with its overlays laid over it and its filter applied to those below.
     fn push(&mut self, mut pack: Pack) {
+        pack.budget = Arc::clone(&self.budget);
         let manifest =
             pack.file(0, "pack.mcmeta").and_then(|file| self.warnings.ok(file.json_or_warn(Code::BadPack)));
         let manifest: Manifest = manifest.unwrap_or_default();
+        let game_format = self.version.as_ref().and_then(GameVersion::format).map(|(major, _)| major);
+        pack.format = if self.packs.is_empty() { game_format } else { manifest.format() };
+        if !self.packs.is_empty() && pack.has_only_old_names() {
+            self.leave_out_vanilla_files(&mut pack);
+        }
         for folder in
             manifest.overlays(self.version.as_ref().and_then(GameVersion::format).unwrap_or(DEFAULT_FORMAT))
         {
@@ -91,6 +106,33 @@ impl Stack {
             MOD_PACKS.iter().filter(is_wanted).map(|(name, folder)| Pack::embedded(name, folder)).collect();
         self.packs.push(pack);
         self.packs.extend(companions);
+    }
+
+    /// Of such a pack, some files would be passed over and others would break the blocks that they name.
+    fn leave_out_vanilla_files(&mut self, pack: &mut Pack) {
+        pack.files.retain(|path, _| !path.starts_with("assets/minecraft/"));
+        let fault = Fault::new(
+            "this pack is too old: it is for 1.12 or earlier, when textures had other names, so it changes \
+             nothing of the game's; use a version of it for 1.13 or later",
+        );
+        self.warnings.note(fault.in_file(&pack.path).warning(Code::BadPack, pack.path.display()));
+    }
+
+    /// A file of the game's that is not in its jar, since launchers download it apart.
+    pub(crate) fn launcher_asset(&self, name: &str) -> Option<Vec<u8>> {
+        let path = launchers::asset_object(&self.packs[0].path, name)?;
+        self.log.note_file(&path);
+        crate::file::read(&path, Limit::HEX_FONT).ok()
+    }
+
+    /// The newest pack format that the pack at `level` says it is for.
+    pub(crate) fn format_of(&self, level: usize) -> Option<u64> {
+        self.packs[level].format
+    }
+
+    /// Fails if the files that were read need more memory than packs may have.
+    pub(crate) fn check_memory(&self) -> Result<()> {
+        self.budget.check()
     }
 
     fn has_blocks(&self, namespace: &str) -> bool {
@@ -153,12 +195,34 @@ fn jars_in(path: &Path) -> Option<Vec<PathBuf>> {
     (!jars.is_empty() && !path.join("assets").is_dir()).then_some(jars)
 }
 
+/// A hash of all that an export could read of the pack, or the folder of mods, at `path`.
+pub(crate) fn content_hash(path: &Path) -> Result<u128> {
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    for pack in Pack::open_all(path, &ReadLog::default(), &mut Warnings::default())? {
+        let mut files = Vec::from_iter(pack.files.iter().filter(|(path, _)| source::is_content(path)));
+        files.sort_unstable_by_key(|(path, _)| *path);
+        // The report has the name.
+        (pack.name(), files.len()).hash(&mut hasher);
+        for (path, entry) in files {
+            (path, entry.content_hash()).hash(&mut hasher);
+        }
+    }
+    Ok(hasher.digest128())
+}
+
 impl Pack {
+    /// The pack at `path`, or the mods in it if it is a folder of jars.
+    fn open_all(path: &Path, log: &ReadLog, warnings: &mut Warnings) -> Result<Vec<Self>> {
+        let Some(jars) = jars_in(path) else { return Ok(vec![Self::open(path, true, log, warnings)?]) };
+        log.note_folder(path);
+        jars.iter().map(|jar| Self::open(jar, false, log, warnings)).collect()
+    }
+
     /// A mod may be code alone, but a path that the user named must have something to offer.
-    fn open(path: &Path, must_have_content: bool, warnings: &mut Warnings) -> Result<Self> {
+    fn open(path: &Path, must_have_content: bool, log: &ReadLog, warnings: &mut Warnings) -> Result<Self> {
         let refuse =
             |message: String| -> Error { Fault::new(message).in_file(path).error(ErrorKind::BadPack) };
-        let files = source::open(path, warnings).map_err(refuse)?;
+        let files = source::open(path, log, warnings).map_err(refuse)?;
         let scripts = files.iter().filter(|(path, _)| path.contains("builtins/") && path.ends_with(".json"));
         source::admit_together(scripts.map(|(_, entry)| entry), Limit::BUILTINS)
             .map_err(|error| refuse(error.to_string()))?;
@@ -166,11 +230,26 @@ impl Pack {
         if must_have_content && !is_mod && !source::is_pack(&files) {
             return Err(refuse("this is not a pack: it has no `assets`, `data` or `builtins` folder".into()));
         }
-        Ok(Self { path: path.into(), files })
+        Ok(Self::new(path.into(), files))
+    }
+
+    fn new(path: PathBuf, files: Files) -> Self {
+        Self { path, files, format: None, budget: Arc::default() }
+    }
+
+    fn has_only_old_names(&self) -> bool {
+        let has_textures_in = |folders: [&str; 2]| {
+            let mut textures =
+                self.files.keys().filter_map(|path| path.strip_prefix("assets/minecraft/textures/"));
+            textures.any(|path| folders.iter().any(|folder| path.starts_with(folder)))
+        };
+        self.format.is_some_and(|format| format < FLATTENED_FORMAT)
+            && has_textures_in(["blocks/", "items/"])
+            && !has_textures_in(["block/", "item/"])
     }
 
     fn embedded(name: &str, folder: &'static Dir) -> Self {
-        Self { path: name.into(), files: source::embedded(folder) }
+        Self::new(name.into(), source::embedded(folder))
     }
 
     fn has_blocks(&self, namespace: &str) -> bool {
@@ -183,14 +262,14 @@ impl Pack {
     }
 
     fn file(&self, level: usize, path: &str) -> Option<PackFile<'_>> {
-        self.files.get_key_value(path).map(|(path, entry)| PackFile { level, path, pack: &self.path, entry })
+        self.files.get_key_value(path).map(|(path, entry)| PackFile { level, path, pack: self, entry })
     }
 }
 
 impl PackFile<'_> {
     /// The pack and the path in it, for messages.
     pub(crate) fn name(&self) -> String {
-        format!("{}/{}", self.pack.display().to_string().trim_end_matches('/'), self.path)
+        format!("{}/{}", self.pack.path.display().to_string().trim_end_matches('/'), self.path)
     }
 
     /// Whether it is one of our own, built into the program.
@@ -203,12 +282,30 @@ impl PackFile<'_> {
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>, Fault> {
-        let limit = if self.path.ends_with(".png") { Limit::IMAGE } else { Limit::PACK_TEXT };
+        let limit = if self.path.ends_with(".png") {
+            Limit::IMAGE
+        } else if self.path.ends_with(".zip") {
+            Limit::HEX_FONT
+        } else {
+            Limit::PACK_TEXT
+        };
         self.entry.read(limit).map_err(|error| self.fault(error))
     }
 
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, Fault> {
-        json::parse_first(&self.read()?, &self.name())
+        let text = self.read()?;
+        self.reserve(Use::ParsedText, budget::parsed_bytes(&text)).map_err(|refusal| self.fault(refusal))?;
+        json::parse_first(&text, &self.name())
+    }
+
+    /// Counts `bytes` of memory against what the packs may take.
+    pub(crate) fn reserve(&self, purpose: Use, bytes: u64) -> Result<(), String> {
+        // Nothing this small can add up to much, and most files need no more.
+        const NEGLIGIBLE_BYTES: u64 = 16 << 10;
+        if bytes <= NEGLIGIBLE_BYTES {
+            return Ok(());
+        }
+        self.pack.budget.reserve(|| self.name(), self.entry.stored_size(), purpose, bytes)
     }
 
     /// As [`Self::json`], failing with a warning about this file.

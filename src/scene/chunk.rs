@@ -65,6 +65,14 @@ impl Chunk {
         self.sections.get(&(pos.y >> 4)).map_or(StateId::AIR, |section| section.blocks.get(cell_index(pos)))
     }
 
+    /// The height of the highest block other than air.
+    pub(crate) fn top(&self) -> Option<i32> {
+        self.sections.iter().rev().find_map(|(&y, section)| {
+            let cell = (0..4096).rfind(|&cell| !section.blocks.get(cell).is_air())?;
+            Some(16 * y + cell as i32 / 256)
+        })
+    }
+
     /// Above and below the sections that have biomes, the nearest of them carries on.
     pub(crate) fn biome(&self, pos: BlockPos) -> Option<BiomeId> {
         fn stored<'a>((&y, section): (&i32, &'a Section)) -> Option<(i32, &'a Paletted<BiomeId, 64>)> {

@@ -16,7 +16,7 @@ pub(crate) use history::History;
 pub(crate) use palette::Paletted;
 
 use crate::diagnostics::{Code, Error, Result, Warning};
-use crate::game::{BiomeId, BlockPos, Bounds, ChunkPos};
+use crate::game::{BiomeId, BiomeZoom, BlockPos, Bounds, ChunkPos};
 
 /// A source of chunks: a world, or an edit of the layer below it.
 pub(crate) trait Layer: Send + Sync {
@@ -82,6 +82,12 @@ pub(crate) struct Scene {
     pub(crate) forced_biome: Option<BiomeId>,
     /// The biome wherever the layers give none.
     pub(crate) default_biome: BiomeId,
+    /// Only a world has the seed for one.
+    pub(crate) biome_zoom: Option<BiomeZoom>,
+    /// Around all that lists and schematics place.
+    pub(crate) placed: Option<Bounds>,
+    /// The height above which nothing is exported.
+    pub(crate) ceiling: i32,
     /// A flow to be played. The layers hold the last block of each of its cells, unless that is masked.
     pub(crate) history: Option<Arc<History>>,
 }
@@ -99,13 +105,32 @@ impl Scene {
             layers: Cached::new(Box::new(Air)),
             maps: Arc::new(Air),
             forced_biome: None,
+            biome_zoom: None,
+            placed: None,
+            ceiling: Bounds::EVERYWHERE.max.y,
             history: None,
             default_biome: BiomeId::PLAINS,
         }
     }
 
-    /// The biome at `pos`, which is in `chunk`.
-    pub(crate) fn biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
+    /// The biome that is stored for the cell of `pos`, which is in `chunk`.
+    pub(crate) fn stored_biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
         self.forced_biome.or_else(|| chunk.biome(pos)).unwrap_or(self.default_biome)
+    }
+
+    /// The biome of the block at `pos`, which is in `chunk`. It may be that of a cell nearby.
+    pub(crate) fn biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
+        let zoomed = self.biome_zoom.and_then(|zoom| {
+            let cell_corner = zoom.cell(pos) * 4;
+            Some(self.stored_biome(&*self.layers.finished(ChunkPos::of(cell_corner))?, cell_corner))
+        });
+        zoomed.unwrap_or_else(|| self.stored_biome(chunk, pos))
+    }
+
+    /// The height of the highest block that is placed, or in the chunks around `pos`.
+    pub(crate) fn top_near(&self, pos: BlockPos) -> i32 {
+        let near = ChunkPos::of(pos).around().into_iter().filter_map(|chunk| self.layers.finished(chunk));
+        let tops = near.filter_map(|chunk| chunk.top()).chain(self.placed.map(|placed| placed.max.y));
+        tops.fold(pos.y, i32::max).min(self.ceiling)
     }
 }

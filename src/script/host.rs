@@ -14,7 +14,10 @@ use crate::scene::{Layer, Scene};
 pub(crate) const NAMES: HostNames = HostNames {
     objects: &[&["thisBlock", "thisEntity", "thisAttachment"]],
     classes: &[
-        HostClass { name: "Block", functions: &["getBlockRelative", "blockHasTag"] },
+        HostClass {
+            name: "Block",
+            functions: &["getBlockRelative", "blockHasTag", "isOpaque", "getSceneTop"],
+        },
         HostClass {
             name: "Textures",
             functions: &[
@@ -33,6 +36,8 @@ pub(crate) const NAMES: HostNames = HostNames {
 const MAX_REACH: i64 = 1024;
 /// The fuel that it costs, and what it costs beyond the next chunk, which may have to be read.
 const LOOK_STEPS: [usize; 2] = [20, 5000];
+/// The fuel for a question that has to look through a model or some chunks.
+const SEARCH_STEPS: usize = 4000;
 
 /// What only the modules above this one know about the packs.
 pub(crate) trait Resources {
@@ -40,6 +45,8 @@ pub(crate) trait Resources {
     fn has_tag(&self, tag: &Id, block: &Id) -> bool;
     /// The liquid that a waterlogged block holds.
     fn soaking(&self, state: &BlockState) -> Option<&Id>;
+    /// Whether a block stops all light.
+    fn is_opaque(&self, state: &BlockState) -> bool;
     fn has_texture(&self, id: &Id) -> bool;
     fn has_attachment(&self, item: &Id, location: &str) -> bool;
     fn skin(&self, profile: Option<&Nbt>) -> Id;
@@ -74,10 +81,16 @@ impl Host for Environment<'_> {
         Ok(match function {
             "getBlockRelative" => self.neighbour(arguments)?,
             "blockHasTag" => {
-                let block = first.as_object::<Subject>().filter(|block| block.is_neighbour);
-                let block =
-                    block.ok_or(Fault::invalid("`blockHasTag` needs a block from `getBlockRelative`"))?;
-                Value::Bool(resources.has_tag(&id(1)?, &block.state().name))
+                Value::Bool(resources.has_tag(&id(1)?, &neighbour(first, function)?.state().name))
+            }
+            "isOpaque" => {
+                self.fuel.charge(SEARCH_STEPS)?;
+                Value::Bool(resources.is_opaque(neighbour(first, function)?.state()))
+            }
+            "getSceneTop" => {
+                self.fuel.charge(SEARCH_STEPS)?;
+                let Place { scene, pos } = self.place_for(function)?;
+                Value::Int(scene.top_near(pos).into())
             }
             "intToRGB" => color_value(Srgb::packed(arguments.int(0)?).linear()),
             "getDyeTintColor" => dye(first)?.map_or(Value::Null, color_value),
@@ -102,10 +115,14 @@ impl Host for Environment<'_> {
 }
 
 impl Environment<'_> {
+    fn place_for(&self, function: &str) -> Result<Place<'_>, Fault> {
+        self.place.ok_or_else(|| {
+            Fault::invalid(format!("`{function}` needs \"isLocationDependent\": true in the file"))
+        })
+    }
+
     fn neighbour(&self, arguments: Arguments) -> Result<Value, Fault> {
-        let Place { scene, pos } = self
-            .place
-            .ok_or(Fault::invalid("`getBlockRelative` needs \"isLocationDependent\": true in the file"))?;
+        let Place { scene, pos } = self.place_for("getBlockRelative")?;
         let offset = [arguments.int(0)?, arguments.int(1)?, arguments.int(2)?];
         if offset.iter().any(|step| !(-MAX_REACH..=MAX_REACH).contains(step)) {
             return Err(Fault::invalid(format!("`getBlockRelative` sees {MAX_REACH} blocks at most")));
@@ -129,6 +146,11 @@ impl Environment<'_> {
     }
 }
 
+fn neighbour<'a>(value: &'a Value, function: &str) -> Result<&'a Subject, Fault> {
+    let block = value.as_object::<Subject>().filter(|block| block.is_neighbour);
+    block.ok_or_else(|| Fault::invalid(format!("`{function}` needs a block from `getBlockRelative`")))
+}
+
 /// From 1.20.5 to 1.21.4 the component is `{rgb}` rather than the number itself.
 fn dye(item: &Value) -> Result<Option<LinearRgb>, Fault> {
     let dye = item
@@ -140,6 +162,15 @@ fn dye(item: &Value) -> Result<Option<LinearRgb>, Fault> {
 
 /// Null, an sRGB int or `'#rrggbb'`, or linear channels in a list or under `r`, `g` and `b`.
 pub(crate) fn color(value: &Value) -> Result<Option<LinearRgb>, Fault> {
+    color_with_missing_channels(value, 1.0)
+}
+
+/// The same for text, where MiEx starts from black.
+pub(crate) fn text_color(value: &Value) -> Result<Option<LinearRgb>, Fault> {
+    color_with_missing_channels(value, 0.0)
+}
+
+fn color_with_missing_channels(value: &Value, missing: f32) -> Result<Option<LinearRgb>, Fault> {
     let refusal = || Fault::invalid("expected a colour: an int, '#rrggbb', or a list of three floats");
     Ok(Some(match value {
         Value::Null => return Ok(None),
@@ -148,7 +179,7 @@ pub(crate) fn color(value: &Value) -> Result<Option<LinearRgb>, Fault> {
         _ if value.item_count().is_none() => return Err(refusal()),
         _ => {
             let channel = |index, name| {
-                value.get(index).or_else(|| value.get(name)).map_or(Ok(1.0), |level| level.to_float())
+                value.get(index).or_else(|| value.get(name)).map_or(Ok(missing), |level| level.to_float())
             };
             // This order of `max` and `min` also turns NaN into 0.
             LinearRgb(

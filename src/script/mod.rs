@@ -9,7 +9,7 @@ mod node;
 mod subject;
 
 pub(crate) use document::{Document, Sources};
-pub(crate) use host::{Environment, NAMES, Place, Resources, color};
+pub(crate) use host::{Environment, NAMES, Place, Resources, color, text_color};
 pub(crate) use library::{Library, Script};
 pub(crate) use node::Node;
 pub(crate) use subject::Subject;

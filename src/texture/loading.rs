@@ -6,13 +6,17 @@ use image::{Rgba, RgbaImage, imageops};
 
 use super::atlas::{self, Atlas, Recipe};
 use super::metadata::{self, Finder, Metadata};
+use super::old_chest;
 use super::plugin::{Context, LayerStack, Plugins};
 use super::{Flipbook, Opacity, Skins, TICKS_PER_SECOND, Texture, read_image};
 use crate::diagnostics::{Code, Fault, Warning, Warnings};
 use crate::game::Id;
 use crate::memo::Memo;
-use crate::pack::{PackFile, Stack};
+use crate::pack::{PackFile, Stack, Use};
 use crate::script::Sources;
+
+/// About how many copies of an image its plugins have at once.
+const LAYER_COPIES: usize = 3;
 
 /// What is wanted of animated textures.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +37,7 @@ pub(crate) struct Textures {
     playback: Playback,
     pub(crate) skins: Skins,
     loaded: Memo<Id, (Arc<Texture>, Option<Warning>)>,
+    replacing_opaque: Memo<Id, bool>,
     /// For whatever has no texture to name.
     pub(crate) placeholder: Arc<Texture>,
 }
@@ -53,6 +58,7 @@ impl Textures {
             finder: Finder::new(&stack, warnings),
             plugins: Plugins::load(sources, warnings),
             loaded: Memo::default(),
+            replacing_opaque: Memo::default(),
             placeholder: Arc::new(Texture::placeholder(Id::new("blockbake:missing"))),
             stack,
             playback,
@@ -74,6 +80,26 @@ impl Textures {
 
     pub(crate) fn exists(&self, id: &Id) -> bool {
         self.recipe(id).is_some()
+    }
+
+    /// Whether `id` is a block texture that is opaque in the game's own assets, and that a pack replaces.
+    pub(crate) fn replaces_opaque(&self, id: &Id) -> bool {
+        let is_replaced_and_opaque = || {
+            let path = id.file("assets", "textures", ".png");
+            let mut files = self.stack.all(&path);
+            let own = files.next().filter(|file| file.level == 0 && files.next().is_some());
+            own.and_then(|file| read_image(file).ok())
+                .is_some_and(|image| Opacity::of(image.pixels()) == Opacity::Opaque)
+        };
+        id.path().starts_with("block/") && self.replacing_opaque.get(id, is_replaced_and_opaque)
+    }
+
+    /// Whether the texture's `.mcmeta` applies in spite of what is wrong with it, as it does in the game.
+    pub(crate) fn has_only_lapses(&self, id: &Id) -> bool {
+        let Ok((image, file)) = self.image(id) else { return false };
+        let best = self.finder.candidates(&self.stack, file).into_iter().next();
+        let lenient = best.and_then(Result::ok).filter(|metadata| metadata.is_lenient);
+        lenient.is_some_and(|metadata| self.apply(&metadata, id, (&image, file), &mut Vec::new()).is_ok())
     }
 
     /// The path of the image that the OptiFine file called `name` animates.
@@ -100,7 +126,7 @@ impl Textures {
 
     fn load(&self, id: &Id) -> Loaded {
         let white = (id.as_str() == Self::WHITE).then(|| Ok(RgbaImage::from_pixel(1, 1, Rgba([255; 4]))));
-        match white.or_else(|| self.skins.image(id)) {
+        match white.or_else(|| self.skins.image(id)).or_else(|| old_chest::convert(&self.stack, id)) {
             Some(image) => Ok((Texture::still(id.clone(), image?), None)),
             None => self.make(id, &self.recipe(id).unwrap_or(Recipe::File(id.clone()))),
         }
@@ -134,7 +160,7 @@ impl Textures {
         let (mut faults, has_mcmeta) = (Vec::new(), metadata::beside(&self.stack, file, "mcmeta").is_some());
         let texture = self.finder.candidates(&self.stack, file).into_iter().find_map(|metadata| {
             metadata
-                .and_then(|metadata| self.apply(&metadata, id, &image, &mut faults))
+                .and_then(|metadata| self.apply(&metadata, id, (&image, file), &mut faults))
                 .map_err(|fault| faults.push(fault))
                 .ok()
         });
@@ -152,9 +178,13 @@ impl Textures {
         &self,
         metadata: &Metadata,
         id: &Id,
-        image: &RgbaImage,
+        (image, file): (&RgbaImage, PackFile),
         remarks: &mut Vec<Fault>,
     ) -> Result<Texture, Fault> {
+        let reserve = |purpose, bytes: usize| {
+            file.reserve(purpose, bytes as u64).map_err(|refusal| file.fault(refusal))
+        };
+        reserve(Use::Layers, LAYER_COPIES * image.len())?;
         let Playback { max_frames, seconds, time_of_day } = self.playback;
         let mut context = Context {
             stack: &self.stack,
@@ -169,6 +199,10 @@ impl Textures {
             let image = layers.picture((seconds * TICKS_PER_SECOND + 1e-6) as u64)?;
             let flipbook = max_frames
                 .map_or(Ok(None), |most| Flipbook::record(&layers, &image, most, &mut context.remarks))?;
+            reserve(
+                Use::Frames,
+                flipbook.as_ref().map_or(0, |flipbook| flipbook.frames.len() * image.len()),
+            )?;
             let texture = Texture {
                 flipbook,
                 blur: layers.blur,

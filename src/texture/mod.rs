@@ -1,23 +1,26 @@
 //! Images from the packs, with what their metadata and its plugins make of them.
 
 mod atlas;
+mod codec;
 mod flipbook;
 mod loading;
 mod metadata;
+mod old_chest;
 mod pixels;
 mod plugin;
 mod skins;
 
 use image::{Rgba, RgbaImage};
 
+pub(crate) use codec::encode_png;
 pub(crate) use flipbook::{Flipbook, TICKS_PER_SECOND, lcm};
 pub(crate) use loading::{Playback, Textures};
-pub(crate) use pixels::{Opacity, encode_png, tint};
+pub(crate) use pixels::{Opacity, tint};
 pub(crate) use skins::Skins;
 
 use crate::diagnostics::Fault;
 use crate::game::Id;
-use crate::pack::PackFile;
+use crate::pack::{PackFile, Use};
 
 pub(crate) struct Texture {
     pub(crate) id: Id,
@@ -81,5 +84,6 @@ fn image_id(name: &str) -> Id {
 }
 
 fn read_image(file: PackFile) -> Result<RgbaImage, Fault> {
-    pixels::decode_png(&file.read()?).map_err(|problem| file.fault(problem))
+    codec::decode_png(&file.read()?, |bytes| file.reserve(Use::Pixels, bytes))
+        .map_err(|problem| file.fault(problem))
 }

@@ -1,18 +1,16 @@
-//! Reading, writing and looking at pixels.
-
-use std::io::Cursor;
+//! Looking at pixels, and tinting them.
 
 use glam::Vec2;
-use image::codecs::png::{CompressionType, FilterType, PngDecoder, PngEncoder};
-use image::{DynamicImage, ImageDecoder, Rgba, RgbaImage};
+use image::{Rgba, RgbaImage};
 
 use super::Texture;
 use crate::game::Srgb;
 
-pub(super) const MAX_PIXELS: u64 = 1 << 26;
+/// An alpha from this up cannot be told from 255 by eye, and is a slip of the brush.
+const NEARLY_OPAQUE: u8 = 250;
 
 /// How much some pixels hide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Opacity {
     Opaque,
     /// Each pixel is opaque or clear.
@@ -41,6 +39,10 @@ impl Opacity {
 }
 
 impl Texture {
+    pub(crate) fn is_nearly_opaque(&self) -> bool {
+        self.frames().iter().flat_map(RgbaImage::pixels).all(|pixel| pixel[3] >= NEARLY_OPAQUE)
+    }
+
     /// Whether it is translucent, but so little that cutting it out would change under a fifth of it.
     pub(crate) fn has_only_soft_edges(&self) -> bool {
         let sum =
@@ -61,32 +63,6 @@ impl Texture {
         let places = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y)));
         Opacity::of(self.frames().iter().flat_map(|frame| places.clone().map(|(x, y)| frame.get_pixel(x, y))))
     }
-}
-
-pub(super) fn decode_png(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let refusal = |error| format!("this is not a readable PNG image ({error})");
-    // A colour profile is inflated with the header, before the size is known.
-    let mut limits = image::Limits::default();
-    limits.max_alloc = Some(64 << 20);
-    let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits).map_err(refusal)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(format!("an image of {width} × {height} is past the limit of 2^26 pixels"));
-    }
-    Ok(DynamicImage::from_decoder(decoder).map_err(refusal)?.into_rgba8())
-}
-
-pub(crate) fn encode_png(image: &RgbaImage) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    // Trying each filter on each row takes three times as long, and saves little.
-    image
-        .write_with_encoder(PngEncoder::new_with_quality(
-            &mut bytes,
-            CompressionType::Fast,
-            FilterType::Paeth,
-        ))
-        .expect("an image in memory has a size that PNG allows");
-    bytes
 }
 
 /// Multiplies the stored sRGB values, as the game does.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 use image::{RgbaImage, imageops};
 
-use super::pixels;
+use super::codec;
 use crate::diagnostics::{ErrorKind, Fault, Result};
 use crate::file::path::has_extension;
 use crate::file::{self, Limit};
@@ -57,16 +57,29 @@ impl Skins {
         let path = self.0.get(id.as_str().strip_prefix(PREFIX)?)?;
         let image = file::read(path, Limit::IMAGE)
             .map_err(|error| error.to_string())
-            .and_then(|bytes| pixels::decode_png(&bytes));
-        Some(image.map_err(|problem| Fault::new(problem).in_file(path)).map(|image| {
-            if image.width() != 2 * image.height() {
-                return image;
-            }
-            let mut square = RgbaImage::new(image.width(), image.width());
-            imageops::replace(&mut square, &image, 0, 0);
-            square
-        }))
+            .and_then(|bytes| codec::decode_png(&bytes, |_| Ok(())));
+        Some(image.map_err(|problem| Fault::new(problem).in_file(path)).map(squared))
     }
+
+    /// Those that an export may read.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.values()
+    }
+}
+
+fn squared(mut skin: RgbaImage) -> RgbaImage {
+    let size = skin.width();
+    if size != 2 * skin.height() {
+        return skin;
+    }
+    // Old skins were often saved with no alpha. The game takes one with no hole in its right half to have no hat.
+    let has_hat = skin.enumerate_pixels().any(|(x, _, pixel)| x >= size / 2 && pixel[3] < 128);
+    if !has_hat {
+        imageops::replace(&mut skin, &RgbaImage::new(size / 2, size / 4), (size / 2).into(), 0);
+    }
+    let mut square = RgbaImage::new(size, size);
+    imageops::replace(&mut square, &skin, 0, 0);
+    square
 }
 
 fn key(name: &str) -> String {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::config::Config;
 use crate::diagnostics::{Code, Fault, Warnings};
-use crate::game::{BiomeId, Id, Registry, Srgb};
+use crate::game::{BiomeId, BlockPos, Id, Registry, Srgb, noise};
 use crate::memo::DenseMemo;
 use crate::pack::Stack;
 use crate::texture::Textures;
@@ -16,6 +16,25 @@ use crate::texture::Textures;
 /// One of the colours that every biome has, such as that of grass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct BiomeColor(usize);
+
+/// What a biome makes of one of those.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+pub(crate) struct GroundColor {
+    color: Srgb,
+    /// The colour where the game's noise is low. Outside swamps it is the same.
+    patches: Srgb,
+}
+
+impl GroundColor {
+    /// The colour, if it is the same everywhere.
+    pub(crate) fn plain(self) -> Option<Srgb> {
+        (self.color == self.patches).then_some(self.color)
+    }
+
+    pub(crate) fn at(self, pos: BlockPos) -> Srgb {
+        if self.plain().is_none() && noise::is_in_patch(pos.x, pos.z) { self.patches } else { self.color }
+    }
+}
 
 /// An entry of the `biomeColors` setting: how to work that colour out.
 #[derive(Deserialize)]
@@ -36,6 +55,7 @@ struct Recipe {
 enum Modifier {
     ReplaceWith(Srgb),
     AverageWith(Srgb),
+    ByNoise(GroundColor),
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -50,7 +70,7 @@ struct Biome {
 /// A biome with its colours, which are each worked out when first needed.
 pub(crate) struct BiomePalette {
     biome: Biome,
-    colors: Vec<OnceLock<Srgb>>,
+    colors: Vec<OnceLock<GroundColor>>,
     pub(crate) warnings: Warnings,
 }
 
@@ -81,7 +101,7 @@ impl BiomeColors {
         })
     }
 
-    pub(crate) fn color(&self, biome: BiomeId, BiomeColor(index): BiomeColor) -> Srgb {
+    pub(crate) fn color(&self, biome: BiomeId, BiomeColor(index): BiomeColor) -> GroundColor {
         let palette = self.palette(biome);
         *palette.colors[index].get_or_init(|| self.work_out(&palette.biome, &self.recipes[index].1))
     }
@@ -110,7 +130,7 @@ impl BiomeColors {
         Err(Fault::new(format!("no pack describes the biome {id}, so it has the colours of plains")))
     }
 
-    fn work_out(&self, biome: &Biome, recipe: &Recipe) -> Srgb {
+    fn work_out(&self, biome: &Biome, recipe: &Recipe) -> GroundColor {
         let stated = biome.effects.get(&recipe.effect).and_then(|color| Srgb::deserialize(color).ok());
         let mapped = || self.look_up(recipe.colormap.as_ref()?, biome.temperature, biome.downfall);
         let color = stated.or_else(mapped).unwrap_or(recipe.default);
@@ -118,13 +138,15 @@ impl BiomeColors {
             .modifier_effect
             .as_ref()
             .and_then(|key| recipe.modifiers.get(biome.effects.get(key)?.as_str()?));
-        match modifier {
+        let color = match modifier {
             None => color,
             Some(Modifier::ReplaceWith(other)) => *other,
             Some(Modifier::AverageWith(other)) => {
                 Srgb(std::array::from_fn(|channel| (color.0[channel] & 0xFE).midpoint(other.0[channel])))
             }
-        }
+            Some(Modifier::ByNoise(colors)) => return *colors,
+        };
+        GroundColor { color, patches: color }
     }
 
     /// A colormap's pixel for a climate, if a pack has the colormap.

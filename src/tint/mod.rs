@@ -4,7 +4,7 @@ mod biome;
 mod function;
 mod table;
 
-pub(crate) use biome::{BiomeColor, BiomeColors};
+pub(crate) use biome::{BiomeColor, BiomeColors, GroundColor};
 pub(crate) use function::TintFunction;
 pub(crate) use table::{TintObject, TintTable};
 

@@ -52,7 +52,8 @@ fn the_index_names_each_match_and_its_files() {
     ]);
     let items = json!([{ "id": "demo:cog", "name": "Small Cog", "files": files("item/demo/cog") }]);
     assert_eq!(index, json!({ "version": 1, "blocks": blocks, "items": items }));
-    assert_eq!(sandbox.files("out").names().len(), 7);
+    let files = sandbox.files("out");
+    assert_eq!(files.names().iter().filter(|name| !name.contains(".blockbake/")).count(), 7);
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn the_sky_under_an_island_stays_empty() {
 
 #[test]
 fn a_cut_through_a_filled_cave_has_no_hole_and_nothing_that_was_in_it() {
-    let cave = [fill([-20, 5, -3], [20, 20, 3], "water"), fill([0, 5, 0], [0, 5, 0], "chest")];
+    let cave = [fill([-20, 5, -3], [20, 20, 3], "water"), fill([0, 5, 0], [0, 5, 0], "red_mushroom")];
     let mesh = export(&cave, "--remove-caves --from -8,0,-8 --to 7,40,7");
     assert_eq!(mesh.textures(), ["minecraft:block/stone"]);
     assert_eq!(mesh.area(), (2 * 16 * 16 + 4 * 16 * 41) as f32);

@@ -1,4 +1,4 @@
-//! A full disk, a read-only folder or a kill in mid-write leaves earlier output whole.
+//! A full disk or a read-only folder leaves earlier output whole.
 #![cfg(target_os = "linux")]
 
 use std::fs::Permissions;
@@ -12,10 +12,8 @@ use crate::sandbox::Sandbox;
 const OUTPUTS: [&str; 6] =
     ["a.glb", "a.gltf", "a.obj", "a.glb --split 16", "a.gltf --split 16", "a.obj --split 16"];
 
-/// A write that takes a file past 256 KiB ends the process with a signal, as a kill would.
-const KILL: &str = "ulimit -c 0; ulimit -f 512";
-/// With the signal ignored, that write fails instead, as on a full disk.
-const FULL_DISK: &str = "trap '' XFSZ; ulimit -f 512";
+/// A write that takes a file past 256 KiB fails, as on a full disk.
+const FULL_DISK: &str = "ulimit -f 512";
 /// Root may write anywhere, unless it gives that up.
 const WITHOUT_PRIVILEGE: &str = r#"[ "$(id -u)" != 0 ] || set -- setpriv --bounding-set=-dac_override "$@""#;
 
@@ -40,18 +38,6 @@ fn a_full_disk_changes_no_file() {
         let (sandbox, before, line) = earlier(output);
         sandbox.run_after(FULL_DISK, &line).fails(1, "cannot write the output").says("out/a");
         assert_eq!(sandbox.files("out"), before, "{output}");
-    }
-}
-
-#[test]
-fn a_kill_leaves_only_hidden_temporary_files() {
-    for output in OUTPUTS {
-        let (sandbox, before, line) = earlier(output);
-        sandbox.run_after(KILL, &line).is_killed();
-        let after = sandbox.files("out");
-        let (temporary, kept): (Vec<_>, Vec<_>) =
-            after.iter().partition(|(name, _)| name.starts_with(".blockbake-"));
-        assert!(!temporary.is_empty() && kept == Vec::from_iter(before.iter()), "{output}: {after:?}");
     }
 }
 

@@ -53,7 +53,10 @@ fn reader() -> Sandbox {
         .add("saves/Survival", World::of(ground()).dimension("DIM-1", ground()).level(level))
         .add("faithful.zip", cube("stone"))
         .add("mod.jar", cube("mod:gear"))
-        .add("my_pack", cube("demo:post"))
+        .add(
+            "my_pack",
+            cube("demo:post").json("pack.mcmeta", json!({ "pack": { "min_format": 88, "max_format": 88 } })),
+        )
         .add("mod_support", cube("mod:axle"));
     let build = Build::new([2, 2, 2]).set([0, 0, 0], "stone");
     sandbox.write("castle.litematic", Root::litematic([build.region([0; 3], [1; 3])]).gzip());

@@ -40,7 +40,8 @@ fn a_depfile_lists_the_files_read_in_makes_syntax() {
     sandbox
         .run("export 'my world' props.json --assets starter -p $#.zip -o out.gltf --depfile out.d")
         .succeeds();
-    let read = [r"my\ world/level.dat", r"my\ world/region/r.0.0.mca", "props.json", r"$$\#.zip"];
+    let in_world = ["", "/level.dat", "/region", "/region/r.0.0.mca"].map(|path| format!(r"my\ world{path}"));
+    let read = [&[r"$$\#.zip".to_owned()][..], &in_world, &["props.json".to_owned()]].concat();
     let expected = format!("out.gltf: \\\n  {}\n{}:\n", read.join(" \\\n  "), read.join(":\n"));
     assert_eq!(String::from_utf8(sandbox.read("out.d")).unwrap(), expected);
 }
@@ -50,9 +51,10 @@ fn a_depfile_lists_a_zip_that_a_save_is_named_in_and_a_servers_other_dimensions(
     let save = || World::of([Chunk::of_block([0, 0, 0], "stone")]);
     let sandbox = Sandbox::with("maps;1.zip", crate::fixture::Files::default().with_folder("Night", save()));
     sandbox.add("world", save()).add("world_nether/DIM-1", save());
-    for (input, file) in
-        [("maps;1.zip/Night", " maps?1.zip"), ("world", "world_nether/DIM-1/region/r.0.0.mca")]
-    {
+    for (input, file) in [
+        ("maps;1.zip/Night", " maps?1.zip"),
+        ("world --dimension nether", "world_nether/DIM-1/region/r.0.0.mca"),
+    ] {
         sandbox.run(&format!("export {input} --assets starter -o out.glb --depfile out.d")).succeeds();
         assert!(String::from_utf8(sandbox.read("out.d")).unwrap().contains(file), "{input}");
     }

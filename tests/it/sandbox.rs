@@ -196,12 +196,6 @@ impl Run {
         self
     }
 
-    #[cfg(target_os = "linux")]
-    #[track_caller]
-    pub fn is_killed(&self) {
-        assert_eq!(self.status, None, "{}", self.stderr);
-    }
-
     /// Checks the exit status, and that standard error holds `message`.
     #[track_caller]
     pub fn fails(&self, status: i32, message: &str) -> &Self {

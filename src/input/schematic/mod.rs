@@ -36,7 +36,7 @@ const MAX_SECTIONS: u128 = 1 << 19;
 const MAX_COMPRESSIONS: usize = 3;
 
 pub(crate) struct Schematic {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     pub(super) kind: &'static str,
     version: Version,
     /// Around all of its regions, air included.

@@ -30,13 +30,8 @@ impl Dimension {
         registry: Arc<Registry>,
     ) -> Result<Self> {
         let is_folder = storage.is_folder(terrain);
-        // The name of the folder is needed, which a path such as `.` or `r.0.0.mca` lacks.
-        let full = std::path::absolute(terrain).ok().filter(|full| full.exists()).unwrap_or(terrain.into());
-        let folder =
-            full.ancestors().nth(usize::from(!is_folder)).filter(|folder| folder.ends_with("region"));
-        let entities = folder
-            .map(|folder| folder.with_file_name("entities"))
-            .filter(|folder| with_entities && storage.is_folder(folder));
+        let entities = entities_folder(terrain, is_folder);
+        let entities = entities.filter(|folder| with_entities && storage.is_folder(folder));
         Ok(Self {
             terrain: if is_folder {
                 Regions::in_folder(storage, terrain)?
@@ -79,6 +74,17 @@ impl Dimension {
         }
         Ok(chunk)
     }
+}
+
+/// The folder beside the `region` folder that `terrain` is, or is in.
+fn entities_folder(terrain: &Path, is_folder: bool) -> Option<PathBuf> {
+    let beside_region = |path: &Path| {
+        let folder = path.ancestors().nth(usize::from(!is_folder))?;
+        folder.ends_with("region").then(|| folder.with_file_name("entities"))
+    };
+    // A path such as `.` or `r.0.0.mca` does not say what its folder is called.
+    beside_region(terrain)
+        .or_else(|| beside_region(&std::path::absolute(terrain).ok().filter(|full| full.exists())?))
 }
 
 impl Layer for Dimension {

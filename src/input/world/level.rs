@@ -16,6 +16,9 @@ use crate::scene::Maps;
 #[derive(Default)]
 pub(crate) struct Level {
     pub(crate) data_version: Option<i32>,
+    /// What the game's list of worlds calls it.
+    pub(crate) name: Option<String>,
+    pub(crate) seed: Option<i64>,
     pub(crate) spawn: Option<Landmark>,
     pub(crate) player: Option<Landmark>,
 }
@@ -36,7 +39,16 @@ impl Level {
         };
         let player =
             data.get("Player").cloned().or_else(|| read_dat(storage, &player_file(save, data)?, fields));
+        // The seed has moved twice: in 1.16, and to a file of its own in 26.1.
+        let seed =
+            data.get("WorldGenSettings").and_then(|settings| settings.get("seed")).or(data.get("RandomSeed"));
+        let moved_seed = || {
+            let settings = read_dat(storage, &save.join("data/minecraft/world_gen_settings.dat"), fields)?;
+            settings.get("data")?.get("seed")?.int()
+        };
         Some(Self {
+            name: data.get("LevelName").and_then(Nbt::str).map(String::from),
+            seed: seed.and_then(Nbt::int).or_else(moved_seed),
             data_version: data.get("DataVersion").and_then(Nbt::float).map(|version| version as i32),
             spawn: data
                 .get("spawn")

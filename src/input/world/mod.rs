@@ -2,7 +2,6 @@
 
 mod chunk;
 mod dimension;
-mod files;
 mod layout;
 mod level;
 mod region;
@@ -11,7 +10,6 @@ mod section;
 mod storage;
 mod zip;
 
-pub(crate) use files::files_of;
 pub(super) use layout::save_in_zip;
 pub(crate) use level::Landmark;
 pub(super) use region::is_region_name;

@@ -10,6 +10,7 @@ use super::level::{Level, MapFiles};
 use super::storage::{Disk, Storage};
 use super::zip::Zip;
 use crate::diagnostics::Result;
+use crate::file::ReadLog;
 use crate::game::{Id, Registry};
 use crate::input::{bad_input, bedrock};
 use crate::scene::Maps;
@@ -24,8 +25,8 @@ pub(crate) struct Save {
 
 impl Save {
     /// Opens a world's folder, or the folder of one dimension, or its `region` folder.
-    pub(in crate::input) fn of_folder(path: &Path) -> Result<Self> {
-        Self::open(Arc::new(Disk), path)
+    pub(in crate::input) fn of_folder(path: &Path, log: &Arc<ReadLog>) -> Result<Self> {
+        Self::open(Arc::new(Disk(Arc::clone(log))), path)
     }
 
     /// `folder` is a path into `zip`, or that of the zip itself.
@@ -33,8 +34,8 @@ impl Save {
         Self::open(Arc::new(zip), folder)
     }
 
-    pub(in crate::input) fn of_region(path: &Path) -> Self {
-        Self::lone_region(Arc::new(Disk), path)
+    pub(in crate::input) fn of_region(path: &Path, log: &Arc<ReadLog>) -> Self {
+        Self::lone_region(Arc::new(Disk(Arc::clone(log))), path)
     }
 
     pub(in crate::input) fn of_zipped_region(zip: Zip, path: &Path) -> Self {
@@ -53,6 +54,11 @@ impl Save {
         }
         let level = Level::read(&*storage, path).unwrap_or_default();
         Ok(Self { storage, path: path.into(), dimensions, level })
+    }
+
+    /// What the game's list of worlds calls the save in `folder`.
+    pub(crate) fn name_of(folder: &Path) -> Option<String> {
+        Level::read(&Disk(Arc::default()), folder)?.name
     }
 
     pub(in crate::input) fn kind(&self) -> &'static str {

@@ -2,8 +2,9 @@
 
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::file::{self, Limit};
+use crate::file::{self, Limit, ReadLog};
 
 pub(super) trait Storage: Send + Sync {
     /// The files and folders directly inside `folder`.
@@ -22,10 +23,11 @@ pub(super) trait Seekable: Read + Seek {}
 
 impl<T: Read + Seek> Seekable for T {}
 
-pub(super) struct Disk;
+pub(super) struct Disk(pub(super) Arc<ReadLog>);
 
 impl Storage for Disk {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.0.note_folder(folder);
         let mut paths = Vec::new();
         for entry in std::fs::read_dir(folder)? {
             let entry = entry?;
@@ -37,14 +39,17 @@ impl Storage for Disk {
     }
 
     fn is_folder(&self, path: &Path) -> bool {
+        self.0.note_folder(path);
         path.is_dir()
     }
 
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
+        self.0.note_file(file);
         file::read(file, Limit::INPUT)
     }
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn Seekable>> {
+        self.0.note_file(file);
         Ok(Box::new(file::open(file)?))
     }
 }

@@ -34,7 +34,7 @@ impl Audit<'_> {
         } else if let Some(texture) = id("textures", ".png.mcmeta").or(id("textures", ".png.moremcmeta")) {
             self.metadata(file, &texture, &mut trial);
         } else if let Some(font) = id("font", ".json") {
-            // A font of TrueType or Unihex providers has no glyphs for us, and is no fault.
+            // A font of TrueType providers has no glyphs for us, and is no fault.
             for warning in
                 self.models.font(&font).warnings.iter().filter(|warning| warning.subject != font.as_str())
             {
@@ -85,9 +85,10 @@ impl Audit<'_> {
                 trial.doubt(file.fault(problem).warning(Code::BadModel, block));
             }
         }
-        let (files, mut warnings) = (self.models.blockstate_files(block), Warnings::default());
+        let (files, mut warnings) = (self.models.blockstates.files(block), Warnings::default());
         let states = states::of(self.models, block);
-        if !states.iter().all(|state| self.models.select(state, &files, &mut warnings).is_some()) {
+        if !states.iter().all(|state| self.models.blockstates.select(state, &files, &mut warnings).is_some())
+        {
             trial.add_all(&warnings);
         } else if has_loader {
             self.run_block(block, trial);
@@ -116,23 +117,51 @@ impl Audit<'_> {
             .for_each(|warning| trial.add(warning.clone()));
     }
 
-    /// Tries in full each model, of any pack, that is made with a file of this one and is no mere parent.
-    pub(super) fn models_in_use(self) -> Vec<Evidence> {
-        let (models, items) = (self.models, self.ids("items"));
+    /// The models that a blockstate or an item's definition names.
+    pub(super) fn shown_models(self) -> BTreeSet<Id> {
         let of_block = |block: &Id| {
-            let parsed = BlockstateFile::read(models.blockstate_files(block).first()?).ok()?;
+            let parsed = self.models.blockstates.highest(block)?;
             Some(Vec::from_iter(parsed.all_variants().filter_map(|variant| variant.model.clone())))
-        };
-        let of_item = |item: &Id| {
-            let definition: Json = models.stack.find(&item.file("assets", "items", ".json"))?.json().ok()?;
-            let named =
-                item::leaves(&definition["model"]).into_iter().filter_map(|leaf| leaf["model"].as_str());
-            Some(Vec::from_iter(named.map(Id::new)))
         };
         let mut shown: BTreeSet<Id> =
             self.ids("blockstates").par_iter().filter_map(of_block).flatten().collect();
-        shown.par_extend(items.par_iter().filter_map(of_item).flatten());
+        shown
+            .par_extend(self.ids("items").par_iter().flat_map(|item| self.models.models_in_definition(item)));
+        shown
+    }
 
+    /// The game takes no notice of a model that nothing shows, such as one for another version. So
+    /// what is wrong with it is only a doubt.
+    pub(super) fn excuse_unshown_models(
+        self,
+        shown: &BTreeSet<Id>,
+        files: &[PackFile],
+        found: &mut [Evidence],
+    ) {
+        let mut pending = Vec::from_iter(shown.iter().cloned());
+        let has_definitions = !self.ids("items").is_empty();
+        if !has_definitions {
+            pending.extend(self.ids("models").into_iter().filter(|id| id.path().starts_with("item/")));
+        }
+        let mut reached = BTreeSet::new();
+        while let Some(id) = pending.pop() {
+            if reached.insert(id.clone()) {
+                let (parent, overrides) = self.models.models_named_by(&id);
+                pending.extend(parent.into_iter().chain(overrides.into_iter().filter(|_| !has_definitions)));
+            }
+        }
+        let is_unshown = |file: &&PackFile| {
+            asset_id(file.path, "models", ".json").is_some_and(|id| !reached.contains(&id))
+        };
+        let unshown: BTreeSet<_> = files.iter().filter(is_unshown).map(PackFile::name).collect();
+        for evidence in found.iter_mut().filter(|evidence| unshown.contains(&evidence.file)) {
+            evidence.is_doubt |= evidence.warning.is_lack();
+        }
+    }
+
+    /// Tries in full each model, of any pack, that is made with a file of this one and is no mere parent.
+    pub(super) fn models_in_use(self, shown: &BTreeSet<Id>) -> Vec<Evidence> {
+        let (models, items) = (self.models, self.ids("items"));
         let all: Vec<_> = self
             .ids("models")
             .into_par_iter()
@@ -197,7 +226,9 @@ impl Audit<'_> {
     fn metadata(self, file: PackFile, texture: &Id, trial: &mut Trial) {
         if self.models.textures.exists(texture) {
             self.texture(texture, trial);
-            trial.found.iter_mut().for_each(|evidence| evidence.is_direct = true);
+            for evidence in &mut trial.found {
+                evidence.is_direct = true;
+            }
         } else if let Err(fault) = file.json::<Json>() {
             trial.add(fault.warning(Code::BadMetadata, texture));
         } else if ["block/", "item/", "entity/"].iter().any(|folder| texture.path().starts_with(folder)) {

@@ -1,6 +1,7 @@
 //! Loading and running all of a pack's files as an export would, to see what goes wrong.
 
 mod assets;
+mod game;
 mod scripts;
 mod states;
 
@@ -59,9 +60,18 @@ impl Models {
         files.sort_by_key(|file| (file.path, file.level));
         let mut found: Vec<_> = files.par_iter().flat_map_iter(|file| audit.file(*file)).collect();
         if files.iter().any(|file| asset_id(file.path, "models", ".json").is_some()) {
-            found.extend(audit.models_in_use());
+            let shown = audit.shown_models();
+            found.extend(audit.models_in_use(&shown));
+            // Only the game's own blockstates and items can tell that a model is never shown.
+            if self.stack.data_version().is_some() {
+                audit.excuse_unshown_models(&shown, &files, &mut found);
+            }
         }
+        found.extend(audit.as_the_game_reads(&files));
         found.extend(audit.scripts());
+        for evidence in found.iter_mut().filter(|evidence| evidence.warning.is(Code::BadMetadata)) {
+            evidence.is_doubt |= self.textures.has_only_lapses(&Id::new(&evidence.warning.subject));
+        }
         (files.iter().map(PackFile::name).collect(), found)
     }
 }

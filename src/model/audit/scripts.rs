@@ -37,7 +37,7 @@ impl<'a> Audit<'a> {
         // A script may serve more versions of the game than the one at hand.
         if self.models.stack.data_version().is_some() {
             runs.retain(|(_, name, _)| {
-                vanilla::properties(name).is_none() || !self.models.blockstate_files(name).is_empty()
+                vanilla::properties(name).is_none() || !self.models.blockstates.files(name).is_empty()
             });
         }
         let fluids = self.models.fluids.listed(level).into_iter();
@@ -57,7 +57,7 @@ impl<'a> Audit<'a> {
 
     fn listed_block(self, block: &Id, trial: &mut Trial) {
         let is_known = vanilla::properties(&renames::current_name(block.clone())).is_some();
-        let has_file = !self.models.blockstate_files(block).is_empty();
+        let has_file = !self.models.blockstates.files(block).is_empty();
         let hint = block.vanilla().filter(|_| !is_known).map(|name| suggestion(name, vanilla::names()));
         match hint.filter(|hint| !hint.is_empty() && !has_file) {
             Some(hint) => trial.doubt(

@@ -39,7 +39,7 @@ pub(super) fn of(models: &Models, block: &Id) -> Vec<BlockState> {
 }
 
 fn mentioned(models: &Models, block: &Id) -> BTreeMap<String, BTreeSet<String>> {
-    let file = models.blockstate_files(block).first().and_then(|file| BlockstateFile::read(file).ok());
+    let file = models.blockstates.files(block).first().and_then(|file| BlockstateFile::read(file).ok());
     let mut properties = BTreeMap::<_, BTreeSet<_>>::new();
     for (key, value) in file.iter().flat_map(BlockstateFile::tests) {
         let values = if ["true", "false"].contains(&&*value) {

@@ -248,7 +248,7 @@ fn borrow_textures(run: &mut Run, arguments: &Arguments, variables: &[TextureVar
 fn lettering(arguments: &Arguments) -> Result<Lettering, Fault> {
     Ok(Lettering {
         font: arguments.id("font")?.unwrap_or(Id::new("default")),
-        color: arguments.color("color")?.unwrap_or(LinearRgb([0.0; 3])),
+        color: arguments.read("color", script::text_color)?.flatten().unwrap_or(LinearRgb([0.0; 3])),
         glow: arguments
             .flag("glowing")?
             .then_some(arguments.color("glowColor")?.unwrap_or(text::DEFAULT_GLOW.linear())),

@@ -3,19 +3,35 @@
 use glam::{Affine3A, Mat3, Vec3};
 use indexmap::IndexMap;
 use serde::Deserialize;
+use serde_json::Value as Json;
 
+use crate::json::Number;
 use crate::model::cuboid::{self, CENTER, PIXELS_PER_BLOCK};
 
 /// Poses by context.
 #[derive(Clone, Default, Deserialize)]
+#[serde(from = "Json")]
 pub(in crate::model) struct Displays(IndexMap<String, Pose>);
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy)]
 struct Pose {
     rotation: [f32; 3],
     translation: [f32; 3],
     scale: Option<[f32; 3]>,
+}
+
+/// Editors leave all sorts of things here, and the game passes over what it does not know.
+impl From<Json> for Displays {
+    fn from(json: Json) -> Self {
+        let vector = |json: &Json| Some(<[Number; 3]>::deserialize(json).ok()?.map(|number| number.0));
+        let pose = |json: &Json| Pose {
+            rotation: vector(&json["rotation"]).unwrap_or_default(),
+            translation: vector(&json["translation"]).unwrap_or_default(),
+            scale: vector(&json["scale"]),
+        };
+        let entries = json.as_object().into_iter().flatten().filter(|(_, value)| value.is_object());
+        Self(entries.map(|(context, value)| (context.clone(), pose(value))).collect())
+    }
 }
 
 impl Displays {

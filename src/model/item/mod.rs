@@ -111,7 +111,7 @@ impl Job<'_> {
     /// Assets may have a block or an attachment and no item for it, as `starter` does.
     fn unknown_item(&mut self, item: Item, name: &Id) -> Vec<Quad> {
         let models = self.models;
-        let is_block = !models.blockstate_files(name).is_empty()
+        let is_block = !models.blockstates.files(name).is_empty()
             || !models.builtins.blocks.claims("blocks", name).is_empty();
         let mut quads = if is_block || models.attachment_at(name, "none").is_some() {
             self.drawn_in_code(Item { id: name, ..item })

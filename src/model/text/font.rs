@@ -1,16 +1,18 @@
 //! Fonts: sheets of glyphs and widths of spaces.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec4;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::unihex::{self, UnihexFont};
 use crate::diagnostics::{Code, Fault, Warnings};
 use crate::game::Id;
 use crate::model::Models;
+use crate::pack::Stack;
 use crate::texture::Texture;
 
 /// Font pixels in an em.
@@ -18,16 +20,31 @@ pub(super) const EM: f32 = 8.0;
 
 #[derive(Default)]
 pub(in crate::model) struct Font {
-    pub(super) glyphs: FxHashMap<char, Glyph>,
+    glyphs: FxHashMap<char, Glyph>,
+    unihex: Vec<UnihexFont>,
+    /// Its own id and those that it includes, for any of which a launcher may have more.
+    included: Vec<Id>,
+    of_launcher: OnceLock<Vec<UnihexFont>>,
     pub(in crate::model) warnings: Warnings,
 }
 
+impl Font {
+    pub(super) fn glyph(&self, letter: char, stack: &Arc<Stack>) -> Option<Glyph> {
+        let find_in = |fonts: &[UnihexFont]| fonts.iter().rev().find_map(|font| font.glyph(letter));
+        let of_launcher = || self.included.iter().flat_map(|id| UnihexFont::of_launcher(stack, id)).collect();
+        let in_packs = self.glyphs.get(&letter).cloned().or_else(|| find_in(&self.unihex));
+        in_packs.or_else(|| find_in(self.of_launcher.get_or_init(of_launcher)))
+    }
+}
+
 /// Lengths are in ems.
+#[derive(Clone)]
 pub(super) enum Glyph {
     Space { advance: f32 },
     Picture(Picture),
 }
 
+#[derive(Clone)]
 pub(super) struct Picture {
     pub(super) texture: Arc<Texture>,
     pub(super) uvs: Vec4,
@@ -53,7 +70,9 @@ enum Provider {
     Space { advances: BTreeMap<char, f32> },
     #[serde(alias = "minecraft:reference")]
     Reference { id: Id },
-    /// TrueType and Unihex fonts have no sheet to map a quad to.
+    #[serde(alias = "minecraft:unihex")]
+    Unihex(unihex::Provider),
+    /// A TrueType font has no sheet to map a quad to.
     #[serde(other)]
     Other,
 }
@@ -62,8 +81,8 @@ impl Models {
     pub(in crate::model) fn font(&self, id: &Id) -> Arc<Font> {
         self.fonts.get(id, || {
             let mut font = Font::default();
-            self.add_font(id, &mut font, &mut Vec::new());
-            if font.glyphs.is_empty() && font.warnings.is_empty() {
+            self.add_font(id, &mut font);
+            if font.glyphs.is_empty() && font.unihex.is_empty() && font.warnings.is_empty() {
                 font.warnings
                     .note(Fault::lacking(format!("the font {id}")).warning(Code::MissingTexture, id));
             }
@@ -72,22 +91,16 @@ impl Models {
     }
 
     /// Every pack adds to a font, and later glyphs win.
-    fn add_font(&self, id: &Id, font: &mut Font, seen: &mut Vec<Id>) {
-        if seen.contains(id) || seen.len() > 256 {
+    fn add_font(&self, id: &Id, font: &mut Font) {
+        if font.included.contains(id) || font.included.len() > 256 {
             return;
         }
-        seen.push(id.clone());
+        font.included.push(id.clone());
         for file in self.stack.all(&id.file("assets", "font", ".json")) {
             let providers = font
                 .warnings
                 .ok(file.json_or_warn(Code::BadPack))
                 .map_or(Vec::new(), |parsed: FontFile| parsed.providers);
-            // Some providers are only for the game's "Force Unicode Font" option and the like.
-            let is_optional = |provider: &Json| {
-                provider["filter"]
-                    .as_object()
-                    .is_some_and(|filter| filter.values().any(|wanted| wanted == true))
-            };
             for provider in providers.iter().filter(|provider| !is_optional(provider)) {
                 match Provider::deserialize(provider) {
                     Ok(Provider::Bitmap { file, chars, ascent, height }) => {
@@ -108,13 +121,21 @@ impl Models {
                                 .map(|(letter, pixels)| (letter, Glyph::Space { advance: pixels / EM })),
                         );
                     }
-                    Ok(Provider::Reference { id }) => self.add_font(&id, font, seen),
+                    Ok(Provider::Reference { id }) => self.add_font(&id, font),
+                    Ok(Provider::Unihex(provider)) => {
+                        font.unihex.push(UnihexFont::new(Arc::clone(&self.stack), provider))
+                    }
                     Ok(Provider::Other) => {}
                     Err(error) => font.warnings.note(file.fault(error).warning(Code::BadPack, file.name())),
                 }
             }
         }
     }
+}
+
+/// Whether a provider is only for the game's "Force Unicode Font" option or the like.
+pub(super) fn is_optional(provider: &Json) -> bool {
+    provider["filter"].as_object().is_some_and(|filter| filter.values().any(|wanted| wanted == true))
 }
 
 /// Blank cells give no glyph, so that they do not displace a space.

@@ -3,6 +3,7 @@
 mod component;
 mod font;
 mod sign;
+mod unihex;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub(super) use sign::{Dyes, Sign};
 use super::Quad;
 use super::cuboid::{self, PIXELS_PER_BLOCK};
 use super::job::Job;
+use crate::diagnostics::{Code, Fault, Warning};
 use crate::game::{Direction, Id, LinearRgb, Nbt, Srgb};
 use crate::texture::Texture;
 use crate::tint::Tint;
@@ -63,7 +65,9 @@ pub(super) fn placement(y_degrees: f32, offset: Vec3) -> Affine3A {
 struct Letter {
     letter: char,
     style: Style,
-    font: Arc<Font>,
+    glyph: Glyph,
+    /// The glyph that lines under and through it are drawn with.
+    underscore: Option<Glyph>,
     /// With the gap that follows.
     advance: f32,
 }
@@ -134,12 +138,19 @@ impl Job<'_> {
                 width = 0.0;
                 continue;
             }
-            let font = self.models.font(style.font.as_ref().unwrap_or(&lettering.font));
+            let font_id = style.font.as_ref().unwrap_or(&lettering.font);
+            let (font, stack) = (self.models.font(font_id), &self.models.stack);
             self.warnings.note_all(&font.warnings);
-            let Some(advance) = font.glyphs.get(&letter).map(|glyph| lettering.advance(glyph, &style)) else {
+            let Some(glyph) = font.glyph(letter, stack) else {
+                if font.warnings.is_empty() && !letter.is_control() && !letter.is_whitespace() {
+                    self.warnings.note(missing_letter(letter, font_id));
+                }
                 continue;
             };
-            line.push(Letter { letter, style, font, advance });
+            let advance = lettering.advance(&glyph, &style);
+            let underscore =
+                if style.underlined || style.strikethrough { font.glyph('_', stack) } else { None };
+            line.push(Letter { letter, style, glyph, underscore, advance });
             width += advance;
             if line.len() > 1 && lettering.wrap_width.is_some_and(|most| width * EM > most + 0.01) {
                 let space = line.iter().rposition(|letter| letter.letter == ' ');
@@ -155,12 +166,17 @@ impl Job<'_> {
     }
 }
 
+fn missing_letter(letter: char, font: &Id) -> Warning {
+    let message = format!(
+        "the font {font} lacks some letters, such as `{letter}`, so they are left out; the game's Unifont is \
+         not in its jar, but is used where a launcher has installed that"
+    );
+    Fault::new(message).warning(Code::MissingGlyph, font)
+}
+
 impl Letter {
     /// The glyph, its bold copy, and the lines under and through it.
     fn marks(&self, pen: Vec2, lettering: &Lettering) -> Vec<Quad> {
-        let picture = |letter| {
-            if let Glyph::Picture(picture) = self.font.glyphs.get(&letter)? { Some(picture) } else { None }
-        };
         let tint = Tint::fixed(self.style.color.map_or(lettering.color, Srgb::linear));
         let mark = |picture: &Picture, at: Vec3, width: f32| {
             let top_right = at + Vec3::new(width, picture.ascent, 0.0);
@@ -177,7 +193,7 @@ impl Letter {
             }
         };
         let mut marks = Vec::new();
-        if let Some(picture) = picture(self.letter) {
+        if let Glyph::Picture(picture) = &self.glyph {
             let copies =
                 [Vec3::ZERO, Vec3::new(PIXEL, 0.0, 0.01)].into_iter().take(1 + usize::from(self.style.bold));
             marks
@@ -193,9 +209,9 @@ impl Letter {
             .into_iter()
             .filter(|(is_drawn, _)| *is_drawn)
         {
-            marks.extend(
-                picture('_').map(|line| mark(line, (pen + Vec2::Y * rise).extend(0.02), self.advance)),
-            );
+            if let Some(Glyph::Picture(line)) = &self.underscore {
+                marks.push(mark(line, (pen + Vec2::Y * rise).extend(0.02), self.advance));
+            }
         }
         marks
     }

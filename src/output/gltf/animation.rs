@@ -11,10 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Document;
 use super::schema::{Animation, AnimationSampler, Channel, Pointer, Target, TargetExtensions, push};
 use crate::mesh::{Clip, Property};
-use crate::texture::lcm;
 
-/// The length of the loop when the tracks have no shorter common period.
-const LONGEST_LOOP_MILLISECONDS: u64 = 60_000;
 /// A track's end and its next start are this far apart where it jumps between them.
 const JUMP_SECONDS: f64 = 1e-3;
 /// A track is never repeated more often than fits this many keys.
@@ -29,12 +26,6 @@ pub(super) struct Track {
     pub(super) phase: f64,
 }
 
-/// The common period of all the tracks, unless that is too long.
-fn natural_length(tracks: &[Track]) -> f64 {
-    let milliseconds = tracks.iter().map(|track| ((track.clip.period() * 1000.0).round() as u64).max(1));
-    milliseconds.fold(1, lcm).min(LONGEST_LOOP_MILLISECONDS) as f64 / 1000.0
-}
-
 /// The index of the key that holds at `phase`.
 fn key_at(clip: &Clip, phase: f64) -> usize {
     clip.keys.partition_point(|(time, _)| *time <= phase + 1e-9).clamp(1, clip.keys.len() - 1) - 1
@@ -44,11 +35,12 @@ pub(super) fn starting_value(clip: &Clip, phase: f64) -> Vec4 {
     clip.keys[key_at(clip, phase)].1
 }
 
-/// The clip's keys from `phase` on, stretched so that a whole number of periods fill `length`.
-fn looped(clip: &Clip, phase: f64, length: f64) -> Vec<(f32, Vec4)> {
+/// The clip's keys from `phase` on, repeated every `cycle_seconds` to fill `length`.
+fn looped(clip: &Clip, phase: f64, cycle_seconds: f64, length: f64) -> Vec<(f32, Vec4)> {
     let (keys, first, period) = (&clip.keys, key_at(clip, phase), clip.period());
-    let cycles = ((length / period).round() as usize).min(MAX_KEYS / keys.len()).max(1);
-    let (per_cycle, stretch) = (keys.len() - 1, length / (cycles as f64 * period));
+    let cycle_seconds = cycle_seconds.max(length / (MAX_KEYS / keys.len()) as f64);
+    let cycles = (length / cycle_seconds - 1e-6).ceil() as usize;
+    let (per_cycle, stretch) = (keys.len() - 1, cycle_seconds / period);
     // A whole turn ends on the negative of its first quaternion, so the next goes on from there.
     let flips = clip.property == Property::Rotation && keys[0].1.dot(keys[per_cycle].1) < 0.0;
     let sign = |cycle: usize| if flips && cycle % 2 == 1 { -1.0 } else { 1.0 };
@@ -73,7 +65,24 @@ fn looped(clip: &Clip, phase: f64, length: f64) -> Vec<(f32, Vec4)> {
     }
     // Times must rise, even where 32 bits cannot tell two apart.
     looped.dedup_by(|later, earlier| later.0 <= earlier.0);
+    cut(&mut looped, clip.property, length as f32);
     looped
+}
+
+/// Ends the keys at `length`, with the value that they have then.
+fn cut(keys: &mut Vec<(f32, Vec4)>, property: Property, length: f32) {
+    let kept = keys.partition_point(|(time, _)| *time < length);
+    let Some(&(next_time, next_value)) = keys.get(kept) else { return };
+    let (time, value) = keys[kept - 1];
+    let between = value.lerp(next_value, (length - time) / (next_time - time));
+    let last = match property {
+        _ if next_time == length => next_value,
+        Property::Translation | Property::Scale => between,
+        Property::Rotation => between.normalize(),
+        Property::Shown | Property::TextureOffset | Property::Morph(_) => value,
+    };
+    keys.truncate(kept);
+    keys.push((length, last));
 }
 
 fn is_stepped(property: Property) -> bool {
@@ -87,13 +96,16 @@ impl Document {
         if tracks.is_empty() {
             return Ok(());
         }
-        let length = self.settings.loop_seconds.unwrap_or_else(|| natural_length(&tracks));
+        let periods: Vec<_> = tracks.iter().map(|track| track.clip.period()).collect();
+        let length = self.settings.loop_length.seconds(&periods);
         let mut animation = Animation { name: "blockbake-loop", channels: Vec::new(), samplers: Vec::new() };
         let (mut samplers, mut inputs) = (FxHashMap::default(), FxHashMap::default());
         for Track { target, clip, phase } in tracks {
             let key = (xxhash_rust::xxh3::Xxh3DefaultBuilder::new().hash_one(&*clip), key_at(&clip, phase));
             if let Entry::Vacant(entry) = samplers.entry(key) {
-                let sampler = self.sampler(clip.property, &looped(&clip, phase, length), &mut inputs)?;
+                let cycle_seconds = self.settings.loop_length.cycle_seconds(clip.period(), length);
+                let keys = looped(&clip, phase, cycle_seconds, length);
+                let sampler = self.sampler(clip.property, &keys, &mut inputs)?;
                 entry.insert(push(&mut animation.samplers, sampler));
             }
             animation

@@ -96,13 +96,14 @@ impl Body {
         let main = match self.container {
             Container::Glb { room } => wrap_in_glb(self.file, room, self.written, json(None)?, staged)?,
             Container::Separate { hash } => {
-                let name = staged.add_beside(self.file, &staged.stem(), hash.digest(), "bin");
+                let name = staged.own_side_file_name(hash.digest(), "bin");
+                staged.add_side_file(self.file, &name);
                 let mut main = staged.temporary()?;
                 main.write_all(&json(Some(&name))?)?;
                 main
             }
         };
-        staged.add_main(main);
+        staged.set_main(main);
         Ok(())
     }
 }

@@ -6,8 +6,6 @@
 
 use std::io;
 
-use glam::{Vec2, Vec3};
-
 use super::Document;
 use super::schema::{self, Accessor, Attributes, BufferView, Meshopt, ViewExtensions, push};
 use crate::mesh::Polygon;
@@ -23,11 +21,16 @@ impl Document {
         polygons: &[Polygon],
         has_colors: bool,
     ) -> io::Result<Attributes> {
-        let numbers = |(at, uv): (Vec3, Vec2)| [at.x, at.y, at.z, uv.x, uv.y];
-        let mut vertices: Vec<_> = polygons
-            .iter()
-            .flat_map(|polygon| polygon.corners.into_iter().zip(polygon.uvs).map(numbers))
-            .collect();
+        let (mut vertices, mut normals, mut colors) = (Vec::new(), Vec::new(), Vec::new());
+        for polygon in polygons {
+            polygon.for_each_vertex(|at, uv| vertices.push([at.x, at.y, at.z, uv.x, uv.y]));
+            let normal = (polygon.normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8);
+            normals.resize(vertices.len(), normal);
+            if has_colors {
+                let [red, green, blue] = polygon.color.to_u16().map(u16::to_le);
+                colors.resize(vertices.len(), [red, green, blue, u16::MAX]);
+            }
+        }
         let bits: [i32; 5] = std::array::from_fn(|column| quantize(&mut vertices, column));
         let encode =
             |number: f32, bits: i32| ((number * 2_f32.powi(bits)) as i32 & 0xFF_FFFF | -bits << 24).to_le();
@@ -37,17 +40,6 @@ impl Document {
             .collect();
         let places = self.attribute_view(&words, "EXPONENTIAL")?;
 
-        let normal = |polygon: &Polygon| {
-            (polygon.normal * 127.0).round().extend(0.0).to_array().map(|part| part as i8)
-        };
-        let color = |polygon: &Polygon| polygon.color.to_u16().map(u16::to_le);
-        let normals: Vec<_> = polygons.iter().flat_map(|polygon| [normal(polygon); 4]).collect();
-        let colors: Vec<_> = polygons
-            .iter()
-            .filter(|_| has_colors)
-            .map(color)
-            .flat_map(|[red, green, blue]| [[red, green, blue, u16::MAX]; 4])
-            .collect();
         let (normals, colors) = (
             self.attribute_view(&normals, "NONE")?,
             has_colors.then(|| self.attribute_view(&colors, "NONE")).transpose()?,

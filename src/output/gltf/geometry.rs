@@ -1,5 +1,4 @@
-//! Vertices, indices and other accessors. Every primitive is a list of quads, so all share one
-//! index buffer.
+//! Vertices, indices and other accessors. The primitives that are plain quads share one index buffer.
 
 use std::io;
 
@@ -32,13 +31,7 @@ impl Document {
         } else {
             self.interleaved_vertices(primitive, strip_rows, has_colors)?
         };
-        let indices = Accessor {
-            buffer_view: Some(INDEX_VIEW),
-            shape: "SCALAR",
-            count: 6 * primitive.len(),
-            ..Accessor::default()
-        };
-        let indices = push(&mut self.root.accessors, indices);
+        let indices = self.indices(primitive)?;
         let target = |shifts: &Vec<Vec3>| {
             let numbers: Vec<_> = shifts.iter().flat_map(Vec3::to_array).collect();
             Ok(MorphTarget { position: self.floats(&numbers, 3, Some(schema::ARRAY_BUFFER))? })
@@ -75,7 +68,7 @@ impl Document {
             target: Some(schema::ARRAY_BUFFER),
             ..view
         };
-        let (buffer_view, count) = (Some(push(&mut self.root.buffer_views, view)), 4 * primitive.len());
+        let (buffer_view, count) = (Some(push(&mut self.root.buffer_views, view)), primitive.vertex_count());
         let floats = |byte_offset, shape| Accessor {
             buffer_view,
             byte_offset,
@@ -103,28 +96,49 @@ impl Document {
         })
     }
 
-    /// Writes as many indices as the largest primitive needs, in 16 bits if they fit.
-    pub(super) fn write_indices(&mut self) -> io::Result<()> {
-        let accessors: Vec<_> = self
-            .root
-            .accessors
-            .iter_mut()
-            .filter(|accessor| accessor.buffer_view == Some(INDEX_VIEW))
-            .collect();
-        let quads = accessors.iter().map(|accessor| accessor.count / 6).max().unwrap_or_default() as u32;
-        // The highest 16-bit index is reserved.
-        let is_short = 4 * quads <= 0xFFFF;
-        accessors.into_iter().for_each(|accessor| {
-            accessor.component_type = if is_short { schema::UNSIGNED_SHORT } else { schema::UNSIGNED_INT }
-        });
-        let indices = (0..quads).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner));
-        let view = match (self.settings.compress, is_short) {
-            (true, _) => self.compressed_indices(&indices.collect::<Vec<_>>(), if is_short { 2 } else { 4 }),
-            (false, true) => self.body.view_of(indices.flat_map(|index| (index as u16).to_le_bytes())),
-            (false, false) => self.body.view_of(indices.flat_map(u32::to_le_bytes)),
+    fn indices(&mut self, primitive: &Primitive) -> io::Result<usize> {
+        let mut accessor = Accessor {
+            buffer_view: Some(INDEX_VIEW),
+            shape: "SCALAR",
+            count: 3 * primitive.triangle_count(),
+            ..Accessor::default()
         };
-        self.root.buffer_views[INDEX_VIEW] =
-            BufferView { target: Some(schema::ELEMENT_ARRAY_BUFFER), ..view? };
+        if primitive.vertex_count() > 4 * primitive.polygon_count() {
+            let (view, component_type) = self.index_view(&primitive.indices(), primitive.vertex_count())?;
+            accessor.buffer_view = Some(push(&mut self.root.buffer_views, view));
+            accessor.component_type = component_type;
+        }
+        Ok(push(&mut self.root.accessors, accessor))
+    }
+
+    /// Writes indices in 16 bits if they fit. Returns their view and their component type.
+    fn index_view(&mut self, indices: &[u32], vertex_count: usize) -> io::Result<(BufferView, u32)> {
+        // The highest 16-bit index is reserved.
+        let is_short = vertex_count <= 0xFFFF;
+        let view = match (self.settings.compress, is_short) {
+            (true, _) => self.compressed_indices(indices, if is_short { 2 } else { 4 }),
+            (false, true) => {
+                self.body.view_of(indices.iter().flat_map(|&index| (index as u16).to_le_bytes()))
+            }
+            (false, false) => self.body.view_of(indices.iter().flat_map(|index| index.to_le_bytes())),
+        };
+        let component_type = if is_short { schema::UNSIGNED_SHORT } else { schema::UNSIGNED_INT };
+        Ok((BufferView { target: Some(schema::ELEMENT_ARRAY_BUFFER), ..view? }, component_type))
+    }
+
+    /// Writes the shared indices: as many as the largest primitive of plain quads needs.
+    pub(super) fn write_quad_indices(&mut self) -> io::Result<()> {
+        let is_user = |accessor: &Accessor| accessor.buffer_view == Some(INDEX_VIEW);
+        let users = self.root.accessors.iter().filter(|accessor| is_user(accessor));
+        // A view cannot be empty.
+        let quads = users.map(|accessor| accessor.count / 6).max().unwrap_or(1);
+        let of_quad = |quad: u32| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner);
+        let indices: Vec<_> = (0..quads as u32).flat_map(of_quad).collect();
+        let (view, component_type) = self.index_view(&indices, 4 * quads)?;
+        self.root.buffer_views[INDEX_VIEW] = view;
+        for accessor in self.root.accessors.iter_mut().filter(|accessor| is_user(accessor)) {
+            accessor.component_type = component_type;
+        }
         Ok(())
     }
 
@@ -193,10 +207,15 @@ pub(super) fn from_first_row(uvs: [Vec2; 4]) -> [Vec2; 4] {
 fn append<const WORDS: usize>(body: &mut Body, polygon: &Polygon) {
     let [red, green, blue] = polygon.color.to_u16().map(u32::from);
     let (color, normal) = ([red | green << 16, blue | 0xFFFF << 16].map(f32::from_bits), polygon.normal);
-    let mut vertices = [[0; WORDS]; 4];
-    for ((vertex, at), uv) in vertices.iter_mut().zip(polygon.corners).zip(polygon.uvs) {
+    let vertex = |at: Vec3, uv: Vec2| -> [u32; WORDS] {
         let words = [at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y, color[0], color[1]];
-        vertex.iter_mut().zip(words).for_each(|(word, value)| *word = value.to_bits().to_le());
+        std::array::from_fn(|word| words[word].to_bits().to_le())
+    };
+    let corners: [_; 4] = std::array::from_fn(|corner| vertex(polygon.corners[corner], polygon.uvs[corner]));
+    body.pending.extend_from_slice(bytemuck::cast_slice(corners.as_flattened()));
+    if !polygon.edge_vertices.is_empty() {
+        polygon.for_each_edge_vertex(|at, uv| {
+            body.pending.extend_from_slice(bytemuck::cast_slice(&vertex(at, uv)))
+        });
     }
-    body.pending.extend_from_slice(bytemuck::cast_slice(vertices.as_flattened()));
 }

@@ -21,7 +21,7 @@ impl Document {
     pub(super) fn write_images(&mut self, staged: &mut Staged) -> io::Result<()> {
         let root = &mut self.root;
         for image in self.library.images(self.settings.upscale) {
-            let source = match self.body.is_in_glb() && !self.settings.shares_textures {
+            let source = match self.body.is_in_glb() && !self.settings.is_square {
                 true => ImageSource::BufferView(push(
                     &mut root.buffer_views,
                     self.body.view_of(image.png.iter().copied())?,

@@ -6,6 +6,7 @@ mod compression;
 mod geometry;
 mod materials;
 mod nodes;
+mod pace;
 mod schema;
 
 use std::io;
@@ -13,13 +14,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use pace::LoopLength;
+
 use super::library::Library;
 use super::{Settings, Staged, Writer};
 use crate::diagnostics::Result;
 use crate::game::Srgb;
 use crate::mesh::Tile;
 use body::Body;
-use schema::{Buffer, BufferView, Root};
+use schema::{Asset, AssetExtras, Buffer, BufferView, Root};
 
 pub(super) struct GltfWriter {
     document: Document,
@@ -44,9 +47,11 @@ impl GltfWriter {
         // Natural terrain needs about half of this room for its JSON.
         let room = (192 << 10) + 2048 * settings.chunks as u64;
         let body = if is_binary { Body::in_glb(&staged, room) } else { Body::separate(&staged) };
+        let extras = settings.square_mark(&staged).map(|square| AssetExtras { square });
+        let asset = Asset { extras, ..Asset::default() };
         let document = Document {
             settings,
-            root: Root { buffer_views: vec![BufferView::default()], ..Root::default() },
+            root: Root { asset, buffer_views: vec![BufferView::default()], ..Root::default() },
             body: body.map_err(|error| staged.failure(error))?,
             decompressed_bytes: 0,
             library: Library::default(),
@@ -72,7 +77,7 @@ impl Writer for GltfWriter {
 impl Document {
     /// Returns the number of materials.
     fn finish(mut self, staged: &mut Staged) -> io::Result<usize> {
-        self.write_indices()?;
+        self.write_quad_indices()?;
         self.write_images(staged)?;
         self.add_materials();
         self.write_animation()?;

@@ -54,13 +54,20 @@ pub(super) struct Root {
 
 #[derive(Serialize)]
 pub(super) struct Asset {
-    version: &'static str,
-    generator: &'static str,
+    pub(super) version: &'static str,
+    pub(super) generator: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) extras: Option<AssetExtras>,
+}
+
+#[derive(Serialize)]
+pub(super) struct AssetExtras {
+    pub(super) square: String,
 }
 
 impl Default for Asset {
     fn default() -> Self {
-        Self { version: "2.0", generator: concat!("blockbake ", env!("CARGO_PKG_VERSION")) }
+        Self { version: "2.0", generator: crate::output::staging::GENERATOR, extras: None }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use crate::mesh::Polygon;
+use crate::game::{BlockPos, Bounds, Srgb};
 
 /// The share of the picture that a fitted model takes up.
 const FILL: f32 = 0.96;
@@ -16,6 +16,8 @@ pub(crate) struct Framing {
     pub(crate) size: [u32; 2],
     pub(crate) scale: Scale,
     pub(crate) lighting: Lighting,
+    /// Without one, it is clear.
+    pub(crate) background: Option<Srgb>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +28,8 @@ pub(crate) enum Scale {
     Spanning(f32),
     /// It spans the first block, in which the model has been posed for a slot of the inventory.
     Slot,
+    /// These blocks just fit, whatever is drawn of them, so that pictures of equal boxes join up.
+    Covering(Bounds),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,16 +51,24 @@ pub(super) struct Camera {
 }
 
 impl Camera {
-    pub(super) fn new(framing: Framing, grid: u32, corners: impl Iterator<Item = Vec3>) -> Self {
+    /// `corners`, like all points that the camera is given, are relative to `origin`.
+    pub(super) fn new(
+        framing: Framing,
+        grid: u32,
+        origin: BlockPos,
+        corners: impl Iterator<Item = Vec3>,
+    ) -> Self {
         let turn = Mat3::from_rotation_x(framing.pitch.to_radians())
             * Mat3::from_rotation_y(-framing.yaw.to_radians());
-        let (min, max) = corners
-            .map(|corner| (turn * corner).xy())
-            .fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        let (min, max) = match framing.scale {
+            Scale::Covering(bounds) => outline(turn, box_corners(bounds, origin)),
+            _ => outline(turn, corners),
+        };
         let size = (glam::UVec2::from(framing.size) * grid).as_vec2();
-        let fitted = FILL * (size / (max - min).max(Vec2::splat(1e-3))).min_element();
+        let fitted = (size / (max - min).max(Vec2::splat(1e-3))).min_element();
         let (scale, center) = match framing.scale {
-            Scale::Fitted => (fitted, min.midpoint(max)),
+            Scale::Fitted => (FILL * fitted, min.midpoint(max)),
+            Scale::Covering(_) => (fitted, min.midpoint(max)),
             Scale::Spanning(blocks) => (size.min_element() / blocks, min.midpoint(max)),
             Scale::Slot => (size.min_element(), (turn * Vec3::splat(0.5)).xy()),
         };
@@ -67,10 +79,6 @@ impl Camera {
     pub(super) fn project(&self, point: Vec3) -> Vec3 {
         let seen = self.turn * point;
         (self.middle + (seen.xy() - self.center) * Vec2::new(self.scale, -self.scale)).extend(seen.z)
-    }
-
-    pub(super) fn nearness(&self, polygon: &Polygon) -> f32 {
-        self.turn.row(2).dot(polygon.corners[0] + polygon.corners[2])
     }
 
     /// Above 0 if the camera sees the front of a face.
@@ -88,4 +96,15 @@ impl Camera {
             }
         }
     }
+}
+
+/// The lowest and highest of some points, along the camera's right and up.
+fn outline(turn: Mat3, points: impl Iterator<Item = Vec3>) -> (Vec2, Vec2) {
+    let seen = points.map(|point| (turn * point).xy());
+    seen.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)))
+}
+
+fn box_corners(bounds: Bounds, origin: BlockPos) -> impl Iterator<Item = Vec3> {
+    let ends = Bounds::new(BlockPos::ZERO, BlockPos::ONE).positions();
+    ends.map(move |end| (bounds.min - origin + end * bounds.size()).as_vec3())
 }

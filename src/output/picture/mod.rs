@@ -1,6 +1,7 @@
 //! A picture of the mesh, drawn on the CPU.
 
 mod camera;
+mod fragments;
 mod raster;
 
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use rayon::prelude::*;
 
 pub(crate) use camera::{Framing, Lighting, Scale};
 
+use super::staging::{GENERATOR, PNG_GENERATOR, PNG_SQUARE};
 use super::{Settings, Staged, Writer};
 use crate::diagnostics::Result;
 use crate::game::BlockPos;
@@ -20,7 +22,7 @@ use camera::Camera;
 use raster::Band;
 
 /// The most samples that one thread works on at a time.
-const BAND_SAMPLES: u32 = 1 << 22;
+const BAND_SAMPLES: u32 = 1 << 21;
 
 /// The camera must take in everything, so tiles are kept until the end.
 pub(super) struct PictureWriter {
@@ -55,7 +57,11 @@ impl Writer for PictureWriter {
             .flat_map(|tile| tile.primitives.iter().map(|primitive| (primitive, offset(tile.origin))));
         let placed: Vec<_> = placed.chain(resting.iter().map(|(primitive, at)| (primitive, *at))).collect();
 
-        staged.write_main(&texture::encode_png(&draw(&placed, settings.framing)))?;
+        let image = draw(&placed, settings.framing, tiles[0].origin);
+        let square_mark = settings.square_mark(&staged);
+        let mut texts = vec![(PNG_GENERATOR, GENERATOR)];
+        texts.extend(square_mark.as_deref().map(|mark| (PNG_SQUARE, mark)));
+        staged.write_main(&texture::encode_png(&image, &texts))?;
         let surfaces: std::collections::BTreeSet<_> =
             placed.iter().map(|(primitive, _)| &primitive.surface).collect();
         Ok((staged, surfaces.len()))
@@ -83,16 +89,15 @@ fn polygons<'a>(placed: &[(&'a Primitive, Vec3)]) -> impl Iterator<Item = (&'a S
     })
 }
 
-fn draw(placed: &[(&Primitive, Vec3)], framing: Framing) -> RgbaImage {
+fn draw(placed: &[(&Primitive, Vec3)], framing: Framing, origin: BlockPos) -> RgbaImage {
     let [width, height] = framing.size;
     // Each pixel is the mean of a square of samples, which smooths edges.
     let grid = if width * height <= 256 * 256 { 3 } else { 2 };
-    let camera = Camera::new(framing, grid, polygons(placed).flat_map(|(_, polygon)| polygon.corners));
+    let camera =
+        Camera::new(framing, grid, origin, polygons(placed).flat_map(|(_, polygon)| polygon.corners));
     let (blended, solid): (Vec<_>, Vec<_>) = placed
         .iter()
         .partition(|(primitive, _)| primitive.surface.material.opacity() == Opacity::Translucent);
-    let mut blended: Vec<_> = polygons(&blended).collect();
-    blended.sort_by(|(_, a), (_, b)| camera.nearness(a).total_cmp(&camera.nearness(b)));
 
     let threads = if grid == 2 { rayon::current_num_threads() as u32 } else { 1 };
     let rows = height.div_ceil(threads).min(BAND_SAMPLES / (width * grid * grid)).max(1);
@@ -100,10 +105,10 @@ fn draw(placed: &[(&Primitive, Vec3)], framing: Framing) -> RgbaImage {
     image.par_chunks_mut((4 * width * rows) as usize).enumerate().for_each(|(number, pixels)| {
         let mut band =
             Band::new(width * grid, number as u32 * rows * grid, pixels.len() as u32 / (4 * width) * grid);
-        polygons(&solid)
-            .chain(blended.iter().copied())
-            .for_each(|(surface, polygon)| band.draw(&camera, surface, &polygon));
-        band.resolve(grid, pixels);
+        for (surface, polygon) in polygons(&solid).chain(polygons(&blended)) {
+            band.draw(&camera, surface, &polygon);
+        }
+        band.resolve(grid, framing.background, pixels);
     });
     image
 }

@@ -4,6 +4,8 @@ use glam::{I64Vec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use image::RgbaImage;
 
 use super::camera::Camera;
+use super::fragments::{Fragments, bytes, floats, over};
+use crate::game::Srgb;
 use crate::mesh::{Polygon, Surface};
 use crate::texture::Opacity;
 
@@ -20,21 +22,33 @@ pub(super) struct Band {
     /// Multiplied by their alpha.
     colors: Vec<[u8; 4]>,
     nearness: Vec<f32>,
+    translucent: Fragments,
+    /// Room for the projected vertices of one polygon.
+    vertices: Vec<(Vec3, Vec2)>,
 }
 
 struct Paint<'a> {
     image: &'a RgbaImage,
     /// The tint times the shade.
     light: Vec3,
-    blends: bool,
+    opacity: Opacity,
 }
 
 impl Band {
     pub(super) fn new(width: u32, top: u32, height: u32) -> Self {
         let samples = (width * height) as usize;
-        Self { width, top, height, colors: vec![[0; 4]; samples], nearness: vec![f32::MIN; samples] }
+        Self {
+            width,
+            top,
+            height,
+            colors: vec![[0; 4]; samples],
+            nearness: vec![f32::MIN; samples],
+            translucent: Fragments::new(samples),
+            vertices: Vec::new(),
+        }
     }
 
+    /// Translucent polygons must come after all others.
     pub(super) fn draw(&mut self, camera: &Camera, surface: &Surface, polygon: &Polygon) {
         let (material, facing) = (&surface.material, camera.facing(polygon.normal));
         if facing <= 0.0 && !material.double_sided {
@@ -48,14 +62,13 @@ impl Band {
         }
         let shade = camera.shade(polygon.normal * facing.signum()).max(f32::from(material.emission) / 15.0);
         let light = Vec3::from(polygon.color.srgb().0.map(f32::from)) / 255.0 * shade;
-        let paint = Paint {
-            image: &material.texture.image,
-            light,
-            blends: material.opacity() == Opacity::Translucent,
-        };
-        for triangle in [[0, 1, 2], [0, 2, 3]] {
-            self.fill(triangle.map(|corner| (corners[corner], polygon.uvs[corner])), &paint);
-        }
+        let paint = Paint { image: &material.texture.image, light, opacity: material.opacity() };
+        self.vertices.clear();
+        self.vertices.extend(corners.into_iter().zip(polygon.uvs));
+        polygon.for_each_edge_vertex(|at, uv| self.vertices.push((camera.project(at), uv)));
+        polygon.edge_vertices.for_each_triangle(|triangle| {
+            self.fill(triangle.map(|vertex| self.vertices[vertex as usize]), &paint);
+        });
     }
 
     fn fill(&mut self, mut corners: [(Vec3, Vec2); 3], paint: &Paint) {
@@ -101,16 +114,24 @@ impl Band {
         let at = (value.xy().fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
         let texel = Vec4::from(paint.image.get_pixel(at.x, at.y).0.map(f32::from));
         let color = (texel.xyz() * paint.light).extend(255.0);
-        if paint.blends {
-            self.colors[sample] =
-                bytes(Vec4::from(self.colors[sample].map(f32::from)).lerp(color, texel.w / 255.0));
-        } else if texel.w >= 128.0 {
-            (self.colors[sample], self.nearness[sample]) = (bytes(color), value.z);
+        match paint.opacity {
+            Opacity::Translucent if texel.w > 0.0 => {
+                self.translucent.add(sample, value.z, bytes(color * texel.w / 255.0));
+            }
+            Opacity::Translucent => {}
+            Opacity::Cutout | Opacity::Clear if texel.w < 128.0 => {}
+            _ => (self.colors[sample], self.nearness[sample]) = (bytes(color), value.z),
         }
     }
 
     /// Averages each `grid` × `grid` samples into one RGBA pixel.
-    pub(super) fn resolve(&self, grid: u32, pixels: &mut [u8]) {
+    pub(super) fn resolve(mut self, grid: u32, background: Option<Srgb>, pixels: &mut [u8]) {
+        self.translucent.blend_over(&mut self.colors);
+        if let Some(Srgb([red, green, blue])) = background {
+            for color in &mut self.colors {
+                *color = bytes(over(floats(*color), floats([red, green, blue, 255])));
+            }
+        }
         let (grid, width) = (grid as usize, self.width as usize);
         for (row, samples) in
             pixels.as_chunks_mut().0.chunks_mut(width / grid).zip(self.colors.chunks(width * grid))
@@ -127,8 +148,4 @@ impl Band {
             }
         }
     }
-}
-
-fn bytes(color: Vec4) -> [u8; 4] {
-    (color + 0.5).to_array().map(|level| level as u8)
 }

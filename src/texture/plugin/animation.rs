@@ -8,9 +8,9 @@ use super::layer::{Layer, fade};
 use super::stack::{cut_frames, grid};
 use super::{Analysis, Builder, Built, Component, Context, Opinions, Plugin};
 use crate::diagnostics::Fault;
+use crate::texture::codec::MAX_PIXELS;
 use crate::texture::flipbook::lcm;
 use crate::texture::metadata::View;
-use crate::texture::pixels::MAX_PIXELS;
 
 const TICKS_PER_DAY: u64 = 24_000;
 const MAX_PARTS: usize = 256;

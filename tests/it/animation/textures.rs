@@ -129,10 +129,10 @@ fn periods_with_no_short_multiple_are_retimed_to_whole_cycles_of_a_minute() {
 }
 
 #[test]
-fn a_given_loop_holds_at_least_one_cycle_of_every_track() {
+fn a_given_loop_retimes_shorter_tracks_and_cuts_longer_ones() {
     let film = blinkers(&[8, 200]).film("--loop 1.1");
     assert_eq!(film.seconds(), 1.1);
-    assert_eq!([0.54, 0.56].map(|seconds| frame_at(&film, "every200", seconds)), [0, 1]);
+    assert_eq!([0.54, 0.56].map(|seconds| frame_at(&film, "every200", seconds)), [0, 0]);
     assert_eq!([0.18, 0.19, 0.37].map(|seconds| frame_at(&film, "every8", seconds)), [0, 1, 0]);
 }
 

@@ -7,9 +7,14 @@ use serde_json::{Value as Json, json};
 use super::{export, pixel_bounds, thing};
 use crate::fixture::image::WHITE;
 use crate::reader::Mesh;
+use crate::sandbox::Export;
+
+fn written(kind: &str, args: Json, data: Json) -> Mesh {
+    export_text(kind, args, data).clean()
+}
 
 /// Runs a generator at one pixel to a font pixel. `A` is five pixels wide, and `B` three.
-fn written(kind: &str, mut args: Json, data: Json) -> Mesh {
+fn export_text(kind: &str, mut args: Json, data: Json) -> Export {
     let glyphs =
         RgbaImage::from_fn(16, 8, |x, _| Rgba(if x < 5 || (8..11).contains(&x) { WHITE } else { [0; 4] }));
     let providers = json!([
@@ -25,7 +30,7 @@ fn written(kind: &str, mut args: Json, data: Json) -> Mesh {
             json!({ "providers": [{ "type": "reference", "id": "demo:inner" }] }),
         )
         .json("assets/demo/lang/en_us.json", json!({ "demo.word": "AB" }));
-    export([pack], json!([{ "pos": [0, 0, 0], "block": "demo:thing", "data": data }]), "").clean()
+    export([pack], json!([{ "pos": [0, 0, 0], "block": "demo:thing", "data": data }]), "")
 }
 
 fn text(text: impl Into<Json>) -> Mesh {
@@ -48,8 +53,11 @@ fn read(mesh: &Mesh, side: Vec3) -> String {
 }
 
 #[test]
-fn plain_text_keeps_all_its_words_and_skips_unknown_letters() {
-    assert_eq!(read(&text("AB ?BA"), Vec3::Z), "ABBA");
+fn plain_text_keeps_all_its_words_and_warns_once_of_unknown_letters() {
+    let export =
+        export_text("text", json!({ "text": "thisBlock.state.text" }), json!({ "text": "AB 你好BA" }));
+    assert_eq!(export.warnings(), ["missing-glyph minecraft:default 1"]);
+    assert_eq!(read(&export.mesh, Vec3::Z), "ABBA");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{findings, gear};
+use super::{findings, gear, listed};
 use crate::fixture::{Pack, image};
 use crate::sandbox::Sandbox;
 
@@ -52,7 +52,7 @@ fn strict_fails_on_a_warning_and_allow_drops_a_finding() {
 fn a_pack_may_lean_on_those_below_it_whose_own_faults_are_not_its_own() {
     let lower = gear().file("blockbake.json", "{").file("assets/demo/models/junk.json", "{");
     let sandbox = Sandbox::with("lower", lower);
-    sandbox.add("upper", Pack::new().block("demo:cog", json!({ "parent": "demo:block/gear" })));
+    sandbox.add("upper", listed().block("demo:cog", json!({ "parent": "demo:block/gear" })));
     let check = |line: &str| findings(&sandbox.run(&format!("check {line} --assets none --json")));
     assert_eq!(check("upper"), ["error bad-model block/cog.json"]);
     assert_eq!(check("upper -p lower"), [""; 0]);
@@ -64,7 +64,7 @@ fn a_pack_may_lean_on_those_below_it_whose_own_faults_are_not_its_own() {
 
 #[test]
 fn references_to_the_game_are_judged_only_when_there_is_one() {
-    let sandbox = Sandbox::with("pack", Pack::new().block("demo:cog", json!({ "parent": "block/anvil" })));
+    let sandbox = Sandbox::with("pack", listed().block("demo:cog", json!({ "parent": "block/anvil" })));
     let run = sandbox.run("check pack --json");
     assert_eq!(findings(run.succeeds()), ["warning no-game-assets -"]);
     assert!(run.stdout.contains("minecraft:block/anvil") && run.stdout.contains("assets fetch"));

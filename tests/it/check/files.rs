@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{assert_finds, findings, gear};
+use super::{assert_finds, findings, gear, listed};
 
 use crate::fixture::{Pack, cuboid, image};
 use crate::sandbox::Sandbox;
@@ -95,15 +95,15 @@ fn cycles_are_errors() {
 #[test]
 fn a_template_may_leave_variables_unset_until_some_pack_shows_it() {
     let template = json!({ "textures": { "particle": "#particle" }, "elements": [cuboid([0; 3], [16; 3])] });
-    let pack = Pack::new().model("demo:block/gear", template.clone());
+    let pack = listed().model("demo:block/gear", template.clone());
     assert_finds(pack.clone(), &[], "");
     assert_finds(
-        Pack::new().block("demo:gear", template.clone()),
+        listed().block("demo:gear", template.clone()),
         &["error missing-texture block/gear.json"],
         "`#all` is never set",
     );
     assert_finds(
-        Pack::new().model("demo:item/gear", template),
+        listed().model("demo:item/gear", template),
         &["error missing-texture item/gear.json"],
         "`#all` is never set",
     );

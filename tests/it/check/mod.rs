@@ -4,13 +4,18 @@ mod command;
 mod files;
 mod scripts;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::fixture::{Pack, image};
 use crate::sandbox::{Run, Sandbox};
 
+/// A pack that the game would list.
+fn listed() -> Pack {
+    Pack::new().json("pack.mcmeta", json!({ "pack": { "pack_format": 46, "description": "" } }))
+}
+
 fn gear() -> Pack {
-    Pack::new().cube("demo:gear", image::solid(image::RED))
+    listed().cube("demo:gear", image::solid(image::RED))
 }
 
 /// Each finding as `severity code file`, with only the last two steps of the file's path.

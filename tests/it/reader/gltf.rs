@@ -143,9 +143,10 @@ impl Gltf {
         let factor =
             Vec3::from_slice(&floats(&material.json["pbrMetallicRoughness"]["baseColorFactor"], [1.0; 4]));
         let for_normals = transform.matrix3.inverse().transpose();
-        let quad = |triangles: &[f32]| {
-            let [a, b, c, also_a, also_c, d] = std::array::from_fn(|index| triangles[index] as usize);
-            assert_eq!([a, c], [also_a, also_c], "each two triangles make a quad");
+        let position = |index: usize| transform.transform_point3(Vec3::from_slice(&positions[index]));
+        let quad = |triangles: Vec<[usize; 3]>| {
+            let a = *triangles.as_flattened().iter().min().unwrap();
+            let [b, c, d] = [a + 1, a + 2, a + 3];
             let shared = |values: &Elements| {
                 assert!(
                     [b, c, d].iter().all(|&other| values[other] == values[a]),
@@ -154,8 +155,8 @@ impl Gltf {
                 Vec3::from_slice(&values[a])
             };
             Quad {
-                corners: [a, b, c, d]
-                    .map(|index| transform.transform_point3(Vec3::from_slice(&positions[index]))),
+                corners: [a, b, c, d].map(position),
+                triangles: triangles.iter().map(|triangle| triangle.map(position)).collect(),
                 uvs: [a, b, c, d].map(|index| Vec2::from_slice(&uvs[index]) + offset),
                 normal: (for_normals * shared(&normals)).normalize(),
                 color: colors.as_ref().map_or(Vec3::ONE, shared) * factor,
@@ -163,7 +164,9 @@ impl Gltf {
                 node: Rc::clone(node),
             }
         };
-        self.accessor(&json["indices"]).numbers.chunks(6).map(quad).collect()
+        let indices = self.accessor(&json["indices"]).numbers;
+        let triangles = indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| index as usize));
+        super::by_polygon(triangles).into_iter().map(quad).collect()
     }
 
     fn material(&self, json: &Json) -> Material {
@@ -175,6 +178,7 @@ impl Gltf {
             texture: json["extras"]["texture"].as_str().unwrap().into(),
             image: image::load_from_memory(&png).unwrap().into_rgba8(),
             alpha: json["alphaMode"].as_str().unwrap_or("OPAQUE").into(),
+            opacity_map: None,
             double_sided: json["doubleSided"] == true,
             emission: Vec3::from(floats(&json["emissiveFactor"], [0.0; 3])).max_element(),
             json: json.clone(),

@@ -81,3 +81,18 @@ impl Mesh {
         [corners().reduce(Vec3::min), corners().reduce(Vec3::max)].map(|corner| corner.unwrap().into())
     }
 }
+
+/// Groups triangles into the polygons that they were cut from. Those of one share vertices, of which the
+/// first four are its corners.
+fn by_polygon(triangles: impl Iterator<Item = [usize; 3]>) -> Vec<Vec<[usize; 3]>> {
+    let mut polygons = Vec::<Vec<[usize; 3]>>::new();
+    for triangle in triangles {
+        match polygons.last_mut() {
+            Some(last) if triangle.iter().any(|vertex| last.as_flattened().contains(vertex)) => {
+                last.push(triangle)
+            }
+            _ => polygons.push(vec![triangle]),
+        }
+    }
+    polygons
+}

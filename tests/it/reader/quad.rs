@@ -10,6 +10,8 @@ use serde_json::Value as Json;
 pub struct Quad {
     /// In blocks, counter-clockwise from the front.
     pub corners: [Vec3; 4],
+    /// The triangles that it is drawn as. There are more than two where its edges have vertices.
+    pub triangles: Vec<[Vec3; 3]>,
     /// From the image's top left, in OBJ too.
     pub uvs: [Vec2; 4],
     pub normal: Vec3,
@@ -27,6 +29,8 @@ pub struct Material {
     pub image: RgbaImage,
     /// glTF's `OPAQUE`, `MASK` or `BLEND`. In OBJ, a `map_d` is `BLEND`.
     pub alpha: String,
+    /// OBJ's `map_d`.
+    pub opacity_map: Option<RgbaImage>,
     pub double_sided: bool,
     /// From 0 to 1.
     pub emission: f32,

@@ -1,21 +1,29 @@
 //! Blockstate files: which models a state shows, and how they are turned.
 
+mod defaults;
+
 use std::sync::Arc;
 
 use glam::Vec3;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 use serde::de::{MapAccess, Visitor};
 
-use super::Models;
+use crate::config::Config;
 use crate::diagnostics::{Code, Fault, Warning, Warnings};
 use crate::game::{BlockState, Id, renames};
 use crate::json::{OneOrMany, Scalar};
 use crate::memo::Memo;
-use crate::pack::PackFile;
+use crate::pack::{PackFile, Stack};
+use defaults::DeclaredDefaults;
 
-/// Files by their pack's level and their block.
-pub(super) type Cache = Memo<(usize, Id), Result<Arc<BlockstateFile>, Warning>>;
+/// The packs' blockstate files, each parsed once.
+pub(crate) struct Blockstates {
+    stack: Arc<Stack>,
+    /// By their pack's level and their block.
+    parsed: Memo<(usize, Id), Result<Arc<BlockstateFile>, Warning>>,
+    declared_defaults: DeclaredDefaults,
+}
 
 #[derive(Deserialize)]
 pub(super) struct BlockstateFile {
@@ -200,34 +208,53 @@ impl BlockstateFile {
     }
 }
 
-impl Models {
-    /// The blockstate files for `block`, highest first. Older assets may know it by another name.
-    pub(super) fn blockstate_files(&self, block: &Id) -> Vec<PackFile<'_>> {
-        let files = |name: &Id| {
-            self.stack.all(&name.file("assets", "blockstates", ".json")).rev().collect::<Vec<_>>()
-        };
-        Some(files(block))
-            .filter(|found| !found.is_empty())
-            .or_else(|| Some(files(&renames::former_name(block)?)))
-            .unwrap_or_default()
+impl Blockstates {
+    pub(super) fn new(stack: Arc<Stack>, config: &mut Config) -> Self {
+        Self { stack, parsed: Memo::default(), declared_defaults: DeclaredDefaults::load(config) }
     }
 
-    /// Passes on each property and value that the block's highest file tests for. A flag gets both
-    /// of its values, `false` first.
-    pub(super) fn mentioned_properties(&self, block: &Id, found: &mut dyn FnMut(&str, &str)) {
-        let Some(file) = self.blockstate_files(block).iter().find_map(|file| BlockstateFile::read(file).ok())
-        else {
-            return;
-        };
-        let is_word = |text: &str| {
-            !text.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter))
-        };
-        let mut found = |key: &str, value: &str| match (key.trim(), value.trim()) {
-            (key, value) if !is_word(key) || !is_word(value) => {}
-            (key, "true" | "false") => ["false", "true"].into_iter().for_each(|value| found(key, value)),
-            (key, value) => found(key, value),
-        };
-        file.each_test(&mut found);
+    /// The blockstate files for `block`, highest first. Older assets may know it by another name.
+    pub(super) fn files(&self, block: &Id) -> Vec<PackFile<'_>> {
+        let files_of =
+            |name: &Id| Vec::from_iter(self.stack.all(&name.file("assets", "blockstates", ".json")).rev());
+        let files = files_of(block);
+        match renames::former_name(block) {
+            Some(former_name) if files.is_empty() => files_of(&former_name),
+            _ => files,
+        }
+    }
+
+    fn parse(&self, block: &Id, file: &PackFile) -> Result<Arc<BlockstateFile>, Warning> {
+        let read =
+            || BlockstateFile::read(file).map(Arc::new).map_err(|fault| fault.warning(Code::BadModel, block));
+        self.parsed.get(&(file.level, block.clone()), read)
+    }
+
+    /// The highest of a block's files that can be read.
+    pub(super) fn highest(&self, block: &Id) -> Option<Arc<BlockstateFile>> {
+        self.files(block).iter().find_map(|file| self.parse(block, file).ok())
+    }
+
+    /// Each property that the block's highest file tests, with the values that it tests for. A flag has
+    /// both of its values, `false` first.
+    pub(super) fn mentioned_properties(&self, block: &Id) -> IndexMap<String, IndexSet<String>> {
+        self.highest(block).map(|file| file.mentioned_properties()).unwrap_or_default()
+    }
+
+    /// Gives a mod's block the properties that it lacks, as far as its blockstate file tells what they
+    /// should be. The game's own blocks are complete already.
+    pub(crate) fn complete(&self, mut state: BlockState) -> BlockState {
+        if state.name.vanilla().is_none()
+            && let Some(file) = self.highest(&state.name)
+        {
+            file.complete(&mut state);
+        }
+        state
+    }
+
+    /// The same, with what the settings say of properties that no file tests but a turn changes.
+    pub(crate) fn complete_for_turning(&self, state: BlockState) -> BlockState {
+        self.complete(self.declared_defaults.complete(state))
     }
 
     /// As in the game, a state that one pack's file does not cover falls to the pack below.
@@ -239,23 +266,14 @@ impl Models {
     ) -> Option<Selection> {
         let mut uncovered = None;
         for file in files {
-            let parse = || {
-                BlockstateFile::read(file)
-                    .map(Arc::new)
-                    .map_err(|fault| fault.warning(Code::BadModel, &state.name))
-            };
-            let Some(parsed) = warnings.ok(self.blockstates.get(&(file.level, state.name.clone()), parse))
-            else {
-                continue;
-            };
+            let Some(parsed) = warnings.ok(self.parse(&state.name, file)) else { continue };
             match parsed.select(state) {
                 Some(selection) => return Some(selection),
                 None => uncovered = uncovered.or(Some(file)),
             }
         }
-        warnings.note(
-            uncovered?.fault(format!("no variant matches {state}")).warning(Code::BadModel, &state.name),
-        );
+        let fault = uncovered?.fault(format!("no variant matches {state}"));
+        warnings.note(fault.warning(Code::BadModel, &state.name));
         None
     }
 }

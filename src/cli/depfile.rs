@@ -1,0 +1,53 @@
+//! `--depfile`: what an export read, as a rule for Make or Ninja.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::export::{Options, Report};
+use crate::file::Dependency;
+use crate::file::path::{folder_of, is_same_file};
+
+/// `beside` are the other files that the command writes.
+pub(super) fn rule(options: &Options, report: &Report, read: &[Dependency], beside: &[&PathBuf]) -> String {
+    // A split export has no file of the output's own name.
+    let written = report.files.iter().map(|file| &file.path);
+    let mains = written.filter(|path| {
+        path.extension() == options.output.extension()
+            && !path.starts_with(options.output.with_file_name("textures"))
+    });
+    let targets: Vec<_> =
+        mains.take(if options.split.is_some() { usize::MAX } else { 1 }).map(|path| word(path)).collect();
+
+    let mut prerequisites: BTreeSet<_> = read.iter().filter_map(prerequisite).collect();
+    // Writing into a folder changes it, which would leave the target for ever out of date.
+    let written_into: Vec<_> =
+        options.outputs().chain(beside.iter().copied()).map(|path| folder_of(path)).collect();
+    prerequisites.retain(|path| !written_into.iter().any(|folder| is_same_file(folder, path)));
+
+    let mut text = format!("{}:", targets.join(" "));
+    for path in &prerequisites {
+        text += &format!(" \\\n  {}", word(path));
+    }
+    text += "\n";
+    // With a rule of its own, a file that has since been removed does not stop Make.
+    for path in &prerequisites {
+        text += &format!("{}:\n", word(path));
+    }
+    text
+}
+
+/// A folder changes when a file is added to it, so it stands for those that were not there.
+fn prerequisite(dependency: &Dependency) -> Option<&Path> {
+    let (Dependency::File(path) | Dependency::Folder(path)) = dependency else { return None };
+    [path, folder_of(path)].into_iter().find(|path| path.exists())
+}
+
+fn word(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace('$', "$$")
+        .replace('#', "\\#")
+        .replace(' ', "\\ ")
+        .replace(':', "\\:")
+        // Make has no escape for these, but takes `?` for any letter.
+        .replace(['\n', '\r', ';', '|', '%', '=', '(', ')'], "?")
+}

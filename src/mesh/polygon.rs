@@ -1,0 +1,147 @@
+//! A finished face: a quad, which may have further vertices along its edges.
+
+use glam::{Vec2, Vec3};
+
+use crate::game::LinearRgb;
+use crate::model::Quad;
+
+/// Its vertices are numbered from 0: the four corners, and then those of each edge in turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Polygon {
+    pub(crate) corners: [Vec3; 4],
+    pub(crate) uvs: [Vec2; 4],
+    pub(crate) normal: Vec3,
+    pub(crate) color: LinearRgb,
+    pub(crate) edge_vertices: EdgeVertices,
+}
+
+/// For the edge from each corner to the next, a bit for each block along it at which there is a vertex.
+/// Bit 0 would be the corner itself, and is never set.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct EdgeVertices([u16; 4]);
+
+impl EdgeVertices {
+    /// For a rectangle whose first two edges are `blocks` long.
+    #[inline]
+    pub(super) fn find(corners: [Vec3; 4], blocks: [u8; 2], is_wanted: impl Fn(Vec3) -> bool) -> Self {
+        let mut edges = [0; 4];
+        for (edge, bits) in edges.iter_mut().enumerate() {
+            let length = blocks[edge % 2];
+            let step = (corners[(edge + 1) % 4] - corners[edge]) / f32::from(length);
+            for block in 1..length {
+                *bits |= u16::from(is_wanted(corners[edge] + step * f32::from(block))) << block;
+            }
+        }
+        Self(edges)
+    }
+
+    #[inline]
+    pub(crate) fn count(self) -> usize {
+        bytemuck::cast::<_, u64>(self.0).count_ones() as usize
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Passes on the polygon's triangles: two, and one more for each vertex on an edge. None is a sliver
+    /// without area.
+    #[inline]
+    pub(crate) fn for_each_triangle(self, mut visit: impl FnMut([u32; 3])) {
+        if self.is_empty() {
+            visit([0, 1, 2]);
+            visit([0, 2, 3]);
+            return;
+        }
+        let mut next = 4;
+        let on_edge = self.0.map(|bits| {
+            next += bits.count_ones();
+            next - bits.count_ones()..next
+        });
+        // The diagonal halves the quad. In each half, one vertex of the second edge is joined to all of the
+        // first, and the first corner to the rest of the second.
+        for (start, middle, end) in [(0, 1, 2), (2, 3, 0)] {
+            let mut second_edge = on_edge[middle as usize].clone().chain([end]);
+            let pivot = second_edge.next().unwrap_or(end);
+            let mut previous = start;
+            for vertex in on_edge[start as usize].clone().chain([middle]) {
+                visit([previous, vertex, pivot]);
+                previous = vertex;
+            }
+            previous = pivot;
+            for vertex in second_edge {
+                visit([start, previous, vertex]);
+                previous = vertex;
+            }
+        }
+    }
+}
+
+impl Polygon {
+    pub(super) fn of(quad: &Quad) -> Self {
+        Self {
+            corners: quad.corners,
+            uvs: quad.uvs,
+            // Adding zero turns −0 into 0.
+            normal: quad.area_vector().normalize_or(Vec3::Y) + 0.0,
+            color: quad.tint.color,
+            edge_vertices: EdgeVertices::default(),
+        }
+    }
+
+    /// Passes on the position and UV of each vertex, in order.
+    #[inline]
+    pub(crate) fn for_each_vertex(&self, mut visit: impl FnMut(Vec3, Vec2)) {
+        for corner in 0..4 {
+            visit(self.corners[corner], self.uvs[corner]);
+        }
+        self.for_each_edge_vertex(visit);
+    }
+
+    /// The same, without the corners.
+    #[inline]
+    pub(crate) fn for_each_edge_vertex(&self, mut visit: impl FnMut(Vec3, Vec2)) {
+        for (from, mut bits) in self.edge_vertices.0.into_iter().enumerate() {
+            let to = (from + 1) % 4;
+            while bits != 0 {
+                let along = self.corners[to] - self.corners[from];
+                let (length, blocks) = (along.abs().max_element(), bits.trailing_zeros() as f32);
+                let uv = self.uvs[from].lerp(self.uvs[to], blocks / length);
+                visit(self.corners[from] + along / length * blocks, uv);
+                bits &= bits - 1;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn triangles_use_every_vertex_and_fill_the_rectangle(blocks in [1..=16_u8, 1..=16_u8], wanted: [u32; 17]) {
+            let [width, depth] = blocks.map(f32::from);
+            let corners = [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]].map(|at| Vec2::from(at).extend(0.0));
+            let edge_vertices = EdgeVertices::find(corners, blocks, |at| wanted[at.y as usize] >> at.x as u32 & 1 == 1);
+            let polygon = Polygon { corners, uvs: [Vec2::ZERO; 4], normal: Vec3::Z, color: LinearRgb::WHITE, edge_vertices };
+            let mut points = Vec::new();
+            polygon.for_each_vertex(|at, _| points.push(at));
+
+            let (mut areas, mut unused) = (Vec::new(), vec![true; points.len()]);
+            edge_vertices.for_each_triangle(|triangle| {
+                let [a, b, c] = triangle.map(|vertex| points[vertex as usize]);
+                areas.push((b - a).cross(c - a).z / 2.0);
+                triangle.iter().for_each(|&vertex| unused[vertex as usize] = false);
+            });
+            prop_assert_eq!(areas.len(), 2 + edge_vertices.count());
+            prop_assert!(areas.iter().all(|&area| area > 0.0) && !unused.contains(&true));
+            prop_assert_eq!(areas.iter().sum::<f32>(), width * depth);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Reading and writing PNG files.
+
+use std::io::Cursor;
+
+use image::{DynamicImage, GrayAlphaImage, RgbaImage};
+use png::{ColorType, Transformations};
+
+pub(super) const MAX_PIXELS: u64 = 1 << 26;
+
+/// Reads a PNG as the game does: checksums are ignored, and of 16 bits only the high byte counts.
+/// `admit` is told the number of bytes before room is made for them.
+pub(super) fn decode_png(
+    bytes: &[u8],
+    admit: impl FnOnce(u64) -> Result<(), String>,
+) -> Result<RgbaImage, String> {
+    let refusal = |error| format!("this is not a readable PNG image ({error})");
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.ignore_checksums(true);
+    decoder.set_ignore_iccp_chunk(true);
+    decoder.set_ignore_text_chunk(true);
+    decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
+
+    let (width, height) = decoder.read_header_info().map_err(refusal)?.size();
+    let pixel_count = u64::from(width) * u64::from(height);
+    if pixel_count > MAX_PIXELS {
+        return Err(format!("an image of {width} × {height} is past the limit of 2^26 pixels"));
+    }
+    admit(4 * pixel_count)?;
+
+    let mut reader = decoder.read_info().map_err(refusal)?;
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let image = match reader.next_frame(&mut samples).map_err(refusal)?.color_type {
+        ColorType::GrayscaleAlpha => {
+            GrayAlphaImage::from_raw(width, height, samples).map(|gray| DynamicImage::from(gray).into_rgba8())
+        }
+        _ => RgbaImage::from_raw(width, height, samples),
+    };
+    image.ok_or_else(|| "this is not a readable PNG image".into())
+}
+
+/// `texts` are the keywords and contents of text chunks.
+pub(crate) fn encode_png(image: &RgbaImage, texts: &[(&str, &str)]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+    encoder.set_color(ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    // Trying each filter on each row takes three times as long, and saves little.
+    encoder.set_filter(png::Filter::Paeth);
+    let write = || {
+        for &(keyword, text) in texts {
+            encoder.add_text_chunk(keyword.into(), text.into())?;
+        }
+        encoder.write_header()?.write_image_data(image)
+    };
+    write().expect("an image in memory has a size that PNG allows");
+    bytes
+}
