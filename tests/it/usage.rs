@@ -34,7 +34,7 @@ fn the_version_goes_to_standard_output() {
     );
 }
 
-const MANUAL: &str = include_str!("../../docs/commands.md");
+const MANUAL: &str = include_str!("../../docs/reference/commands.md");
 
 /// The help of the program, and of each command that a help lists, with the words that lead to it.
 pub fn helps() -> Vec<(String, String)> {
