@@ -43,11 +43,15 @@ fn prerequisite(dependency: &Dependency) -> Option<&Path> {
 }
 
 fn word(path: &Path) -> String {
-    path.to_string_lossy()
-        .replace('$', "$$")
+    let mut text = path.to_string_lossy();
+    // To Make, a name that ends in a bracket is a member of an archive.
+    if let Some(start) = text.strip_suffix(')') {
+        text = if path.is_dir() { format!("{start})/.") } else { format!("{start}?") }.into();
+    }
+    text.replace('$', "$$")
         .replace('#', "\\#")
         .replace(' ', "\\ ")
         .replace(':', "\\:")
         // Make has no escape for these, but takes `?` for any letter.
-        .replace(['\n', '\r', ';', '|', '%', '=', '(', ')'], "?")
+        .replace(['\n', '\r', ';', '|', '%', '='], "?")
 }

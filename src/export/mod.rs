@@ -114,9 +114,7 @@ impl<'a> Job<'a> {
         if let Some((_, dimension)) =
             composition.world.as_ref().filter(|_| options.shows_only_surface(format, area))
         {
-            let surface = surface::around_surface(scene, dimension, &bakery.models.strata, area);
-            self.report.heights = (surface != area).then_some([surface.min.y, surface.max.y]);
-            area = surface;
+            self.report.heights = surface::cut_to_surface(scene, dimension, &bakery.models.strata, &mut area);
         }
         let chunks = scene.layers.chunks(area);
         let origin = options.origin(&composition, asked, &chunks);

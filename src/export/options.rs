@@ -117,7 +117,7 @@ pub struct Options {
     )]
     pub select_to: Option<Point>,
 
-    /// Fill the caves that lie deep under the ground, which about halves a natural world
+    /// Fill the caves that lie deep under the ground, which takes about a third off a natural world
     #[arg(long, help_heading = "Selection")]
     pub remove_caves: bool,
 

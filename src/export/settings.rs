@@ -7,7 +7,7 @@ use super::{Animation, Around, Options, Origin, Point, Sides, Tints, Variants, V
 use crate::compose::{Composition, Inputs};
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::file::path::identity;
-use crate::game::{BlockPos, Bounds, ChunkPos};
+use crate::game::{BlockPos, BlockState, Bounds, ChunkPos, Id};
 use crate::output::{Format, Framing, Lighting, LoopLength, Scale};
 use crate::scene::Layer;
 use crate::texture::Playback;
@@ -99,7 +99,9 @@ impl Options {
     /// Whether the output is a picture, and nothing says which heights or blocks are to be seen in it.
     pub(super) fn shows_only_surface(&self, format: Format, area: Bounds) -> bool {
         let is_from_below = matches!(self.view, Some(View::From([_, pitch])) if pitch < 0.0);
-        let is_filtered = !self.masks.is_empty() || !self.exclusions.is_empty();
+        let stone = BlockState::new(Id::new("stone"));
+        let excludes_rock = self.exclusions.iter().any(|filter| filter.can_match(&stone));
+        let is_filtered = !self.masks.is_empty() || excludes_rock;
         format == Format::Png && area == area.full_height() && !is_from_below && !is_filtered
     }
 

@@ -10,24 +10,34 @@ use crate::scene::{Chunk, Layer, Scene};
 
 /// How much is shown under the lowest ground, in blocks.
 const DEPTH: i32 = 8;
+const NETHER_FLOOR: i32 = 0;
 /// The Nether is cut open somewhere between its sea of lava and its roof.
 const NETHER_CUTS: RangeInclusive<i32> = 48..=100;
 
-/// `area`, without the heights that would only hide the surface or make it small.
-pub(super) fn around_surface(scene: &Scene, dimension: &Id, strata: &Strata, mut area: Bounds) -> Bounds {
-    let chunks = scene.layers.chunks(area);
+/// Takes from `area` the heights that would only hide the surface or make it small. If there are any, it
+/// gives the lowest and highest block that are left.
+pub(super) fn cut_to_surface(
+    scene: &Scene,
+    dimension: &Id,
+    strata: &Strata,
+    area: &mut Bounds,
+) -> Option<[i32; 2]> {
+    let chunks = scene.layers.chunks(*area);
     if dimension.vanilla() == Some("the_nether") {
-        area.max.y = most_open_height(scene, &chunks).unwrap_or(area.max.y);
-    } else if let Some(ground) = lowest_ground(scene, strata, &chunks) {
-        area.min.y = area.min.y.max(ground - DEPTH);
+        area.max.y = most_open_height(scene, &chunks)?;
+        return Some([NETHER_FLOOR, area.max.y]);
     }
-    area
+    let (ground, top) = lowest_ground_and_top(scene, strata, &chunks)?;
+    area.min.y = ground - DEPTH;
+    Some([area.min.y, top])
 }
 
 /// `None` unless there is ground everywhere, since islands are to be seen whole.
-fn lowest_ground(scene: &Scene, strata: &Strata, chunks: &[ChunkPos]) -> Option<i32> {
+fn lowest_ground_and_top(scene: &Scene, strata: &Strata, chunks: &[ChunkPos]) -> Option<(i32, i32)> {
     let finished = chunks.par_iter().filter_map(|&pos| scene.layers.finished(pos));
-    finished.map(|chunk| strata.lowest_wide_ground(&chunk)).min()?
+    let heights = finished.map(|chunk| (strata.lowest_wide_ground(&chunk), chunk.top()));
+    let (ground, top) = heights.reduce_with(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    ground.zip(top)
 }
 
 /// `None` if there is no roof to take off.

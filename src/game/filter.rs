@@ -88,6 +88,15 @@ impl Name {
     }
 }
 
+impl Filter {
+    /// Whether it picks `state` out, given the right neighbours.
+    pub(crate) fn can_match(&self, state: &BlockState) -> bool {
+        let is_named = |name: &Name| matches!(name, Name::Like(pattern) if pattern.matches(state));
+        let mut own_tests = self.tests.iter().filter(|test| test.probe == Probe::At(IVec3::ZERO));
+        own_tests.all(|test| test.names.iter().any(is_named) != test.is_inverted)
+    }
+}
+
 impl FromStr for Filter {
     type Err = Error;
 

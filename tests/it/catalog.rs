@@ -118,3 +118,44 @@ fn a_plant_stands_in_the_middle_of_its_block() {
     let [min, max] = crate::reader::Mesh::read(&sandbox.path("out/block/poppy.glb")).bounds();
     assert!((min[0] + max[0] - 1.0).abs() < 1e-4 && (min[2] + max[2] - 1.0).abs() < 1e-4);
 }
+
+fn ids(index: &Json, kind: &str) -> Vec<String> {
+    index[kind].as_array().unwrap().iter().map(|entry| entry["id"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_coral_is_drawn_without_the_water_that_it_holds() {
+    let pack = Pack::new().shape("tube_coral", &[cuboid([4; 3], [12; 3])], solid(RED));
+    let water = pack.texture("block/water_still", solid(RED)).texture("block/water_flow", solid(RED));
+    let sandbox = Sandbox::with("pack", water);
+    catalog(&sandbox, "--blocks tube_coral");
+    let mesh = Mesh::read(&sandbox.path("out/block/tube_coral.glb"));
+    assert_eq!(mesh.textures(), ["minecraft:block/tube_coral"]);
+}
+
+#[test]
+fn a_model_with_faces_but_no_textures_is_a_template_and_no_item() {
+    let sandbox = pack();
+    sandbox.add(
+        "pack",
+        Pack::new().model("demo:item/template_rod", json!({ "elements": [cuboid([0; 3], [4; 3])] })),
+    );
+    assert_eq!(ids(&catalog(&sandbox, "--items *"), "items"), ["demo:cog"]);
+}
+
+#[test]
+fn unchanged_files_are_not_written_again_unless_forced() {
+    let sandbox = pack();
+    let run = |flags| sandbox.run(&format!("catalog --assets pack --out-dir out --blocks *gear {flags}"));
+    run("").succeeds();
+    run("").succeeds().says("2 unchanged");
+    assert!(!run("--force").succeeds().stderr.contains("2 unchanged"));
+}
+
+#[test]
+fn it_can_be_limited_to_what_a_pack_changes() {
+    let sandbox = pack();
+    sandbox.add("mine", Pack::new().texture("demo:block/half_gear", solid([0, 0, 255, 255])));
+    let index = catalog(&sandbox, "-p mine --changed --blocks * --items *");
+    assert_eq!([ids(&index, "blocks"), ids(&index, "items")].concat(), ["demo:half_gear"]);
+}

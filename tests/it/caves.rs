@@ -70,3 +70,14 @@ fn a_cave_that_the_top_of_the_box_opens_is_kept() {
     let mesh = export(&cave, "--remove-caves --from -8,0,-8 --to 7,15,7");
     assert_eq!(mesh.in_block([0, 4, 0]).facing(Vec3::Y).quads.len(), 1);
 }
+
+#[test]
+fn a_base_with_no_bed_or_door_is_kept() {
+    for block in ["torch", "oak_planks", "chest", "stone_bricks", "glass", "mod:machine"] {
+        let entries = [fill([10, 9, 0], [10, 9, 0], block), fill([0, 10, 0], [0, 10, 0], "air")];
+        let blocks = [&[fill([-48, 0, -48], [47, 40, 47], "stone")], &entries[..]].concat();
+        let export =
+            Sandbox::new().export_list(json!(blocks), "--assets starter --origin 0,0,0 --remove-caves");
+        assert_eq!(export.mesh.in_block([0, 9, 0]).facing(Vec3::Y).quads.len(), 1, "{block}");
+    }
+}

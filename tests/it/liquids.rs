@@ -158,3 +158,15 @@ fn faces_are_inset_by_a_thousandth() {
     let depths = [Vec3::Y, Vec3::X, Vec3::NEG_Y].map(|side| mesh.facing(side).only().center().dot(side));
     assert!(Vec3::from(depths).abs_diff_eq(Vec3::new(20.0 / 27.0, 1.0, 0.0) - 0.001, 1e-5), "{depths:?}");
 }
+
+#[test]
+fn a_solid_block_of_any_shape_holds_up_the_corners_beside_it() {
+    let (lone, held) = (20.0 / 27.0, 80.0 / 99.0);
+    for (block, near) in
+        [("oak_slab", held), ("oak_fence", held), ("chest", held), ("torch", lone), ("rail", lone)]
+    {
+        let mesh =
+            water(json!([{ "pos": [0, 0, 0], "block": "water" }, { "pos": [1, 0, 0], "block": block }]));
+        assert_heights(&top(&mesh, [0, 0, 0]), [lone, lone, near, near]);
+    }
+}

@@ -95,3 +95,41 @@ fn a_preview_is_the_same_picture_on_any_number_of_threads() {
     sandbox.run(&format!("{line} -o b.png -j 3")).succeeds();
     assert!(sandbox.read("a.png") == sandbox.read("b.png"));
 }
+
+#[test]
+fn a_background_fills_what_is_left_empty() {
+    let picture = draw(&[("red", [0, 0, 0])], "--size 60x30 --view top --background #00ff00");
+    assert_eq!([picture[(0, 0)].0, middle(&picture)], [GREEN, RED]);
+}
+
+#[test]
+fn see_through_faces_that_cross_are_each_in_front_on_one_side() {
+    let pane = |angle: i32, texture: &str| {
+        let rotation = json!({ "origin": [8, 8, 8], "axis": "z", "angle": angle });
+        json!({ "from": [0, 8, 0], "to": [16, 8, 16], "rotation": rotation, "shade": false, "faces": { "up": { "texture": texture } } })
+    };
+    let model = json!({ "textures": { "red": "demo:red", "blue": "demo:blue" }, "elements": [pane(45, "#red"), pane(-45, "#blue")] });
+    let pack = Pack::new()
+        .block("demo:cross", model)
+        .texture("demo:red", solid([255, 0, 0, 204]))
+        .texture("demo:blue", solid([0, 0, 255, 204]));
+    let sandbox = Sandbox::with("pack", pack);
+    sandbox.run("export --block demo:cross --assets pack --view top --size 100 -o out.png").succeeds();
+    let picture = image::open(sandbox.path("out.png")).unwrap().into_rgba8();
+    let is_red = |x| picture[(x, 50)][0] > picture[(x, 50)][2];
+    assert_eq!([is_red(30), is_red(70)], [false, true]);
+}
+
+#[test]
+fn split_pictures_each_cover_their_square_from_above() {
+    let sandbox = Sandbox::with("pack", Pack::new().cube("demo:red", solid(RED)));
+    let list = json!([{ "from": [12, 0, 4], "to": [17, 9, 4], "block": "demo:red" }]);
+    sandbox.write("list.json", list.to_string());
+    sandbox.run("export list.json --assets pack --split 16 --size 16 -o map.png").succeeds();
+    let red_pixels = |name| {
+        let picture = image::open(sandbox.path(name)).unwrap().into_rgba8();
+        Vec::from_iter(picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(x, y, _)| (x, y)))
+    };
+    assert_eq!(red_pixels("map_0_0.png"), [(12, 4), (13, 4), (14, 4), (15, 4)]);
+    assert_eq!(red_pixels("map_16_0.png"), [(0, 4), (1, 4)]);
+}

@@ -3,9 +3,7 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use fastnbt::{IntArray, nbt};
-
-use crate::fixture::{Chunk, Compression, Region, World};
+use crate::fixture::{Chunk, Compression, Region};
 use crate::reader::Mesh;
 use crate::sandbox::Sandbox;
 
@@ -57,25 +55,10 @@ fn a_chunk_whose_sectors_were_overwritten_in_part_is_found_again() {
 }
 
 #[test]
-fn a_chunk_that_stays_in_anothers_place_is_an_error() {
+fn a_chunk_that_stays_in_anothers_place_is_drawn_there() {
     let misplaced = Region::new().stored([0, 0], 2, &Compression::Zlib.pack(&dirt().nbt()));
-    Sandbox::new()
-        .write(REGION, misplaced.bytes())
-        .run("inspect world")
-        .fails(1, "chunk 0,0 is damaged: its place in the region holds chunk 1,0");
-}
-
-#[test]
-fn so_are_entities_in_anothers_place() {
-    let pig = nbt!({ "id": "pig", "Pos": [17.0, 1.0, 1.0] });
-    let root = nbt!({ "DataVersion": 4189, "Position": IntArray::new(vec![1, 0]), "Entities": [pig] });
-    Sandbox::with("world", World::of([stone()]))
-        .write(
-            "world/entities/r.0.0.mca",
-            Region::new().stored([0, 0], 2, &Compression::Zlib.pack(&root)).bytes(),
-        )
-        .run("inspect world")
-        .fails(1, "in `entities`, chunk 0,0 is damaged: its place in the region holds chunk 1,0");
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.write(REGION, misplaced.bytes()).block_at("world", [0, 0, 0]), "dirt");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The colours of blocks and biomes.
 
+use fastnbt::nbt;
 use glam::Vec3;
 use serde_json::json;
 
@@ -241,4 +242,43 @@ fn the_last_list_that_names_a_biome_sets_it() {
     sandbox.write("later.json", r#"{"biome": "cherry_grove"}"#);
     assert_eq!(sandbox.export_list(list.clone(), "--assets pack").clean().tints(), ["#90814d"]);
     assert_eq!(sandbox.export_list(list, "later.json --assets pack").clean().tints(), ["#b6db61"]);
+}
+
+#[test]
+fn swamp_grass_is_darker_where_the_games_noise_is_low() {
+    let (light, dark) = ("#6a7039", "#4c763c");
+    let cases =
+        [(10, 10, light), (20, -7, dark), (-50, 30, dark), (1000, 2000, dark), (-123_456, 654_321, light)];
+    for (x, z, tint) in cases {
+        let list = json!([{ "pos": [x, 0, z], "block": "grass_block" }]);
+        let sandbox = Sandbox::with("pack", white_cubes(&["grass_block"]));
+        let mesh = sandbox.export_list(list, "--assets pack --biome swamp --biome-blend 0").clean();
+        assert_eq!(mesh.tints(), [tint], "{x}, {z}");
+    }
+}
+
+#[test]
+fn a_worlds_seed_roughens_the_borders_of_biomes() {
+    let seed = -4_159_123_456_789_012_345_i64;
+    let chunk = |(x, z)| {
+        Chunk::new(x, z)
+            .fill([0, 0, 0], [15, 0, 15], "grass_block")
+            .biomes(|[x, ..]| if x < 8 { "plains" } else { "cherry_grove" })
+    };
+    let world = || World::of([(0, -1), (0, 0), (0, 1)].map(chunk));
+    let saves = [
+        world().level(nbt!({ "RandomSeed": seed })),
+        world().level(nbt!({ "WorldGenSettings": { "seed": seed } })),
+        world()
+            .level(nbt!({}))
+            .dat("data/minecraft/world_gen_settings.dat", nbt!({ "data": { "seed": seed } })),
+    ];
+    for save in saves {
+        let sandbox = Sandbox::with("pack", white_cubes(&["grass_block"]));
+        let flags = "world --assets pack --no-merge --origin 0,0,0 --biome-blend 0";
+        let tops = sandbox.add("world", save).export(flags).clean().facing(Vec3::Y);
+        let plains_in_row = |z| along(&tops, 0..=15, z).iter().filter(|tint| *tint == "#91bd59").count();
+        let expected = [10, 10, 10, 8, 7, 7, 7, 8, 8, 8, 8, 8, 9, 8, 7, 8];
+        assert_eq!(Vec::from_iter((0..16).map(plains_in_row)), expected);
+    }
 }

@@ -82,7 +82,8 @@ impl<'a> Parts<'a> {
     }
 
     /// Only the place within the region counts, since people move whole regions by renaming them.
-    fn check_place(&self, wanted: ChunkPos) -> Result<(), String> {
+    fn check_place(&self, expected: Option<ChunkPos>) -> Result<(), String> {
+        let Some(wanted) = expected else { return Ok(()) };
         let [Some(x), Some(z)] = [self.x, self.z].map(|tag| tag?.i32()) else { return Ok(()) };
         if (x & 31, z & 31) == (wanted.x & 31, wanted.z & 31) {
             Ok(())
@@ -129,9 +130,9 @@ impl Decoder {
         Self { registry, with_entities, palettes: Memo::default() }
     }
 
-    pub(super) fn chunk(&self, root: Tag, pos: ChunkPos) -> Result<Chunk, String> {
+    pub(super) fn chunk(&self, root: Tag, expected: Option<ChunkPos>) -> Result<Chunk, String> {
         let parts = Parts::default().gather(root);
-        parts.check_place(pos)?;
+        parts.check_place(expected)?;
         if !parts.is_finished()? {
             return Ok(Chunk::empty(Status::Unfinished));
         }
@@ -156,9 +157,9 @@ impl Decoder {
 }
 
 /// The contents of a chunk in the `entities` folder, where they have been since 1.17.
-pub(super) fn entities(root: Tag, pos: ChunkPos) -> Result<Vec<Entity>, String> {
+pub(super) fn entities(root: Tag, expected: Option<ChunkPos>) -> Result<Vec<Entity>, String> {
     let parts = Parts::default().gather(root);
-    parts.check_place(pos)?;
+    parts.check_place(expected)?;
     parts.entities()
 }
 

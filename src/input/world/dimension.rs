@@ -58,12 +58,13 @@ impl Dimension {
     }
 
     fn read(&self, pos: ChunkPos) -> Result<Chunk, Fault> {
-        let Some(mut chunk) = self.terrain.read(pos, |root| self.decoder.chunk(root, pos))? else {
+        let Some(mut chunk) = self.terrain.read(pos, |root, expected| self.decoder.chunk(root, expected))?
+        else {
             let omission = self.terrain.stray_entry(pos).map(Omission::Absent);
             return Ok(Chunk { omission, ..Chunk::empty(Status::Missing) });
         };
         if chunk.status == Status::Finished {
-            match self.entities.read(pos, |root| chunk::entities(root, pos)) {
+            match self.entities.read(pos, chunk::entities) {
                 Ok(Some(entities)) => chunk.entities.extend(entities),
                 Ok(None) => {
                     let fault = self.entities.stray_entry(pos);
@@ -124,7 +125,11 @@ impl Regions {
         Self([(pos.unwrap_or(RegionPos::ORIGIN), file)].into())
     }
 
-    fn read<T>(&self, pos: ChunkPos, decode: impl Fn(Tag) -> Result<T, String>) -> Result<Option<T>, Fault> {
+    fn read<T>(
+        &self,
+        pos: ChunkPos,
+        decode: impl Fn(Tag, Option<ChunkPos>) -> Result<T, String>,
+    ) -> Result<Option<T>, Fault> {
         self.0.get(&RegionPos::of(pos)).map_or(Ok(None), |file| file.region()?.read(pos, decode))
     }
 
@@ -152,6 +157,6 @@ impl RegionFile {
 
 /// The position and data version in a region's first readable chunk.
 fn first_label(region: &Region) -> (Option<ChunkPos>, Option<i32>) {
-    let label = |chunk| region.read(chunk, |root| Ok(chunk::label(root))).ok()?;
+    let label = |chunk| region.read(chunk, |root, _| Ok(chunk::label(root))).ok()?;
     RegionPos::ORIGIN.bounds().chunks().find_map(label).unwrap_or_default()
 }

@@ -115,28 +115,34 @@ impl Region {
     /// Passes a chunk's NBT to `decode`, if the region holds the chunk.
     ///
     /// A running game moves each chunk that it saves, and gives its sectors to another. So `decode`
-    /// must refuse any other chunk, and after a failure the table and the chunk are read again.
+    /// is told which chunk to expect, and after a failure the table and the chunk are read again. If
+    /// they have not changed, whatever chunk is there is taken, as the game takes it.
     pub(super) fn read<T>(
         &self,
         chunk: ChunkPos,
-        decode: impl Fn(Tag) -> Result<T, String>,
+        decode: impl Fn(Tag, Option<ChunkPos>) -> Result<T, String>,
     ) -> Result<Option<T>, Fault> {
         let Some(sector) = self.sector(chunk) else { return Ok(None) };
-        let (mut stored, mut reads) = (self.stored(chunk, sector), 1);
-        loop {
-            let decoded = stored
-                .as_ref()
-                .map_err(String::clone)
-                .and_then(|stored| stored.compression.inflate(&stored.bytes, |nbt| decode(Tag::root(nbt)?)));
-            let problem = match decoded {
-                Ok(value) => return Ok(Some(value)),
-                Err(problem) => problem,
-            };
-            match self.stored_now(chunk) {
-                Some(newer) if newer != stored && reads < MAX_READS => (stored, reads) = (newer, reads + 1),
-                _ => return Err(Fault::new(format!("{chunk} is damaged: {problem}")).in_file(&self.path)),
+        let decode_stored = |stored: &Result<Stored, String>, expected| {
+            let Stored { compression, bytes } = stored.as_ref().map_err(String::clone)?;
+            compression.inflate(bytes, |nbt| decode(Tag::root(nbt)?, expected))
+        };
+        let mut stored = self.stored(chunk, sector);
+        let mut decoded = decode_stored(&stored, Some(chunk));
+        for _ in 1..MAX_READS {
+            if decoded.is_ok() {
+                break;
             }
+            let Some(newer) = self.stored_now(chunk) else { break };
+            if newer == stored {
+                decoded = decode_stored(&stored, None);
+                break;
+            }
+            stored = newer;
+            decoded = decode_stored(&stored, Some(chunk));
         }
+        let damage = |problem| Fault::new(format!("{chunk} is damaged: {problem}")).in_file(&self.path);
+        decoded.map(Some).map_err(damage)
     }
 
     /// As [`Self::stored`], by the table that the file has now. `None` if that lacks the chunk.

@@ -10,8 +10,8 @@ use crate::game::{Id, renames};
 use crate::json;
 use crate::pack::PackFile;
 
-/// A pack that has one of these is a mod, which needs no `pack.mcmeta`.
-const MOD_MARKS: [&str; 4] = ["meta-inf/", "fabric.mod.json", "quilt.mod.json", "mcmod.info"];
+/// A pack that has one of these is a mod or the game, which need no `pack.mcmeta`.
+const JAR_MARKS: [&str; 5] = ["meta-inf/", "fabric.mod.json", "quilt.mod.json", "mcmod.info", "version.json"];
 
 impl Audit<'_> {
     /// `files` are those of the packs on trial.
@@ -91,7 +91,7 @@ fn missing_manifest(files: &[PackFile]) -> Vec<Evidence> {
     };
     let manifest = format!("{}pack.mcmeta", file.name().trim_end_matches(file.path));
     let mut trial = Trial::of(&manifest);
-    if !MOD_MARKS.iter().any(|mark| has(mark)) {
+    if !JAR_MARKS.iter().any(|mark| has(mark)) {
         let fault = Fault::new("this file is missing, so the game will not list the pack");
         trial.doubt(fault.warning(Code::BadPack, manifest));
     }

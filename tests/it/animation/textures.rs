@@ -129,6 +129,25 @@ fn periods_with_no_short_multiple_are_retimed_to_whole_cycles_of_a_minute() {
 }
 
 #[test]
+fn a_track_longer_than_a_minute_keeps_its_pace() {
+    // Prismarine's cycle is 6,600 ticks.
+    let film = blinkers(&[64, 6600]).film("");
+    for (texture, period) in [("every64", 3.2), ("every6600", 330.0)] {
+        assert_eq!([0.47, 0.53].map(|share| frame_at(&film, texture, share * period)), [0, 1], "{texture}");
+    }
+}
+
+#[test]
+fn no_mix_of_periods_is_retimed_by_more_than_a_twentieth() {
+    let periods = [14, 500, 846, 1102];
+    let film = blinkers(&periods).film("");
+    for ticks in periods {
+        let frame = |share: f32| frame_at(&film, &format!("every{ticks}"), share * ticks as f32 / 20.0);
+        assert_eq!([0.47, 0.53].map(frame), [0, 1], "{ticks}");
+    }
+}
+
+#[test]
 fn a_given_loop_retimes_shorter_tracks_and_cuts_longer_ones() {
     let film = blinkers(&[8, 200]).film("--loop 1.1");
     assert_eq!(film.seconds(), 1.1);

@@ -101,3 +101,14 @@ fn a_player_with_no_skin_at_hand_has_the_default() {
     assert_eq!(head(json!({ "name": "Nobody" }), "--skins skins"), WHITE);
     assert_eq!(head(json!({ "name": "Alex_9" }), ""), WHITE);
 }
+
+#[test]
+fn an_old_skin_with_no_hole_in_its_hat_has_no_hat() {
+    let sandbox = Sandbox::new();
+    sandbox.write("skins/Alex_9.png", png(&RgbaImage::from_pixel(64, 32, Rgba(RED))));
+    let list =
+        json!([{ "pos": [0, 0, 0], "block": "player_head", "data": { "profile": { "name": "Alex_9" } } }]);
+    let mesh = sandbox.export_list(list, "--assets none --skins skins").clean();
+    let [low, high] = mesh.filter(|quad| quad.middle_texel() == RED).bounds();
+    assert_eq!(high[0] - low[0], 0.5);
+}

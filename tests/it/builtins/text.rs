@@ -4,7 +4,8 @@ use glam::Vec3;
 use image::{Rgba, RgbaImage};
 use serde_json::{Value as Json, json};
 
-use super::{export, pixel_bounds, thing};
+use super::{draw, export, pixel_bounds, thing};
+use crate::fixture::Files;
 use crate::fixture::image::WHITE;
 use crate::reader::Mesh;
 use crate::sandbox::Export;
@@ -124,4 +125,23 @@ fn glowing_text_is_emissive_with_a_darker_outline_behind_it() {
     let outline = mesh.filter(|quad| quad.tint() == "#660000");
     assert_eq!(outline.quads.len(), 8);
     assert!(letter.material.emission > 0.0 && outline.bounds()[1][2] < letter.center().z);
+}
+
+#[test]
+fn a_colour_has_none_of_a_channel_that_it_leaves_out() {
+    let args = json!({ "text": "'A'", "color": "{'r': 1.0}" });
+    assert_eq!(written("text", args, json!({})).tints(), ["#ff0000"]);
+}
+
+#[test]
+fn letters_that_no_image_has_come_from_unifont() {
+    let line = format!("4F60:{}\n", "FFFF".repeat(16));
+    let provider = json!({ "type": "unihex", "hex_file": "minecraft:font/unifont.zip" });
+    let args = json!({ "text": "'你'", "textScale": 8 });
+    let pack = thing(json!({ "handler": { "generators": { "type": "text", "args": args } } }))
+        .json("assets/minecraft/font/default.json", json!({ "providers": [provider] }))
+        .file("assets/minecraft/font/unifont.zip", Files::default().with("unifont.hex", line).zip());
+    let mesh = draw([pack]);
+    let [low, high] = pixel_bounds(&mesh);
+    assert_eq!(([high[0] - low[0], high[1] - low[1]], mesh.only().middle_texel()), ([8.0, 8.0], WHITE));
 }

@@ -13,7 +13,7 @@ fn people_get_the_place_and_a_count_and_programs_get_json() {
     let run = sandbox.run("check 'my pack.zip' --assets none -q");
     run.fails(1, "error[bad-model]: ")
         .says("--> my pack.zip/assets/demo/models/block/gear.json:2:13 at parent");
-    assert_eq!(run.says("3 files against the assets none: 1 error, 0 warnings").stdout, "");
+    assert_eq!(run.says("4 files against the assets none: 1 error, 0 warnings").stdout, "");
 
     let mut outcome = sandbox.run("check 'my pack.zip' --assets none --json").fails(1, "1 error").json();
     assert!(run.stderr.contains(outcome["findings"][0]["message"].take().as_str().unwrap()));
@@ -23,7 +23,7 @@ fn people_get_the_place_and_a_count_and_programs_get_json() {
     });
     assert_eq!(
         outcome,
-        json!({ "version": 1, "assets": "none", "files": 3, "errors": 1, "warnings": 0, "findings": [finding] })
+        json!({ "version": 1, "assets": "none", "files": 4, "errors": 1, "warnings": 0, "findings": [finding] })
     );
 }
 

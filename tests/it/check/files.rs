@@ -149,7 +149,7 @@ fn every_branch_of_an_item_is_followed() {
 #[test]
 fn metadata_is_applied_to_its_image() {
     let pack = gear().metadata("demo:block/gear", json!({ "animation": { "frames": [0, 7] } }));
-    assert_finds(pack, &["error bad-metadata block/gear.png.mcmeta"], "7");
+    assert_finds(pack, &["warning bad-metadata block/gear.png.mcmeta"], "7");
     let pack = gear().texture("demo:block/lamp", image::solid(image::RED));
     let overlay = json!({ "overlay": { "texture": "demo:block/gone" } });
     assert_finds(
@@ -173,4 +173,32 @@ fn what_the_game_would_ignore_or_refuse_in_a_model_is_doubted() {
     assert_finds(pack, &["warning misspelling block/gear.json"], "`down`");
     let turned = json!({ "variants": { "": { "model": "demo:block/gear", "y": 45 } } });
     assert_finds(gear().blockstate("demo:gear", turned), &["warning bad-model blockstates/gear.json"], "90°");
+}
+
+#[test]
+fn what_the_game_would_refuse_is_a_warning() {
+    let unlisted = Pack::new().cube("demo:gear", image::solid(image::RED));
+    assert_finds(unlisted, &["warning bad-pack pack/pack.mcmeta"], "will not list");
+    let commented =
+        gear().file("assets/demo/models/block/cog.json", "{ // a note\n\"parent\": \"demo:block/gear\" }");
+    assert_finds(commented, &["warning loose-json block/cog.json"], "cog.json:1");
+}
+
+#[test]
+fn a_texture_whose_name_is_a_slip_or_an_old_one_is_told_its_name() {
+    for (given, meant) in
+        [("block/stoen", "stone"), ("blocks/stone", "stone"), ("block/planks_oak", "oak_planks")]
+    {
+        let sandbox = Sandbox::with("pack", listed().texture(given, image::solid(image::RED)));
+        let run = sandbox.run("check pack --assets starter --strict");
+        run.fails(1, &format!("did you mean minecraft:block/{meant}?"));
+    }
+}
+
+#[test]
+fn files_with_one_cause_are_shown_together() {
+    let orphan =
+        |pack: Pack, index| pack.block(&format!("demo:b{index}"), json!({ "parent": "demo:block/gone" }));
+    let run = Sandbox::with("pack", (0..20).fold(gear(), orphan)).run("check pack --assets none");
+    assert_eq!(run.fails(1, "and 19 other places").stderr.matches("error[").count(), 1, "{}", run.stderr);
 }

@@ -28,6 +28,6 @@ fn textures_loop_in_the_games_number_of_ticks() {
             "{texture}"
         );
         sandbox.export(&line).clean();
-        assert_eq!(Gltf::open(&sandbox.path("out.glb")).seconds(), seconds.min(60.0) as f32, "{texture}");
+        assert_eq!(Gltf::open(&sandbox.path("out.glb")).seconds(), seconds as f32, "{texture}");
     }
 }

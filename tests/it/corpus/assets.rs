@@ -85,7 +85,7 @@ fn biomes_have_the_games_colours() {
     let blocks = "--block grass_block --block oak_leaves --block leaf_litter --block water";
     for (biome, colors) in table {
         let tops = Sandbox::new()
-            .export(&format!("{blocks} {} --biome {biome}", vanilla("26.2")))
+            .export(&format!("{blocks} {} --biome {biome} --biome-blend 0", vanilla("26.2")))
             .clean()
             .facing(Vec3::Y);
         for (color, x) in colors.split(' ').zip([0, 2, 4, 6]).filter(|(color, _)| *color != "-") {

@@ -6,6 +6,7 @@ mod assets;
 mod check;
 mod composing;
 mod coverage;
+mod game_rules;
 mod inputs;
 mod morered;
 mod worlds;

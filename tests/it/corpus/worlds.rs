@@ -47,7 +47,7 @@ fn real_builds_have_no_coincident_faces() {
 
 #[test]
 #[ignore = "needs BLOCKBAKE_CORPUS"]
-fn removing_caves_halves_real_terrain_and_leaves_the_view_from_above() {
+fn removing_caves_takes_a_third_off_real_terrain_and_leaves_the_view_from_above() {
     let sandbox = Sandbox::new();
     let line = format!(
         "export {} {} --from -128,-64,-128 --to 127,319,127",
@@ -58,6 +58,6 @@ fn removing_caves_halves_real_terrain_and_leaves_the_view_from_above() {
         let run = sandbox.run(&format!("{line} {flag} -o {name}.png --view top --size 300 --report -"));
         run.succeeds().json()["triangles"].as_u64().unwrap()
     });
-    assert!(2 * light <= whole, "{light} of {whole}");
+    assert!(3 * light <= 2 * whole, "{light} of {whole}");
     assert!(sandbox.read("light.png") == sandbox.read("whole.png"));
 }

@@ -271,3 +271,11 @@ fn tint_indices_turn_with_the_model_in_both_spellings() {
         }
     }
 }
+
+#[test]
+fn a_wire_that_is_given_no_transform_has_the_identity() {
+    let list = [Era::Classic.wire(place(0), "down=true", &[16, 0, 20, 28, 29, 31])];
+    for mesh in exports(probes(Era::Classic, &["red_alloy_wire"]), list) {
+        assert_eq!(color_of(&mesh, 0, 3), "#BF0000");
+    }
+}
