@@ -9,15 +9,15 @@ use crate::edit::{Context, Matcher};
 use crate::expr::{Expr, Fuel, Linker, Machine};
 use crate::game::{BlockPattern, BlockPos, BlockState, Bounds, Compound, Filter, Id, Registry};
 use crate::input::{Input, List};
-use crate::model::Models;
+use crate::export::LoadedPacks;
 use crate::pack::{Assets, Stack};
 use crate::scene::{Chunk, Layer, Status};
 use crate::script::{self, Environment, Subject};
 use crate::texture::{Playback, Skins};
 
-static MODELS: LazyLock<Models> = LazyLock::new(|| {
+static PACKS: LazyLock<LoadedPacks> = LazyLock::new(|| {
     let stack = Stack::open(&Assets::None, &[]).unwrap();
-    Models::new(stack, Arc::new(Registry::new()), Skins::default(), Playback::default())
+    LoadedPacks::new(stack, Arc::new(Registry::new()), Skins::default(), Playback::default())
 });
 
 /// Parses, links and runs an expression, and spells out its value or its error.
@@ -25,7 +25,7 @@ pub fn expression(text: &str) {
     let data = Compound::parse_snbt("{a: 1, b: [1.5, 'é', {c: []}]}").unwrap();
     let subject = Subject::block(BlockState::parse("demo:thing[lit=true,age=3]").unwrap(), Some(data.into()));
     let fuel = Fuel::with_steps(20_000);
-    let host = Environment { subject: Rc::new(subject), place: None, resources: &*MODELS, fuel: &fuel };
+    let host = Environment { subject: Rc::new(subject), place: None, resources: &*PACKS.models, fuel: &fuel };
     let evaluate = || {
         let mut linker = Linker::new(script::NAMES, []);
         let code = linker.link(&Expr::parse(text, "input")?);

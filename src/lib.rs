@@ -29,6 +29,7 @@ mod fetch;
 mod file;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod fluid;
 mod game;
 mod input;
 mod inspect;
@@ -38,6 +39,7 @@ mod mesh;
 mod model;
 mod output;
 mod pack;
+mod resources;
 mod scene;
 mod script;
 mod texture;

@@ -13,7 +13,7 @@ pub(crate) use findings::{Finding, Severity, by_cause};
 use crate::diagnostics::{Code, Fault, Result, Warning};
 use crate::export::Allowance;
 use crate::game::{Id, Registry};
-use crate::model::{Evidence, Models};
+use crate::model::Evidence;
 use crate::pack::{Assets, AssetsHint, HOW_TO_SUPPLY_ASSETS, Stack};
 use crate::texture::{Playback, Skins};
 
@@ -50,7 +50,7 @@ pub(crate) fn check(request: &Request) -> Result<Outcome> {
         Result::<_>::Ok((
             height,
             absent_mods,
-            Models::new(stack, Arc::new(Registry::new()), Skins::default(), playback),
+            crate::export::LoadedPacks::new(stack, Arc::new(Registry::new()), Skins::default(), playback),
         ))
     };
     let (mut level, _, mut lower) = open(0)?;
@@ -58,8 +58,8 @@ pub(crate) fn check(request: &Request) -> Result<Outcome> {
     for (index, pack) in request.packs.iter().enumerate() {
         let (height, mut absent, models) = open(index + 1)?;
         absent.extend((assets == Assets::NotFound).then_some("minecraft"));
-        let (names, mut evidence) = models.audit(level);
-        models.stack.check_memory()?;
+        let (names, mut evidence) = models.models.audit(level);
+        models.resources.stack.check_memory()?;
         let new = models.warnings.iter().filter(|warning| !lower.warnings.iter().any(|old| old == *warning));
         evidence.extend(new.map(|warning| Evidence::new(warning.clone(), pack.display().to_string())));
         evidence.retain(|Evidence { warning, .. }| {
@@ -79,7 +79,7 @@ pub(crate) fn check(request: &Request) -> Result<Outcome> {
     findings.dedup();
     let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count() as u64;
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
-    Ok(Outcome { version: 1, assets: lower.pack_names().0, files, errors, warnings, findings })
+    Ok(Outcome { version: 1, assets: lower.resources.stack.assets_name(), files, errors, warnings, findings })
 }
 
 /// Whether `warning` says that something of `namespace` is in no pack.

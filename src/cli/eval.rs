@@ -10,7 +10,7 @@ use super::console::{Console, answer};
 use crate::diagnostics::{Code, ErrorKind, Fault, Result, printable};
 use crate::expr::{Expr, Fuel, Linker, Machine, Snapshot};
 use crate::game::{BlockState, Compound, Id, Nbt, Registry};
-use crate::model::Models;
+use crate::export::LoadedPacks;
 use crate::pack::{Assets, Stack};
 use crate::script::{self, Environment, Subject};
 use crate::texture::{Playback, Skins};
@@ -43,14 +43,14 @@ pub(super) struct Eval {
 impl Eval {
     pub(super) fn run(self, console: Console) -> Result<()> {
         let subject = Subject::block(BlockState::new(Id::new(&self.name)), Some(self.state()?.into()));
-        let models = Models::new(
+        let models = LoadedPacks::new(
             Stack::open(&Assets::None, &[])?,
             Arc::new(Registry::new()),
             Skins::default(),
             Playback::default(),
         );
         let fuel = Fuel::full();
-        let host = Environment { subject: Rc::new(subject), place: None, resources: &models, fuel: &fuel };
+        let host = Environment { subject: Rc::new(subject), place: None, resources: &*models.models, fuel: &fuel };
         let evaluate = || {
             let mut linker = Linker::new(script::NAMES, []);
             let code = linker.link(&Expr::parse(&*self.expression, "the expression")?);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::Fluids;
+use crate::fluid::Fluids;
 use crate::diagnostics::{Code, Fault, Warnings, suggestion};
 use crate::game::{BlockPattern, BlockState, Bounds, Id, Name, Orientation, Registry, StateId, vanilla};
 use crate::memo::DenseMemo;

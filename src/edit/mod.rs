@@ -5,7 +5,6 @@ mod caves;
 mod cells;
 mod context;
 mod flow;
-mod fluid;
 mod gate;
 mod mask;
 mod matcher;
@@ -15,9 +14,8 @@ mod plan;
 mod pose;
 
 pub(crate) use assemble::Assembly;
-pub(crate) use caves::{Caveless, Strata};
+pub(crate) use caves::{Caveless, CaveRules};
 pub(crate) use context::Context;
 pub(crate) use flow::{Flow, Flowed};
-pub(crate) use fluid::{FluidCell, Fluids, Slope};
 pub(crate) use mask::Masked;
 pub(crate) use matcher::Matcher;

@@ -7,7 +7,6 @@ use crate::compose::Composition;
 use crate::diagnostics::{Code, Fault, Result};
 use crate::edit::{Caveless, Flow, Flowed, Masked, Matcher};
 use crate::game::{Bounds, Filter};
-use crate::model::Models;
 use crate::output::Format;
 use crate::texture::TICKS_PER_SECOND;
 
@@ -18,15 +17,15 @@ impl Composition {
         options: &Options,
         format: Format,
         asked: Option<Bounds>,
-        models: &Models,
+        models: &super::LoadedPacks,
     ) -> Result<Vec<Matcher>> {
         let selection = Point::between(options.select_from, options.select_to)?.or(asked);
-        let blockstates = Arc::clone(&models.blockstates);
+        let blockstates = Arc::clone(&models.models.blockstates);
         let add_defaults = Box::new(move |state| blockstates.complete_for_turning(state));
-        self.context.complete(&models.fluids, selection.unwrap_or(Bounds::EVERYWHERE), add_defaults);
+        self.context.complete(&models.resources.fluids, selection.unwrap_or(Bounds::EVERYWHERE), add_defaults);
         self.scene.ceiling = asked.unwrap_or(Bounds::EVERYWHERE).max.y;
         if options.remove_caves {
-            let (strata, ceiling) = (Arc::clone(&models.strata), self.scene.ceiling);
+            let (strata, ceiling) = (Arc::clone(&models.caves), self.scene.ceiling);
             self.scene.cover(|below| Caveless { below, strata, ceiling });
         }
         if options.flow.is_some() || options.record_flow {
@@ -41,8 +40,8 @@ impl Composition {
             self.scene.cover(|below| Masked { below, masks, exclusions });
         }
         let separate = compile(&options.separate, "--separate");
-        let entities = || if separate.is_empty() { Vec::new() } else { models.entity_names() };
-        self.context.check_names(|| [models.block_names(), entities()].concat(), &mut self.warnings);
+        let entities = || if separate.is_empty() { Vec::new() } else { models.models.entity_names() };
+        self.context.check_names(|| [models.models.block_names(), entities()].concat(), &mut self.warnings);
         Ok(separate)
     }
 
@@ -50,7 +49,7 @@ impl Composition {
         &mut self,
         options: &Options,
         asked: Option<Bounds>,
-        models: &Models,
+        models: &super::LoadedPacks,
         still_at: Option<f64>,
     ) -> Result<()> {
         let placed = self.scene.placed.filter(|_| self.world.is_none());
@@ -61,9 +60,9 @@ impl Composition {
             }
             _ => asked.or(placed).unwrap_or(Bounds::EVERYWHERE),
         };
-        let flow = Flow::new(&self.scene.layers, area, self.world.is_some(), &models.fluids)?;
+        let flow = Flow::new(&self.scene.layers, area, self.world.is_some(), &models.resources.fluids)?;
         if flow.is_dry() {
-            let fault = Fault::new(if models.fluids.names().is_empty() {
+            let fault = Fault::new(if models.resources.fluids.names().is_empty() {
                 "there is no custom fluid to flow; a pack declares one in builtins/<ns>/fluids"
             } else {
                 "there is no custom fluid to flow in the box"

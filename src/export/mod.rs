@@ -4,6 +4,7 @@ mod draft;
 mod dress;
 mod locate;
 mod options;
+mod packs;
 mod parts;
 mod report;
 mod settings;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 pub(crate) use draft::Draft;
 pub(crate) use locate::{locate_input, locate_pack};
 pub use options::Options;
+pub(crate) use packs::LoadedPacks;
 pub use report::{Report, WrittenFile};
 pub use values::{
     Allowance, Animation, Around, Color, Heights, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants,
@@ -87,7 +89,7 @@ impl<'a> Job<'a> {
     pub(crate) fn dependencies(&self, workshop: &Workshop) -> Result<Vec<Dependency>> {
         let assets = workshop.assets(self.options, &self.hint)?;
         let bakery = workshop.bakery(&assets, self.options, self.options.check()?)?;
-        Ok([self.log.dependencies(), bakery.models.stack.log.dependencies()].concat())
+        Ok([self.log.dependencies(), bakery.resources.stack.log.dependencies()].concat())
     }
 
     /// Does all but put the files in place.
@@ -107,14 +109,14 @@ impl<'a> Job<'a> {
 
         let assets = workshop.assets(options, &self.hint)?;
         let bakery = workshop.bakery(&assets, options, format)?;
-        (self.report.assets, self.report.packs) = bakery.models.pack_names();
-        let separate = composition.dress(options, format, asked, &bakery.models)?;
+        (self.report.assets, self.report.packs) = (bakery.resources.stack.assets_name(), bakery.resources.stack.pack_names());
+        let separate = composition.dress(options, format, asked, &bakery.packs)?;
 
         let (scene, mut area) = (&composition.scene, asked.unwrap_or(Bounds::EVERYWHERE));
         if let Some((_, dimension)) =
             composition.world.as_ref().filter(|_| options.shows_only_surface(format, area))
         {
-            self.report.heights = surface::cut_to_surface(scene, dimension, &bakery.models.strata, &mut area);
+            self.report.heights = surface::cut_to_surface(scene, dimension, &bakery.packs.caves, &mut area);
         }
         let chunks = scene.layers.chunks(area);
         let origin = options.origin(&composition, asked, &chunks);
@@ -122,7 +124,7 @@ impl<'a> Job<'a> {
         let extent = composition.extent(&chunks).and_then(|extent| extent.intersection(area)).unwrap_or(area);
         let parts = parts::divide(options, area, chunks);
 
-        let judge = Judge { options, has_no_game: assets == Assets::NotFound, packs: &bakery.models.stack };
+        let judge = Judge { options, has_no_game: assets == Assets::NotFound, packs: &bakery.resources.stack };
         let mesher = |part_area| Mesher {
             scene,
             bakery: &bakery,
@@ -132,7 +134,7 @@ impl<'a> Job<'a> {
         let settings = |part: Option<&_>| options.writing(format, origin, part, extent, self.scale);
         let mut draft = Draft::write(options, parts, mesher, settings, &judge, self.progress)?;
 
-        draft.census.notes.note_all(&bakery.models.warnings);
+        draft.census.notes.note_all(&bakery.packs.warnings);
         draft.census.notes.note_all(&composition.warnings);
         judge.conclude(&draft.census, &composition, asked, &mut self.report)?;
         draft.finish(&mut self.report)?;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use crate::edit::Strata;
+use crate::edit::CaveRules;
 use crate::game::{BlockPos, Bounds, ChunkPos, Id};
 use crate::scene::{Chunk, Layer, Scene};
 
@@ -19,7 +19,7 @@ const NETHER_CUTS: RangeInclusive<i32> = 48..=100;
 pub(super) fn cut_to_surface(
     scene: &Scene,
     dimension: &Id,
-    strata: &Strata,
+    strata: &CaveRules,
     area: &mut Bounds,
 ) -> Option<[i32; 2]> {
     let chunks = scene.layers.chunks(*area);
@@ -33,7 +33,7 @@ pub(super) fn cut_to_surface(
 }
 
 /// `None` unless there is ground everywhere, since islands are to be seen whole.
-fn lowest_ground_and_top(scene: &Scene, strata: &Strata, chunks: &[ChunkPos]) -> Option<(i32, i32)> {
+fn lowest_ground_and_top(scene: &Scene, strata: &CaveRules, chunks: &[ChunkPos]) -> Option<(i32, i32)> {
     let finished = chunks.par_iter().filter_map(|&pos| scene.layers.finished(pos));
     let heights = finished.map(|chunk| (strata.lowest_wide_ground(&chunk), chunk.top()));
     let (ground, top) = heights.reduce_with(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;

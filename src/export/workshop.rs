@@ -11,7 +11,6 @@ use crate::diagnostics::Result;
 use crate::game::Registry;
 use crate::memo::Memo;
 use crate::mesh::Bakery;
-use crate::model::Models;
 use crate::output::{Cleanup, Format};
 use crate::pack::{Assets, AssetsHint, Stack};
 use crate::texture::Skins;
@@ -60,7 +59,7 @@ impl Workshop {
             let stack = Stack::open(assets, &options.packs)?;
             options.skins.iter().for_each(|folder| stack.log.note_folder(folder));
             skins.files().for_each(|file| stack.log.note_file(file));
-            let models = Models::new(stack, Arc::clone(&self.registry), skins, playback);
+            let models = super::LoadedPacks::new(stack, Arc::clone(&self.registry), skins, playback);
             Ok(Arc::new(Bakery::new(options.style(format, models.frame_rate), models)))
         };
         slot.get_or_init(open).clone()

@@ -9,19 +9,19 @@ use super::footprint::Footprint;
 use super::layers;
 use crate::diagnostics::Warnings;
 use crate::game::{BlockPos, Direction};
-use crate::model::{BlockModel, Choice, Culling, Filling, Models, Quad, Timing, Traits, Varies};
+use crate::model::{BlockModel, Weighted, Culling, LiquidLevel, Models, Quad, Timing, BlockRules, Varies};
 use crate::texture::Opacity;
 
 #[derive(Default)]
 pub(super) struct Baked {
-    pub(super) parts: Vec<Choice<Faces>>,
+    pub(super) parts: Vec<Weighted<Faces>>,
     pub(super) is_multipart: bool,
     /// The faces that move, which `parts` leaves out.
     pub(super) figure: Option<Arc<Figure>>,
     /// If the block is animated, even if only a still was wanted.
     pub(super) timing: Option<Timing>,
-    pub(super) traits: Traits,
-    pub(super) liquid: Option<Filling>,
+    pub(super) rules: BlockRules,
+    pub(super) liquid: Option<LiquidLevel>,
     pub(super) sides: [Side; 6],
     pub(super) class: Class,
     /// Whether liquids flow round it.
@@ -36,7 +36,7 @@ pub(super) struct Baked {
 impl Baked {
     /// Where the block at `pos` takes its variant and biome colour from.
     pub(super) fn anchor(&self, pos: BlockPos) -> BlockPos {
-        self.traits.anchor.map_or(pos, |side| pos + side.step())
+        self.rules.anchor.map_or(pos, |side| pos + side.step())
     }
 
     pub(super) fn has_faces(&self) -> bool {
@@ -94,43 +94,43 @@ pub(super) struct Oven<'a> {
 
 impl Oven<'_> {
     pub(super) fn bake(self, model: BlockModel) -> Baked {
-        let BlockModel { shape, mut traits, liquid, varies, mut warnings } = model;
+        let BlockModel { shape, mut rules, liquid, varies, mut warnings } = model;
         let mut parts = shape.parts;
         parts
             .iter_mut()
-            .flat_map(Choice::options_mut)
+            .flat_map(Weighted::variants_mut)
             .for_each(|quads| quads.retain(|quad| self.shows(quad)));
-        parts.retain(|choice| choice.options().any(|quads| !quads.is_empty()));
-        traits.keeps_faces |= shape.timing.is_some();
+        parts.retain(|choice| choice.variants().any(|quads| !quads.is_empty()));
+        rules.keeps_faces |= shape.timing.is_some();
 
         // A block that moves or stands off centre cannot be trusted to cover anything.
-        let is_steady = traits.scatter.is_none() && shape.timing.is_none();
-        let is_seen_through = matches!(traits.culling, Culling::Leaves(_) | Culling::SeeThrough);
+        let is_steady = rules.scatter.is_none() && shape.timing.is_none();
+        let is_seen_through = matches!(rules.culling, Culling::Leaves(_) | Culling::SeeThrough);
         let sides = sides(&parts).map(|side| Side {
             opaque: if is_steady && !is_seen_through { side.opaque } else { Footprint::default() },
             covered: if is_steady { side.covered } else { Footprint::default() },
             ..side
         });
         if shape.timing.is_none() && !self.raw {
-            coincident::draw_back(parts.iter_mut().flat_map(Choice::options_mut).flatten().collect());
+            coincident::draw_back(parts.iter_mut().flat_map(Weighted::variants_mut).flatten().collect());
         }
-        let parts = self.faces(parts, &traits, liquid.is_some(), &mut warnings);
+        let parts = self.faces(parts, &rules, liquid.is_some(), &mut warnings);
         let opaque = sides.iter().all(|side| side.opaque == Footprint::FULL);
         let is_plain = match opaque {
-            true => parts.iter().flat_map(Choice::options).all(|faces| faces.others.is_empty()),
+            true => parts.iter().flat_map(Weighted::variants).all(|faces| faces.others.is_empty()),
             false => liquid.is_some() && parts.is_empty(),
         };
         let is_cube = sides.iter().all(|side| side.covered == Footprint::FULL);
-        let blocks_flow = traits.blocks_flow.unwrap_or(is_cube);
+        let blocks_flow = rules.blocks_flow.unwrap_or(is_cube);
         Baked {
             class: Class { opaque, wet: liquid.is_some(), always: !is_plain },
             blocks_flow,
-            holds_liquid_level: blocks_flow || traits.holds_liquid_level,
+            holds_liquid_level: blocks_flow || rules.holds_liquid_level,
             is_multipart: shape.is_multipart,
             timing: shape.timing,
             figure: None,
             parts,
-            traits,
+            rules,
             liquid,
             sides,
             varies,
@@ -164,14 +164,14 @@ impl Oven<'_> {
     /// Sorts quads by what can hide them.
     fn faces(
         self,
-        mut parts: Vec<Choice<Vec<Quad>>>,
-        traits: &Traits,
+        mut parts: Vec<Weighted<Vec<Quad>>>,
+        rules: &BlockRules,
         is_wet: bool,
         warnings: &mut Warnings,
-    ) -> Vec<Choice<Faces>> {
+    ) -> Vec<Weighted<Faces>> {
         let mut members = Vec::new();
         for (part, choice) in parts.iter_mut().enumerate() {
-            for (option, quads) in choice.options_mut().enumerate() {
+            for (option, quads) in choice.variants_mut().enumerate() {
                 members.extend(quads.drain(..).map(|quad| Member::new(quad, (part, option))));
             }
         }
@@ -179,16 +179,16 @@ impl Oven<'_> {
         for mut member in self.parted(members, warnings) {
             let (quad, (part, option)) = (&member.quad, member.origin);
             // A block that stands off centre leaves its side walls.
-            let wall = Wall::of(quad).filter(|wall| traits.scatter.is_none() || wall.side.axis() == 1);
+            let wall = Wall::of(quad).filter(|wall| rules.scatter.is_none() || wall.side.axis() == 1);
             // A face against an opaque neighbour cannot be seen, whether or not its model says so.
             let unseen = wall.filter(|wall| {
-                wall.is_outer && !quad.material.double_sided && !self.raw && traits.scatter.is_none()
+                wall.is_outer && !quad.material.double_sided && !self.raw && rules.scatter.is_none()
             });
-            let side = quad.cull.or(unseen.map(|wall| wall.side)).filter(|_| !traits.keeps_faces);
+            let side = quad.cull.or(unseen.map(|wall| wall.side)).filter(|_| !rules.keeps_faces);
             if is_wet && member.lift > 0.0 && wall.is_some_and(|wall| !wall.is_outer) {
                 member.lift += GAP; // It would land on the liquid's face.
             }
-            let faces = &mut parts[part].0[option].1;
+            let faces = parts[part].variant_mut(option);
             side.map_or(&mut faces.others, |side| &mut faces.cullable[side as usize])
                 .push(Face::new(member.lifted(), wall));
         }
@@ -196,7 +196,7 @@ impl Oven<'_> {
     }
 }
 
-fn sides(parts: &[Choice<Vec<Quad>>]) -> [Side; 6] {
+fn sides(parts: &[Weighted<Vec<Quad>>]) -> [Side; 6] {
     let combine = |a: [Side; 6], b: [Side; 6], cover: fn(Footprint, Footprint) -> Footprint| {
         Direction::ALL.map(|side| (a[side as usize], b[side as usize])).map(|(a, b)| Side {
             opaque: cover(a.opaque, b.opaque),
@@ -204,8 +204,8 @@ fn sides(parts: &[Choice<Vec<Quad>>]) -> [Side; 6] {
             touched: a.touched.union(b.touched),
         })
     };
-    let of_part = |choice: &Choice<Vec<Quad>>| {
-        choice.options().map(|quads| sides_of(quads)).reduce(|a, b| combine(a, b, Footprint::intersection))
+    let of_part = |choice: &Weighted<Vec<Quad>>| {
+        choice.variants().map(|quads| sides_of(quads)).reduce(|a, b| combine(a, b, Footprint::intersection))
     };
     parts.iter().filter_map(of_part).fold(Default::default(), |a, b| combine(a, b, Footprint::union))
 }

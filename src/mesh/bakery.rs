@@ -7,10 +7,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::bake::{Baked, Class, Oven};
 use super::coincident;
 use super::figure::{self, Figure};
-use crate::edit::FluidCell;
+use crate::fluid::FluidCell;
 use crate::game::{BlockPos, BlockState, Compound, StateId};
 use crate::memo::{DenseMemo, Memo};
-use crate::model::{BlockModel, Choice, EntityModel, FluidLook, Models, Quad, Timing, Varies};
+use crate::model::{BlockModel, Weighted, EntityModel, FluidLook, Models, Quad, Timing, Varies};
 use crate::scene::{Data, Entity, Scene};
 use crate::script::Place;
 
@@ -50,7 +50,9 @@ impl Style {
 
 /// Bakes each state when it is first met.
 pub(crate) struct Bakery {
-    pub(crate) models: Models,
+    pub(crate) models: Arc<Models>,
+    pub(crate) resources: Arc<crate::resources::PackResources>,
+    pub(crate) packs: crate::export::LoadedPacks,
     pub(super) style: Style,
     states: DenseMemo<Baked>,
     /// Animated blocks by state and data, as sampling one takes a hundred times as long as a still.
@@ -63,9 +65,9 @@ pub(crate) struct Bakery {
 }
 
 impl Bakery {
-    pub(crate) fn new(style: Style, models: Models) -> Self {
+    pub(crate) fn new(style: Style, packs: crate::export::LoadedPacks) -> Self {
         Self {
-            models,
+            models: Arc::clone(&packs.models), resources: Arc::clone(&packs.resources), packs,
             style,
             states: DenseMemo::default(),
             animated: Memo::default(),
@@ -85,8 +87,8 @@ impl Bakery {
     /// Serves every block of the state, unless its [`Baked::varies`] says otherwise.
     pub(super) fn state(&self, id: StateId) -> &Baked {
         self.states.get(id.index(), || {
-            let state = self.models.registry.state(id);
-            match self.models.fluids.cell(id) {
+            let state = self.resources.registry.state(id);
+            match self.resources.fluids.cell(id) {
                 Some(cell) => self.oven().bake(self.models.fluid(state, cell, FluidLook::alone(cell), false)),
                 None if state.is_air() => Baked::default(),
                 None => self.bake(state, None, None),
@@ -96,13 +98,13 @@ impl Bakery {
 
     /// A cell of custom fluid, whose neighbours give it `look`.
     pub(super) fn fluid(&self, id: StateId, cell: &FluidCell, look: FluidLook) -> Arc<Baked> {
-        let model = || self.models.fluid(self.models.registry.state(id), cell, look, false);
+        let model = || self.models.fluid(self.resources.registry.state(id), cell, look, false);
         self.fluids.get(&(id, look), || Arc::new(self.oven().bake(model())))
     }
 
     /// One block, for itself.
     pub(super) fn block(&self, id: StateId, data: Option<Data>, place: Place) -> Arc<Baked> {
-        let (state, shared) = (self.models.registry.state(id), self.state(id));
+        let (state, shared) = (self.resources.registry.state(id), self.state(id));
         let Some(data) =
             data.as_ref().filter(|_| shared.timing.is_some() && shared.varies == Varies::WithData)
         else {
@@ -155,12 +157,12 @@ impl Bakery {
         at: impl Fn(f64) -> BlockModel,
     ) -> Baked {
         // Only an ordinary model has variants, and it does not move.
-        let has_variants = |part: &Choice<Vec<Quad>>| part.0.len() > 1;
-        let quads = |parts: Vec<Choice<Vec<Quad>>>| {
+        let has_variants = |part: &Weighted<Vec<Quad>>| part.has_choice();
+        let quads = |parts: Vec<Weighted<Vec<Quad>>>| {
             parts
                 .into_iter()
                 .filter(|part| !has_variants(part))
-                .flat_map(|mut part| part.0.swap_remove(0).1)
+                .flat_map(Weighted::into_first)
                 .filter(Quad::is_drawable)
                 .collect::<Vec<_>>()
         };
@@ -182,7 +184,7 @@ impl Bakery {
         let warnings = std::cell::RefCell::new(&mut whole.warnings);
         let finish = |quads| self.oven().loose(quads, &mut warnings.borrow_mut());
         let (still, figure) = Figure::analyze(state.name.to_string(), &times, &samples, &finish);
-        whole.shape.parts.push(Choice::only(still));
+        whole.shape.parts.push(Weighted::only(still));
         let mut baked = self.oven().bake(whole);
         baked.class.always |= figure.is_some();
         Baked { figure: figure.map(Arc::new), ..baked }

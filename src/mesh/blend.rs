@@ -97,8 +97,8 @@ impl<'a> Blender<'a> {
         *self.cells.entry((cell, kind)).or_insert_with(|| {
             let Mesher { scene, bakery, .. } = self.mesher;
             let biome = scene.stored_biome(self.surround.get(ChunkPos::of(cell * 4))?, cell * 4);
-            self.notes.note_all(&bakery.models.biome_colors.palette(biome).warnings);
-            Some(bakery.models.biome_colors.color(biome, kind))
+            self.notes.note_all(&bakery.resources.biome_colors.palette(biome).warnings);
+            Some(bakery.resources.biome_colors.color(biome, kind))
         })
     }
 }

@@ -12,7 +12,7 @@ use super::neighbourhood::{Neighbourhood, Surround};
 use super::section::Painter;
 use super::tile::{Census, Piece};
 use crate::diagnostics::Result;
-use crate::edit::FluidCell;
+use crate::fluid::FluidCell;
 use crate::game::{BlockPos, Bounds, ChunkPos, SectionPos, StateId};
 use crate::model::Varies;
 use crate::scene::{Layer, Status, damage_warning};
@@ -88,7 +88,7 @@ impl Mesher<'_> {
             let cell = pos - section.corner();
             let block = Some(cells.get(cell)).filter(|block| block.has_faces())?;
             if section.bounds().contains(pos) && self.settings.area.contains(pos) {
-                let state = self.bakery.models.registry.state(surround.state(pos)?);
+                let state = self.bakery.resources.registry.state(surround.state(pos)?);
                 painter.cast.add_block(block, state, pos, &mut painter.blender);
             }
             Some((cell, block.remainder()))
@@ -113,7 +113,7 @@ impl Mesher<'_> {
         let bake = |pos: BlockPos| {
             let varies = Some(cells.get(pos - corner).varies).filter(|&varies| varies != Varies::Never)?;
             let chunk = surround.get(ChunkPos::of(pos))?;
-            if let Some(cell) = self.bakery.models.fluids.cell(chunk.state(pos)) {
+            if let Some(cell) = self.bakery.resources.fluids.cell(chunk.state(pos)) {
                 return Some((pos - corner, self.fluid(pos, cell, surround)?));
             }
             let data = chunk.block_entities.get(&pos).cloned();

@@ -99,7 +99,7 @@ impl<'a> Cast<'a> {
         let figure = self.figures.entry((state.name.clone(), looks.collect())).or_insert_with(make);
         let Some(figure) = figure.clone() else { return };
         let instance = self.add(figure, [pos, anchor], blender);
-        let scatter = block.traits.scatter.filter(|_| settings.vary);
+        let scatter = block.rules.scatter.filter(|_| settings.vary);
         instance.shift = PIVOT + scatter.map_or(Vec3::ZERO, |scatter| scatter.at(anchor));
         instance.phase = block.timing.map_or(0.0, |timing| bakery.style.phase(timing, pos));
         instance.identity = Some(Identity { state: state.clone(), pos: pos.as_dvec3(), number: 1 });
@@ -138,7 +138,7 @@ impl Mesher<'_> {
 
     /// To a filter, an entity is a block of its name that has no properties and no neighbours.
     pub(super) fn is_separate_entity(&self, id: &Id) -> bool {
-        let state = || self.bakery.models.registry.state_id(BlockState::new(id.clone()));
+        let state = || self.bakery.resources.registry.state_id(BlockState::new(id.clone()));
         self.separate.iter().any(|matcher| matcher.of_state(state()) == Some(true))
     }
 }

@@ -92,7 +92,7 @@ impl Recorder<'_> {
         };
         let (models, state) = (&bakery.models, state_at(IVec3::ZERO));
         let Some((cell, look)) =
-            models.fluids.cell(state).zip(models.fluid_look(|step| Some(state_at(step))))
+            bakery.resources.fluids.cell(state).zip(models.fluid_look(|step| Some(state_at(step))))
         else {
             return Vec::new();
         };
@@ -103,14 +103,14 @@ impl Recorder<'_> {
             let ground = self.surround.state(at).filter(|_| is_ground).map(|state| bakery.state(state));
             let wall = ground.map(|block| block.sides[side.opposite() as usize]).unwrap_or_default();
             let is_rival =
-                models.fluids.cell(state_at(side.step())).is_some_and(|other| other.kind != cell.kind);
+                bakery.resources.fluids.cell(state_at(side.step())).is_some_and(|other| other.kind != cell.kind);
             let touches = !bakery.style.raw && (is_rival || !wall.touched.is_empty());
             (wall.opaque != Footprint::FULL).then_some(if touches { GAP } else { 0.0 })
         });
         let quads = self.looks.entry((state, look)).or_insert_with(|| {
-            let mut model = models.fluid(models.registry.state(state), cell, look, true);
+            let mut model = models.fluid(bakery.resources.registry.state(state), cell, look, true);
             self.warnings.note_all(&model.warnings);
-            bakery.oven().loose(model.shape.parts.swap_remove(0).0.swap_remove(0).1, self.warnings)
+            bakery.oven().loose(model.shape.parts.swap_remove(0).into_first(), self.warnings)
         });
         let place = |quad: &Quad| {
             let inset = quad.cull.map_or(Some(0.0), |side| insets[side as usize])?;

@@ -18,7 +18,7 @@ use super::neighbourhood::{Neighbourhood, Surround};
 use super::tile::Census;
 use crate::game::random::{self, Scatter};
 use crate::game::{BlockPos, Bounds, Direction, SectionPos, Srgb};
-use crate::model::{Culling, EntityModel, Filling, Liquid, LiquidFace, Surroundings};
+use crate::model::{Culling, EntityModel, LiquidLevel, Liquid, LiquidFace, Surroundings};
 
 pub(super) struct Painter<'a> {
     mesher: &'a Mesher<'a>,
@@ -127,12 +127,12 @@ impl<'a> Painter<'a> {
     fn block(&mut self, site: Site, open_sides: u32) {
         let (block, vary) = (site.block, self.mesher.settings.vary);
         let shift = block
-            .traits
+            .rules
             .scatter
             .filter(|_| vary)
             .map(|scatter| site.shift(scatter, self.mesher.bakery.style.raw));
         if let Some((figure, timing)) = block.figure.as_ref().zip(block.timing) {
-            let pos = site.pos - block.traits.anchor.map_or(IVec3::ZERO, Direction::step);
+            let pos = site.pos - block.rules.anchor.map_or(IVec3::ZERO, Direction::step);
             let instance = self.cast.add(Arc::clone(figure), [pos, site.pos], &mut self.blender);
             instance.shift = shift.unwrap_or_default();
             instance.phase = self.mesher.bakery.style.phase(timing, pos);
@@ -161,7 +161,7 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn liquid(&mut self, site: Site, filling: &Filling) {
+    fn liquid(&mut self, site: Site, filling: &LiquidLevel) {
         let mut heights = None;
         for side in Direction::ALL {
             let neighbour = site.neighbour(side);
@@ -177,7 +177,7 @@ impl<'a> Painter<'a> {
             let flow = if side == Direction::Up { site.flow() } else { Vec2::ZERO };
             let faces = self.liquid_faces(
                 &filling.liquid,
-                LiquidFace { side, heights, flow, against_overlay: neighbour.traits.shows_liquid_overlay },
+                LiquidFace { side, heights, flow, against_overlay: neighbour.rules.shows_liquid_overlay },
             );
             faces.iter().for_each(|face| self.show(site, face, Contact::None, None));
         }
@@ -234,8 +234,8 @@ impl Site<'_> {
         let (own, theirs) = (&self.block.sides[side as usize], &neighbour.sides[side.opposite() as usize]);
         let wall = face.wall.as_ref().filter(|wall| wall.side == side && !wall.touched.is_empty());
         let needed = wall.map_or(Footprint::FULL, |wall| wall.touched);
-        let is_kin = self.block.traits.culling == neighbour.traits.culling;
-        match self.block.traits.culling {
+        let is_kin = self.block.rules.culling == neighbour.rules.culling;
+        match self.block.rules.culling {
             _ if theirs.opaque.covers(needed) => None,
             Culling::OwnKind(_) | Culling::SeeThrough if is_kin && theirs.covered.covers(needed) => None,
             Culling::Leaves(_)
@@ -266,7 +266,7 @@ impl Site<'_> {
             let apart = |theirs: Scatter| theirs.at(self.pos + step) - own;
             self.cells
                 .get(self.cell + step)
-                .traits
+                .rules
                 .scatter
                 .map(apart)
                 .is_some_and(|apart| apart.cross(step.as_vec3()).y.abs() < GAP)

@@ -6,7 +6,7 @@ use glam::Vec2;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::job::Job;
-use super::{Choice, LiquidFace, Models, Quad};
+use super::{Weighted, LiquidFace, Models, Quad};
 use crate::diagnostics::Warnings;
 use crate::expr::Fuel;
 use crate::game::{BiomeId, BlockPos, BlockState, Compound, Direction, Id};
@@ -18,7 +18,7 @@ impl Models {
         let mut quads = Vec::new();
         for (pos, half) in self.whole(state) {
             let model = self.block(&half, None, Some(Place { scene: &Scene::empty(), pos }), 0.0);
-            quads.extend(model.shape.parts.iter().flat_map(Choice::options).flatten().cloned());
+            quads.extend(model.shape.parts.iter().flat_map(Weighted::variants).flatten().cloned());
             if let Some(filling) = model.liquid.filter(|_| model.shape.parts.is_empty()) {
                 let face =
                     |side| LiquidFace { side, heights: [1.0; 4], flow: Vec2::ZERO, against_overlay: false };

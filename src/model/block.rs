@@ -7,7 +7,7 @@ use super::blockstate::Variant;
 use super::builtin::{self, Builtin, Mode, Timing};
 use super::java::TextureVariable;
 use super::job::{self, Job};
-use super::{Choice, Culling, Filling, FluidLook, Models, Quad, Traits, Varies};
+use super::{Weighted, WeightedVariant, Culling, LiquidLevel, FluidLook, Models, Quad, BlockRules, Varies};
 use crate::diagnostics::{Code, Fault, Warnings, suggestion};
 use crate::expr::{Fuel, Value};
 use crate::game::{BlockState, ChunkPos, Direction, Id, random, vanilla};
@@ -24,8 +24,8 @@ const ALPHA_FROM_PIXELS_SINCE: i32 = 4786;
 
 pub(crate) struct BlockModel {
     pub(crate) shape: Shape,
-    pub(crate) traits: Traits,
-    pub(crate) liquid: Option<Filling>,
+    pub(crate) rules: BlockRules,
+    pub(crate) liquid: Option<LiquidLevel>,
     /// What more than the state it would take to draw each block right.
     pub(crate) varies: Varies,
     pub(crate) warnings: Warnings,
@@ -34,7 +34,7 @@ pub(crate) struct BlockModel {
 #[derive(Default)]
 pub(crate) struct Shape {
     /// One option of each of these is drawn.
-    pub(crate) parts: Vec<Choice<Vec<Quad>>>,
+    pub(crate) parts: Vec<Weighted<Vec<Quad>>>,
     pub(crate) is_multipart: bool,
     /// That of the longest of its builtins that move.
     pub(crate) timing: Option<Timing>,
@@ -42,7 +42,7 @@ pub(crate) struct Shape {
 
 impl Shape {
     fn quads_mut(&mut self) -> impl Iterator<Item = &mut Quad> {
-        self.parts.iter_mut().flat_map(Choice::options_mut).flatten()
+        self.parts.iter_mut().flat_map(Weighted::variants_mut).flatten()
     }
 }
 
@@ -109,12 +109,12 @@ impl Models {
         let shape = job.block(&subject, &traits);
         let liquid = job.filling(state);
         let varies = job.varies.max(if subject.wanted_data() { Varies::WithData } else { Varies::Never });
-        BlockModel { shape, traits, liquid, varies, warnings: job.warnings }
+        BlockModel { shape, rules: traits, liquid, varies, warnings: job.warnings }
     }
 }
 
 impl Job<'_> {
-    pub(super) fn block(&mut self, subject: &Subject, traits: &Traits) -> Shape {
+    pub(super) fn block(&mut self, subject: &Subject, traits: &BlockRules) -> Shape {
         let (models, state) = (self.models, subject.state());
         if state.is_air() || models.traits.is_invisible(state) {
             return Shape::default();
@@ -151,7 +151,7 @@ impl Job<'_> {
             let mut quads = self.builtin(script, builtin, subject, Value::Null);
             builtin::infer_culling(&mut quads, traits);
             self.finish_block(subject, Some(builtin), quads.iter_mut().collect());
-            shape.parts.push(Choice::only(quads));
+            shape.parts.push(Weighted::only(quads));
             let timings =
                 [shape.timing, builtin.timing.and_then(|timing| models.traits.timing(state, timing))];
             shape.timing = timings.into_iter().flatten().max_by(|a, b| a.seconds.total_cmp(&b.seconds));
@@ -159,7 +159,7 @@ impl Job<'_> {
         shape
             .parts
             .iter_mut()
-            .flat_map(Choice::options_mut)
+            .flat_map(Weighted::variants_mut)
             .for_each(|quads| quads.retain(|quad| !models.traits.bans(quad)));
         shape
     }
@@ -186,22 +186,22 @@ impl Job<'_> {
             self.warnings.note(models.unknown(state).warning(Code::UnknownBlock, &state.name));
         }
         let Some(selection) = models.blockstates.select(state, &files, &mut self.warnings) else {
-            return Shape { parts: vec![Choice::only(models.placeholder_cube())], ..Shape::default() };
+            return Shape { parts: vec![Weighted::only(models.placeholder_cube())], ..Shape::default() };
         };
         let mut faces = 0;
         let mut choice = |variants: &Vec<Variant>| {
             let option = |variant: &Variant| {
                 let quads = self.variant(variant, subject);
                 faces += quads.len();
-                (faces <= MAX_FACES).then(|| (variant.weight(), quads))
+                (faces <= MAX_FACES).then(|| WeightedVariant { weight: variant.weight(), value: quads })
             };
-            variants.iter().map(option).collect::<Option<_>>().map(Choice)
+            variants.iter().map(option).collect::<Option<_>>().map(Weighted::new)
         };
         let Some(parts) = selection.parts.iter().map(&mut choice).collect() else {
             let fault =
                 files[0].fault(format!("the variants of one state may have {MAX_FACES} faces at most"));
             self.warnings.note(fault.warning(Code::BadModel, &state.name));
-            return Shape { parts: vec![Choice::only(models.placeholder_cube())], ..Shape::default() };
+            return Shape { parts: vec![Weighted::only(models.placeholder_cube())], ..Shape::default() };
         };
         let (bytes, state_hash) =
             (Quad::memory_beyond_usual(faces), rustc_hash::FxBuildHasher.hash_one(state));
@@ -213,7 +213,7 @@ impl Job<'_> {
 
     /// A block drawn inside another model. One that is `elsewhere` has the biome colours of there.
     pub(super) fn inner_block(&mut self, subject: &Subject, elsewhere: bool) -> Vec<Quad> {
-        let shape = self.block(subject, &Traits::default());
+        let shape = self.block(subject, &BlockRules::default());
         let seed = job::block_of(subject)
             .map(random::seed)
             .map(|seed| if shape.is_multipart { random::multipart_seed(seed) } else { seed });

@@ -6,9 +6,9 @@ use glam::{IVec3, Vec3};
 
 use super::block::Shape;
 use super::job::Job;
-use super::{BlockModel, Choice, Culling, Models, Quad, Traits, Varies, cuboid};
+use super::{BlockModel, Weighted, Culling, Models, Quad, BlockRules, Varies, cuboid};
 use crate::diagnostics::Code;
-use crate::edit::{FluidCell, Slope};
+use crate::fluid::{FluidCell, Slope};
 use crate::expr::Fuel;
 use crate::game::{BlockState, Direction, StateId};
 use crate::script::Subject;
@@ -160,8 +160,8 @@ impl Models {
         let fuel = Fuel::full();
         let mut job = Job::new(self, None, &fuel);
         let shape = job.fluid(state, cell, look, exposed_only);
-        let traits = Traits { culling: Culling::OwnKind(cell.kind), ..Traits::default() };
-        BlockModel { shape, traits, liquid: None, varies: Varies::WithPlace, warnings: job.warnings }
+        let traits = BlockRules { culling: Culling::OwnKind(cell.kind), ..BlockRules::default() };
+        BlockModel { shape, rules: traits, liquid: None, varies: Varies::WithPlace, warnings: job.warnings }
     }
 }
 
@@ -189,7 +189,7 @@ impl Job<'_> {
         let mut quads: Vec<_> =
             look.faces().filter(|&(.., is_covered)| !(exposed_only && is_covered)).map(quad).collect();
         self.finish_block(&Subject::block(state.clone(), None), None, quads.iter_mut().collect());
-        Shape { parts: vec![Choice::only(quads)], ..Shape::default() }
+        Shape { parts: vec![Weighted::only(quads)], ..Shape::default() }
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) struct Liquid {
 
 /// The liquid in one cell.
 #[derive(Clone)]
-pub(crate) struct Filling {
+pub(crate) struct LiquidLevel {
     pub(crate) liquid: Arc<Liquid>,
     /// In blocks, before its neighbours pull on it.
     pub(crate) height: f32,
@@ -80,7 +80,7 @@ impl Liquids {
 }
 
 impl Job<'_> {
-    pub(super) fn filling(&mut self, state: &BlockState) -> Option<Filling> {
+    pub(super) fn filling(&mut self, state: &BlockState) -> Option<LiquidLevel> {
         let liquids = &self.models.liquids;
         let (number, level) = match liquids.number(&state.name) {
             Some(number) => (number, state.get("level").and_then(|level| level.parse().ok()).unwrap_or(0_u8)),
@@ -94,7 +94,7 @@ impl Job<'_> {
         self.warnings.note_all(warnings);
         // Levels from 8 are falling.
         let height = if level < 8 { f32::from(8 - level) / 9.0 } else { SOURCE_HEIGHT };
-        Some(Filling { liquid: Arc::clone(liquid), height })
+        Some(LiquidLevel { liquid: Arc::clone(liquid), height })
     }
 
     /// A liquid has its block's tint 0.
@@ -114,7 +114,7 @@ impl Job<'_> {
 
 /// What a cell of liquid can see, by offset from itself.
 pub(crate) trait Surroundings {
-    /// The [`Filling::height`] there, if it is of the same liquid.
+    /// The [`LiquidLevel::height`] there, if it is of the same liquid.
     fn height(&self, offset: IVec3) -> Option<f32>;
 
     /// Whether the cell is left out of the mean height of a corner: it is solid, or not known.

@@ -5,7 +5,7 @@ mod audit;
 mod block;
 mod blockstate;
 mod builtin;
-mod choice;
+mod weighted;
 mod cuboid;
 mod element;
 mod entity;
@@ -31,23 +31,24 @@ use rustc_hash::FxHashMap;
 pub(crate) use audit::Evidence;
 pub(crate) use block::BlockModel;
 pub(crate) use builtin::Timing;
-pub(crate) use choice::Choice;
+pub(crate) use weighted::{Weighted, WeightedVariant};
 pub(crate) use entity::EntityModel;
 pub(crate) use fluid::FluidLook;
 pub(crate) use job::Varies;
-pub(crate) use liquid::{Filling, Liquid, LiquidFace, Surroundings};
+pub(crate) use liquid::{LiquidLevel, Liquid, LiquidFace, Surroundings};
 pub(crate) use quad::{Material, Quad};
-pub(crate) use traits::{Culling, Traits};
+pub(crate) use traits::{Culling, BlockRules};
 
 use crate::config::{Config, Tags};
 use crate::diagnostics::Warnings;
-use crate::edit::{Fluids, Strata};
+use crate::fluid::Fluids;
+use crate::resources::PackResources;
 use crate::game::random::PickRule;
 use crate::game::{Id, Registry};
 use crate::memo::Memo;
 use crate::pack::Stack;
 use crate::script::{Library, Sources};
-use crate::texture::{Playback, Skins, Textures};
+use crate::texture::Textures;
 use crate::tint::{BiomeColors, TintFunction, TintTable};
 use blockstate::Blockstates;
 use builtin::Builtin;
@@ -56,16 +57,11 @@ use loader::Loader;
 
 /// Everything that the packs say about how things look. Files are read as they are needed.
 pub(crate) struct Models {
-    pub(crate) registry: Arc<Registry>,
-    pub(crate) biome_colors: Arc<BiomeColors>,
-    pub(crate) fluids: Arc<Fluids>,
-    pub(crate) strata: Arc<Strata>,
     pub(crate) pick_rule: PickRule,
-    /// About the packs as a whole.
-    pub(crate) warnings: Warnings,
-    /// How often the packs would have animated builtins sampled, in a second.
-    pub(crate) frame_rate: Option<f64>,
-    pub(crate) stack: Arc<Stack>,
+    registry: Arc<Registry>,
+    biome_colors: Arc<BiomeColors>,
+    fluids: Arc<Fluids>,
+    stack: Arc<Stack>,
     sources: Arc<Sources>,
     tags: Arc<Tags>,
     textures: Arc<Textures>,
@@ -92,54 +88,34 @@ struct Builtins {
 }
 
 impl Models {
-    pub(crate) fn new(stack: Stack, registry: Arc<Registry>, skins: Skins, playback: Playback) -> Self {
-        let stack = Arc::new(stack);
-        let mut config = Config::load(&stack);
-        let sources = Arc::new(Sources::load(&stack));
-        let textures =
-            Arc::new(Textures::new(Arc::clone(&stack), &sources, skins, playback, &mut config.warnings));
-        let biome_colors = Arc::new(BiomeColors::new(
-            Arc::clone(&stack),
-            Arc::clone(&textures),
-            Arc::clone(&registry),
-            &mut config,
-        ));
-        config.warnings.note_all(&stack.warnings);
+    pub(crate) fn new(resources: Arc<PackResources>, config: &mut Config) -> Self {
+        let PackResources { registry, stack, scripts, tags, textures, biome_colors, fluids } = &*resources;
         Self {
-            frame_rate: config.value("animationFrameRate").filter(|rate| Timing::FPS.contains(rate)),
             pick_rule: PickRule::of_data_version(stack.data_version()),
-            builtins: Builtins::load(&sources, &biome_colors, &mut config.warnings),
-            tint_table: TintTable::load(&stack, &biome_colors, &mut config),
-            traits: traits::Rules::load(&mut config),
-            liquids: liquid::Liquids::load(&mut config),
-            fluids: Arc::new(Fluids::load(&sources, Arc::clone(&registry), &mut config)),
-            strata: Arc::new(Strata::load(&mut config, Arc::clone(&registry))),
-            items: item::Items::load(&mut config),
-            pictures: picture::Facts::load(&mut config),
+            builtins: Builtins::load(scripts, biome_colors, &mut config.warnings),
+            tint_table: TintTable::load(stack, biome_colors, config),
+            traits: traits::Rules::load(config),
+            liquids: liquid::Liquids::load(config),
+            items: item::Items::load(config),
+            pictures: picture::Facts::load(config),
             sign_dyes: config.table("signDyes"),
-            blockstates: Arc::new(Blockstates::new(Arc::clone(&stack), &mut config)),
+            blockstates: Arc::new(Blockstates::new(Arc::clone(stack), config)),
             java: java::Cache::default(),
             fonts: Memo::default(),
             translations: OnceLock::new(),
-            tags: config.tags,
-            warnings: config.warnings,
-            stack,
-            sources,
-            registry,
-            biome_colors,
-            textures,
+            registry: Arc::clone(registry),
+            stack: Arc::clone(stack),
+            sources: Arc::clone(scripts),
+            tags: Arc::clone(tags),
+            textures: Arc::clone(textures),
+            biome_colors: Arc::clone(biome_colors),
+            fluids: Arc::clone(fluids),
         }
-    }
-
-    /// The name of the assets, and those of the packs above them.
-    pub(crate) fn pack_names(&self) -> (String, Vec<String>) {
-        (self.stack.assets_name(), self.stack.pack_names())
     }
 }
 
 impl Builtins {
     fn load(sources: &Arc<Sources>, colors: &Arc<BiomeColors>, warnings: &mut Warnings) -> Self {
-        warnings.note_all(&sources.warnings);
         let [a, b, c, d] = std::array::repeat(Arc::clone(colors));
         Self {
             blocks: Library::load(

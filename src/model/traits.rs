@@ -13,7 +13,7 @@ use crate::game::random::Scatter;
 use crate::game::{BlockPos, BlockState, Direction, Id};
 
 #[derive(Clone, Default)]
-pub(crate) struct Traits {
+pub(crate) struct BlockRules {
     pub(crate) culling: Culling,
     pub(crate) scatter: Option<Scatter>,
     /// The neighbour whose position decides this block's variant and biome colour.
@@ -175,7 +175,7 @@ impl Rules {
             .or((sideways + down > 0.0).then_some(Scatter { sideways, down }))
     }
 
-    pub(super) fn of(&self, state: &BlockState) -> Traits {
+    pub(super) fn of(&self, state: &BlockState) -> BlockRules {
         let kind = xxhash_rust::xxh3::xxh3_64(state.name.as_str().as_bytes());
         let culling = if self.leaves.contains(state) {
             Culling::Leaves(kind)
@@ -186,7 +186,7 @@ impl Rules {
         } else {
             Culling::Plain
         };
-        Traits {
+        BlockRules {
             culling,
             scatter: self.scatter(state),
             keeps_faces: self.keeps_faces.iter().any(|blocks| blocks.contains(state)),

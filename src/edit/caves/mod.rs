@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::{IVec2, IVec3};
 use rustc_hash::FxHashMap;
 
-pub(crate) use rules::Strata;
+pub(crate) use rules::CaveRules;
 
 use super::cells::Cells;
 use crate::diagnostics::Result;
@@ -27,7 +27,7 @@ const PLACED_REACH: i32 = 4;
 
 pub(crate) struct Caveless {
     pub(crate) below: Cached,
-    pub(crate) strata: Arc<Strata>,
+    pub(crate) strata: Arc<CaveRules>,
     /// The top of the export. What it cuts open counts as outdoors.
     pub(crate) ceiling: i32,
 }

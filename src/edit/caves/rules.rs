@@ -12,7 +12,7 @@ use crate::memo::DenseMemo;
 use crate::scene::{Chunk, Section};
 
 /// Tells rock from the rest.
-pub(crate) struct Strata {
+pub(crate) struct CaveRules {
     rock: BlockSet,
     /// Blocks that show that a place is outdoors or lived in, even with rock above it.
     surface: BlockSet,
@@ -30,7 +30,7 @@ struct Kind {
     is_natural: bool,
 }
 
-impl Strata {
+impl CaveRules {
     pub(crate) fn load(config: &mut Config, registry: Arc<Registry>) -> Self {
         Self {
             rock: config.blocks("rock"),

@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use layer::Flowed;
 
 use super::cells::Cells;
-use super::{FluidCell, Fluids, Slope};
+use crate::fluid::{FluidCell, Fluids, Slope};
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::game::{BlockPos, Bounds, ChunkPos, Direction, StateId};
 use crate::scene::{Cached, Chunk, History, Layer};

@@ -9,7 +9,7 @@ mod transform;
 use serde::Deserialize;
 
 use super::job::Job;
-use super::{Quad, Traits};
+use super::{Quad, BlockRules};
 use crate::diagnostics::Fault;
 use crate::expr::{Code, Machine, Program, Slot, Value};
 use crate::script::{self, Document, Script, Subject};
@@ -161,7 +161,7 @@ impl Job<'_> {
 }
 
 /// The format has no `cullface`: a face can be hidden if it lies in its cell's wall and looks out.
-pub(super) fn infer_culling(quads: &mut [Quad], traits: &Traits) {
+pub(super) fn infer_culling(quads: &mut [Quad], traits: &BlockRules) {
     for quad in quads.iter_mut().filter(|_| traits.scatter.is_none()) {
         quad.cull = quad.wall().filter(|(_, is_outer)| *is_outer).map(|(side, _)| side);
     }

@@ -19,7 +19,7 @@ const KEYS: [&str; 4] = ["depth", "fluidMode", "fluid_state", "slope"];
 const MAX_TICKS_PER_STEP: u32 = 1200;
 
 pub(crate) struct Fluids {
-    pub(super) registry: Arc<Registry>,
+    pub(crate) registry: Arc<Registry>,
     library: Library<Fluid>,
     cells: DenseMemo<Option<FluidCell>>,
     always_waterlogged: BlockSet,
@@ -31,7 +31,7 @@ pub(crate) struct Fluids {
 pub(crate) struct Fluid {
     pub(crate) texture: Id,
     pub(crate) is_emissive: bool,
-    pub(super) ticks_per_step: u32,
+    pub(crate) ticks_per_step: u32,
 }
 
 /// A state of a custom fluid, with its properties read.
@@ -135,7 +135,7 @@ impl FluidCell {
     pub(crate) const SOURCE: u8 = 7;
 
     /// `like`, with all four of a fluid's properties given.
-    pub(super) fn spell(like: &BlockState, depth: u8, is_falling: bool, slope: Slope) -> BlockState {
+    pub(crate) fn spell(like: &BlockState, depth: u8, is_falling: bool, slope: Slope) -> BlockState {
         let mut state = like.clone();
         state.retain(|typed| !KEYS.iter().any(|key| is_key(typed, key)));
         let mode = if is_falling { "active" } else { "dormant" };

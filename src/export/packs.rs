@@ -1,0 +1,40 @@
+//! A stack of packs, with all that the stages of an export read from it.
+
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::diagnostics::Warnings;
+use crate::edit::CaveRules;
+use crate::game::Registry;
+use crate::model::{Models, Timing};
+use crate::pack::Stack;
+use crate::resources::PackResources;
+use crate::texture::{Playback, Skins};
+
+pub(crate) struct LoadedPacks {
+    pub(crate) resources: Arc<PackResources>,
+    pub(crate) models: Arc<Models>,
+    pub(crate) caves: Arc<CaveRules>,
+    /// How often the packs would have animated builtins sampled, in a second.
+    pub(crate) frame_rate: Option<f64>,
+    /// About the packs as a whole.
+    pub(crate) warnings: Warnings,
+}
+
+impl LoadedPacks {
+    pub(crate) fn new(stack: Stack, registry: Arc<Registry>, skins: Skins, playback: Playback) -> Self {
+        let stack = Arc::new(stack);
+        let mut settings = Config::load(&stack);
+        let resources = Arc::new(PackResources::load(stack, registry, skins, playback, &mut settings));
+        let models = Models::new(Arc::clone(&resources), &mut settings);
+        let caves = CaveRules::load(&mut settings, Arc::clone(&resources.registry));
+        let frame_rate = settings.value("animationFrameRate");
+        Self {
+            resources,
+            models: Arc::new(models),
+            caves: Arc::new(caves),
+            frame_rate: frame_rate.filter(|rate| Timing::FPS.contains(rate)),
+            warnings: settings.warnings,
+        }
+    }
+}
