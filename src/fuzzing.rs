@@ -10,15 +10,10 @@ use crate::expr::{Expr, Fuel, Linker, Machine};
 use crate::game::{BlockPattern, BlockPos, BlockState, Bounds, Compound, Filter, Id, Registry};
 use crate::input::{Input, List};
 use crate::export::LoadedPacks;
-use crate::pack::{Assets, Stack};
 use crate::scene::{Chunk, Layer, Status};
 use crate::script::{self, Environment, Subject};
-use crate::texture::{Playback, Skins};
 
-static PACKS: LazyLock<LoadedPacks> = LazyLock::new(|| {
-    let stack = Stack::open(&Assets::None, &[]).unwrap();
-    LoadedPacks::new(stack, Arc::new(Registry::new()), Skins::default(), Playback::default())
-});
+static PACKS: LazyLock<LoadedPacks> = LazyLock::new(|| LoadedPacks::without_assets(Arc::new(Registry::new())).unwrap());
 
 /// Parses, links and runs an expression, and spells out its value or its error.
 pub fn expression(text: &str) {
@@ -46,10 +41,12 @@ pub fn block_state(text: &str) {
 /// Parses a filter, and tries it on a few blocks.
 pub fn filter(text: &str) {
     let Ok(filter) = text.parse::<Filter>().map_err(|error| black_box(error.to_string())) else { return };
-    let (registry, mut chunk) = (Arc::new(Registry::new()), Chunk::empty(Status::Finished));
+    let registry = &PACKS.resources.registry;
+    let mut chunk = Chunk::empty(Status::Finished);
     let fence = registry.state_id(BlockState::parse("oak_fence[waterlogged=true]").unwrap());
     chunk.sections.entry(0).or_default().blocks.fill([0, 1, 256], fence);
-    let matcher = Matcher::new(&filter, "input", &Context::new(registry));
+    let context = Context::new(Arc::clone(&PACKS.resources.fluids), Bounds::EVERYWHERE, std::convert::identity);
+    let matcher = Matcher::new(&filter, "input", &context);
     black_box(matcher.cells(Bounds::new(BlockPos::ZERO, BlockPos::ONE), |_| Some(&chunk)));
 }
 

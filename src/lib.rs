@@ -16,24 +16,22 @@
 #![warn(missing_docs)]
 
 // docs/architecture.md gives the order in which these depend on each other.
-mod batch;
-mod check;
+mod bake;
 mod cli;
-mod compose;
+mod commands;
 mod config;
 mod diagnostics;
 mod edit;
 mod export;
 mod expr;
-mod fetch;
 mod file;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod fluid;
 mod game;
 mod input;
-mod inspect;
 mod json;
+mod material;
 mod memo;
 mod mesh;
 mod model;

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use clap::{Args, Subcommand};
-use serde_json::json;
+use serde::Serialize;
 
 use super::console::{Console, answer, to_json};
-use crate::diagnostics::{Error, Result, printable};
-use crate::fetch::{self, Request};
-use crate::pack::{self, Assets as Choice, AssetsHint, HOW_TO_SUPPLY_ASSETS};
+use crate::diagnostics::{Error, printable};
+use crate::commands::fetch::{self, FetchRequest};
+use crate::pack::{self, Assets, AssetsHint, HOW_TO_SUPPLY_ASSETS};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,13 +29,13 @@ Examples:
 /// List the games at hand, or download one's assets
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Assets {
+pub(super) struct AssetsCommand {
     #[command(subcommand)]
-    action: Action,
+    action: AssetsAction,
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum AssetsAction {
     /// List the installed and fetched versions that --assets can name
     #[command(after_help = LIST_EXAMPLES)]
     List {
@@ -42,13 +43,13 @@ enum Action {
         #[arg(long)]
         json: bool,
     },
-    Fetch(Fetch),
+    Fetch(FetchCommand),
 }
 
 /// Download a version's client jar from Mojang to the cache folder, and print its path
 #[derive(Args)]
 #[command(after_help = FETCH_EXAMPLES)]
-struct Fetch {
+struct FetchCommand {
     /// A version such as 26.2, `latest` for the newest release, or `snapshot`
     #[arg(value_name = "VERSION")]
     wanted: String,
@@ -58,52 +59,71 @@ struct Fetch {
     accept_eula: bool,
 
     /// The version manifest, for a mirror
-    #[arg(long, value_name = "URL", env = "BLOCKBAKE_MANIFEST_URL", hide_env_values = true, default_value = fetch::MANIFEST_URL)]
+    #[arg(long, value_name = "URL", env = "BLOCKBAKE_MANIFEST_URL")]
+    #[arg(hide_env_values = true, default_value = fetch::MANIFEST_URL)]
     manifest_url: String,
 
     /// How long a server may be silent
-    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=3600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=3600))]
     timeout: u64,
 }
 
-impl Assets {
+impl AssetsCommand {
     pub(super) fn run(self, console: Console) -> Result<()> {
         match self.action {
-            Action::List { json } => list(console, json),
-            Action::Fetch(fetch) => fetch.run(console),
+            AssetsAction::List { json } => list(console, json),
+            AssetsAction::Fetch(fetch) => fetch.run(console),
         }
     }
 }
 
+/// A line of `assets list`.
+#[derive(Serialize)]
+struct ListedGame {
+    version: String,
+    source: &'static str,
+    path: String,
+    default: bool,
+}
+
 fn list(console: Console, as_json: bool) -> Result<()> {
-    let hint = AssetsHint::default();
-    let (games, default) = (pack::installed(&hint), Choice::choose(None, &hint)?);
-    let rows = games.iter().map(|game| {
-        let source = if game.is_fetched() { "fetched" } else { "installed" };
-        (game.name(), source, game.jar.display().to_string(), default == Choice::Game(game.jar.clone()))
-    });
+    let games = games_at_hand()?;
     if as_json {
-        let row = |(version, source, path, is_default)| json!({ "version": version, "source": source, "path": path, "default": is_default });
-        return answer(to_json(&Vec::from_iter(rows.map(row))));
+        return Ok(answer(to_json(&games))?);
     }
     if games.is_empty() {
         console.done("No game", &format!("was found; {HOW_TO_SUPPLY_ASSETS}"));
     }
-    let width = games.iter().map(|game| game.name().len()).max().unwrap_or(0);
-    rows.into_iter().try_for_each(|(version, source, path, is_default)| {
-        answer(printable(&format!(
-            "{version:width$}  {source:9}  {path}{}",
-            if is_default { "  (default)" } else { "" }
-        )))
-    })
+    let width = games.iter().map(|game| game.version.len()).max().unwrap_or(0);
+    for ListedGame { version, source, path, default } in games {
+        let mark = if default { "  (default)" } else { "" };
+        answer(printable(&format!("{version:width$}  {source:9}  {path}{mark}")))?;
+    }
+    Ok(())
 }
 
-impl Fetch {
+fn games_at_hand() -> Result<Vec<ListedGame>> {
+    let hint = AssetsHint::default();
+    let default = Assets::choose(None, &hint)?;
+    let mut games = Vec::new();
+    for game in pack::installed(&hint) {
+        games.push(ListedGame {
+            version: game.name().to_string(),
+            source: if game.is_fetched() { "fetched" } else { "installed" },
+            path: game.jar.display().to_string(),
+            default: default == Assets::Game(game.jar),
+        });
+    }
+    Ok(games)
+}
+
+impl FetchCommand {
     fn run(self, console: Console) -> Result<()> {
         if !self.accept_eula {
             let message = "the game's files are Mojang's, under the licence at https://www.minecraft.net/eula; \
                            add --accept-eula if you own the game and accept it";
-            return Err(Error::usage(message));
+            return Err(Error::usage(message).into());
         }
         let bar = console.progress_bar("KiB");
         let progress = |done: u64, total: u64| {
@@ -111,7 +131,7 @@ impl Fetch {
             bar.set_position(done >> 10);
         };
         let timeout = Duration::from_secs(self.timeout);
-        let result = fetch::fetch(&Request {
+        let result = fetch::fetch(&FetchRequest {
             version: &self.wanted,
             manifest_url: &self.manifest_url,
             timeout,
@@ -120,6 +140,6 @@ impl Fetch {
         bar.finish_and_clear();
         let fetched = result?;
         console.done(if fetched.was_cached { "Already fetched" } else { "Fetched" }, &fetched.version);
-        answer(fetched.jar.display())
+        Ok(answer(fetched.jar.display())?)
     }
 }

@@ -2,12 +2,14 @@
 
 use std::time::Instant;
 
+use anyhow::Result;
 use clap::{ArgMatches, Args};
 
-use super::batch::{conclude, run_all};
 use super::console::{Console, counted, write_json};
-use crate::batch::{self, Flags, Outcome, Records};
-use crate::diagnostics::{Error, ErrorKind, Result};
+use super::jobs::{JobResult, conclude, merged_warnings, run_with_progress};
+use crate::commands::batch::{BuildRecords, ExportFlags, JobOutcome};
+use crate::commands::catalog::{self, CatalogRequest};
+use crate::diagnostics::{Error, ErrorKind};
 
 /// The flags of `export` that mean something for one block.
 const SHARED: [&str; 19] = [
@@ -39,40 +41,46 @@ Examples:
 
 /// Write a model or an icon for each block and item, with an index
 #[derive(Args)]
-#[command(after_help = EXAMPLES, args = Flags::args(|name| SHARED.contains(&name)).map(centred))]
-pub(super) struct Catalog {
+#[command(after_help = EXAMPLES, args = ExportFlags::args(|name| SHARED.contains(&name)).map(centred))]
+pub(super) struct CatalogCommand {
     #[command(flatten)]
-    wanted: batch::Catalog,
+    request: CatalogRequest,
 
     /// Write every file, even if nothing has changed
     #[arg(long)]
     force: bool,
 }
 
-impl Catalog {
+impl CatalogCommand {
     pub(super) fn run(self, matches: &ArgMatches, console: Console) -> Result<()> {
-        let (started, workshop) = (Instant::now(), super::workshop());
-        let mut options = Flags::typed(matches).options().map_err(Error::usage)?.locate()?;
+        let started = Instant::now();
+        let cache = super::export_cache();
+        let mut options = ExportFlags::typed(matches).options().map_err(Error::usage)?.locate()?;
         options.variants = matches.get_one("variants").copied().unwrap_or_default();
-        let (exhibits, tasks) = self.wanted.tasks(&options, workshop)?;
-        let records = Records::new(self.wanted.out_dir.clone(), &[], self.force);
-        let outcomes = run_all(&tasks, workshop, &records, console);
-        workshop.cleanup.finish();
-        write_json(
-            &self.wanted.out_dir.join("index.json"),
-            &self.wanted.index(&exhibits, &tasks, &outcomes),
-        )?;
+        let plan = self.request.plan(&options, cache)?;
+        let out_dir = &self.request.out_dir;
+        let records = BuildRecords::new(out_dir.clone(), &[], self.force);
+        let outcomes = run_with_progress(&plan.jobs, cache, &records, console);
+        cache.cleanup.finish();
+        write_json(&out_dir.join("index.json"), &catalog::index(&plan, &outcomes, out_dir))?;
 
-        let is_blank = |outcome: &Outcome| matches!(outcome, Outcome::Failed(report, error) if error.kind() == ErrorKind::NothingToDraw && report.warnings.is_empty());
-        let (blank, results): (Vec<_>, Vec<_>) =
-            tasks.iter().zip(outcomes).partition(|(_, outcome)| is_blank(outcome));
-        conclude(&results, &self.wanted.out_dir, started, console)?;
+        let results: Vec<_> = plan.jobs.iter().zip(&outcomes).collect();
+        let warnings = merged_warnings(&results);
+        let (blank, others): (Vec<_>, Vec<_>) = results.into_iter().partition(is_blank);
+        conclude(&others, &warnings, out_dir, started, console)?;
         if !blank.is_empty() {
             console
                 .detail(&format!("left out, with nothing to draw: {}", counted(blank.len() as u64, "job")));
         }
         Ok(())
     }
+}
+
+/// Having nothing to draw is no failure in a catalog, unless it is strict and there was a warning.
+fn is_blank((job, outcome): &JobResult) -> bool {
+    let JobOutcome::Failed(failed) = outcome else { return false };
+    let fails_strictly = job.options.strict && !failed.report.warnings.is_empty();
+    failed.error.kind() == ErrorKind::NothingToDraw && !fails_strictly
 }
 
 /// Makes the first variant the default, so that a plant stands in the middle of its block.

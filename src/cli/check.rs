@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::console::{Console, answer, counted, to_json};
 use super::export::any_path;
-use crate::check::{self, Request, Severity};
-use crate::diagnostics::{Error, ErrorKind, Result};
+use crate::commands::check::{self, CheckReport, CheckRequest, Severity};
+use crate::diagnostics::{self, Warning, printable};
 use crate::export::{Allowance, locate_pack};
 
 const EXAMPLES: &str = "\
@@ -19,7 +20,7 @@ Examples:
 /// Find the faults in resource packs and their builtins
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Check {
+pub(super) struct CheckCommand {
     /// Folders, zips or jars; each is checked on top of those before it
     #[arg(required = true, value_name = "PACK")]
     checked: Vec<PathBuf>,
@@ -46,42 +47,43 @@ pub(super) struct Check {
     json: bool,
 }
 
-impl Check {
+impl CheckCommand {
     pub(super) fn run(self, console: Console) -> Result<()> {
-        let locate =
-            |packs: &[PathBuf]| packs.iter().map(|pack| locate_pack(pack)).collect::<Result<Vec<_>>>();
-        let request = Request {
+        let report = check::check(&CheckRequest {
             packs: &locate(&self.checked)?,
             below: &locate(&self.packs)?,
             assets: self.assets.as_deref(),
             allow: &self.allow,
-        };
-        let outcome = check::check(&request)?;
-        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
-            let findings = outcome.findings.iter().filter(|finding| finding.severity == severity);
-            if console.verbose {
-                findings.map(|finding| finding.warning.clone()).collect()
-            } else {
-                check::by_cause(findings)
-            }
-        });
+        })?;
+        let errors = shown(&report, Severity::Error, console);
+        let warnings = shown(&report, Severity::Warning, console);
         if self.json {
-            answer(to_json(&outcome))?;
+            answer(to_json(&report))?;
         } else {
-            if self.strict { console.insisting() } else { console }.warnings(&warnings);
+            let for_warnings = if self.strict { console.insisting() } else { console };
+            for_warnings.warnings(&warnings);
             console.errors(&errors);
         }
-        let files = counted(outcome.files, "file");
-        let (errors, warnings) =
-            (counted(errors.len() as u64, "error"), counted(warnings.len() as u64, "warning"));
-        let summary = format!("{files} against the assets {}: {errors}, {warnings}", outcome.assets);
-        if outcome.errors > 0 {
-            Err(Error::new(ErrorKind::BadPack, format!("checked {summary}")))
-        } else if self.strict && outcome.warnings > 0 {
-            Err(Error::new(ErrorKind::Strict, format!("checked {summary}, and --strict is set")))
-        } else {
-            console.done("Checked", &summary);
-            Ok(())
-        }
+        let summary = format!(
+            "{} against the assets {}: {}, {}",
+            counted(report.files, "file"),
+            report.assets,
+            counted(errors.len() as u64, "error"),
+            counted(warnings.len() as u64, "warning"),
+        );
+        ensure!(report.errors == 0, "checked {}", printable(&summary));
+        ensure!(!self.strict || report.warnings == 0, "checked {}, and --strict is set", printable(&summary));
+        console.done("Checked", &summary);
+        Ok(())
     }
+}
+
+fn locate(packs: &[PathBuf]) -> diagnostics::Result<Vec<PathBuf>> {
+    packs.iter().map(|pack| locate_pack(pack)).collect()
+}
+
+/// One for each cause, or with `-v` one for each file.
+fn shown(report: &CheckReport, severity: Severity, console: Console) -> Vec<Warning> {
+    let findings = report.findings.iter().filter(|finding| finding.severity == severity);
+    if console.verbose { findings.map(|finding| finding.warning.clone()).collect() } else { check::by_cause(findings) }
 }

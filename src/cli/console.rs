@@ -40,14 +40,16 @@ impl Console {
         }
     }
 
-    pub(super) fn error(self, error: &Error) {
-        let is_damage = error.kind() == ErrorKind::DamagedChunk;
+    pub(super) fn error(self, error: &anyhow::Error) {
+        let is_damage = super::kind_of(error) == Some(ErrorKind::DamagedChunk);
         let help = if is_damage { "\n  --keep-going skips damaged chunks" } else { "" };
-        self.insisting().say(format_args!("{ERROR}error:{ERROR:#} {error}{help}"));
+        self.insisting().say(format_args!("{ERROR}error:{ERROR:#} {error:#}{help}"));
     }
 
     /// The error of one job among many.
-    pub(super) fn failure(self, job: &str, code: &str, error: &Error) {
+    pub(super) fn failure(self, job: &str, error: &Error) {
+        let code = serde_json::json!(error.kind());
+        let code = code.as_str().unwrap_or_default();
         self.insisting().say(format_args!("{ERROR}error[{code}]:{ERROR:#} {}: {error}", printable(job)));
     }
 
@@ -62,13 +64,12 @@ impl Console {
 
     fn list(self, style: Style, kind: &str, warnings: &[Warning]) {
         for group in warnings.chunk_by(|a, b| a.code == b.code) {
-            let (shown, rest) =
-                group.split_at(if self.verbose { group.len() } else { group.len().min(WARNINGS_SHOWN) });
+            let limit = if self.verbose { usize::MAX } else { WARNINGS_SHOWN };
+            let (shown, rest) = group.split_at(group.len().min(limit));
             for Warning { code, count, message, .. } in shown {
-                let times =
-                    if *count > 1 { format!(" ({} times)", HumanCount(*count)) } else { String::new() };
-                let (first_line, place) = message.split_at(message.find('\n').unwrap_or(message.len()));
-                self.say(format_args!("{style}{kind}[{code}]:{style:#} {first_line}{times}{place}"));
+                let times = if *count > 1 { format!(" ({} times)", HumanCount(*count)) } else { String::new() };
+                let (first_line, other_lines) = message.split_at(message.find('\n').unwrap_or(message.len()));
+                self.say(format_args!("{style}{kind}[{code}]:{style:#} {first_line}{times}{other_lines}"));
             }
             if let [Warning { code, .. }, ..] = rest {
                 self.say(format_args!(

@@ -9,22 +9,13 @@ use crate::file::path::{folder_of, is_same_file};
 
 /// `beside` are the other files that the command writes.
 pub(super) fn rule(options: &Options, report: &Report, read: &[Dependency], beside: &[&PathBuf]) -> String {
-    // A split export has no file of the output's own name.
-    let written = report.files.iter().map(|file| &file.path);
-    let mains = written.filter(|path| {
-        path.extension() == options.output.extension()
-            && !path.starts_with(options.output.with_file_name("textures"))
-    });
-    let targets: Vec<_> =
-        mains.take(if options.split.is_some() { usize::MAX } else { 1 }).map(|path| word(path)).collect();
-
     let mut prerequisites: BTreeSet<_> = read.iter().filter_map(prerequisite).collect();
     // Writing into a folder changes it, which would leave the target for ever out of date.
     let written_into: Vec<_> =
         options.outputs().chain(beside.iter().copied()).map(|path| folder_of(path)).collect();
     prerequisites.retain(|path| !written_into.iter().any(|folder| is_same_file(folder, path)));
 
-    let mut text = format!("{}:", targets.join(" "));
+    let mut text = format!("{}:", targets(options, report).join(" "));
     for path in &prerequisites {
         text += &format!(" \\\n  {}", word(path));
     }
@@ -34,6 +25,15 @@ pub(super) fn rule(options: &Options, report: &Report, read: &[Dependency], besi
         text += &format!("{}:\n", word(path));
     }
     text
+}
+
+/// A split export has no file of the output's own name, so each of its squares is a target.
+fn targets(options: &Options, report: &Report) -> Vec<String> {
+    let textures = options.output.with_file_name("textures");
+    let is_main = |path: &&PathBuf| path.extension() == options.output.extension() && !path.starts_with(&textures);
+    let main_files = report.files.iter().map(|file| &file.path).filter(is_main);
+    let count = if options.split.is_some() { usize::MAX } else { 1 };
+    main_files.take(count).map(|path| word(path)).collect()
 }
 
 /// A folder changes when a file is added to it, so it stands for those that were not there.

@@ -3,17 +3,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use anyhow::Result;
 use clap::Args;
 use serde_json::{Value as Json, json};
 
 use super::console::{Console, answer};
-use crate::diagnostics::{Code, ErrorKind, Fault, Result, printable};
+use crate::diagnostics::{self, Code, Error, ErrorKind, Fault, printable};
 use crate::expr::{Expr, Fuel, Linker, Machine, Snapshot};
 use crate::game::{BlockState, Compound, Id, Nbt, Registry};
 use crate::export::LoadedPacks;
-use crate::pack::{Assets, Stack};
 use crate::script::{self, Environment, Subject};
-use crate::texture::{Playback, Skins};
 
 const EXAMPLES: &str = r#"Examples:
   blockbake eval "'a' + (1 + 2)"
@@ -22,7 +21,7 @@ const EXAMPLES: &str = r#"Examples:
 /// Run an expression of the built-in format
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Eval {
+pub(super) struct EvalCommand {
     /// The expression; it may begin with `-`
     #[arg(allow_hyphen_values = true)]
     expression: String,
@@ -40,46 +39,41 @@ pub(super) struct Eval {
     json: bool,
 }
 
-impl Eval {
+impl EvalCommand {
     pub(super) fn run(self, console: Console) -> Result<()> {
         let subject = Subject::block(BlockState::new(Id::new(&self.name)), Some(self.state()?.into()));
-        let models = LoadedPacks::new(
-            Stack::open(&Assets::None, &[])?,
-            Arc::new(Registry::new()),
-            Skins::default(),
-            Playback::default(),
-        );
+        let packs = LoadedPacks::without_assets(Arc::new(Registry::new()))?;
         let fuel = Fuel::full();
-        let host = Environment { subject: Rc::new(subject), place: None, resources: &*models.models, fuel: &fuel };
-        let evaluate = || {
-            let mut linker = Linker::new(script::NAMES, []);
-            let code = linker.link(&Expr::parse(&*self.expression, "the expression")?);
-            let program = linker.finish();
-            let mut machine = Machine::new(&program, &host, &fuel);
-            let value = machine.run(&code)?;
-            let notes = machine
-                .take_notes()
-                .into_iter()
-                .map(|note| Fault::from(note).warning(Code::BadBuiltin, &self.name));
-            console.warnings(&notes.collect::<Vec<_>>());
-            Ok((value.type_name(), value.snapshot(&fuel).map_err(|fault| code.blame(fault))?))
+        let host = Environment { subject: Rc::new(subject), place: None, resources: &*packs.models, fuel: &fuel };
+        let (kind, value) = self.evaluate(&host, &fuel, console).map_err(|fault| fault.error(ErrorKind::BadInput))?;
+        let text = match value {
+            _ if self.json => json!({ "type": kind, "value": to_json(&value) }).to_string(),
+            Snapshot::String(text) => printable(&text),
+            _ => printable(&value.to_string()),
         };
-        let (kind, value) = evaluate().map_err(|fault: Fault| fault.error(ErrorKind::BadInput))?;
-        match value {
-            _ if self.json => answer(json!({ "type": kind, "value": to_json(&value) })),
-            Snapshot::String(text) => answer(printable(&text)),
-            _ => answer(printable(&value.to_string())),
-        }
+        Ok(answer(text)?)
     }
 
-    fn state(&self) -> Result<Compound> {
-        let json = crate::json::parse(self.state.as_deref().unwrap_or("{}").as_bytes(), "--state");
-        let fields = json.and_then(|json| {
-            Nbt::from_json(&json)
-                .and_then(|nbt| nbt.compound().cloned())
-                .ok_or(Fault::new("--state must be a JSON object"))
-        });
-        fields.map_err(|fault| fault.error(ErrorKind::Usage))
+    /// Returns the name of the value's type, and the value.
+    fn evaluate(&self, host: &Environment, fuel: &Fuel, console: Console) -> Result<(&'static str, Snapshot), Fault> {
+        let mut linker = Linker::new(script::NAMES, []);
+        let code = linker.link(&Expr::parse(&*self.expression, "the expression")?);
+        let program = linker.finish();
+        let mut machine = Machine::new(&program, host, fuel);
+        let value = machine.run(&code)?;
+        let as_warning = |note| Fault::from(note).warning(Code::BadBuiltin, &self.name);
+        console.warnings(&Vec::from_iter(machine.take_notes().into_iter().map(as_warning)));
+        let snapshot = value.snapshot(fuel).map_err(|fault| code.blame(fault))?;
+        Ok((value.type_name(), snapshot))
+    }
+
+    fn state(&self) -> diagnostics::Result<Compound> {
+        let text = self.state.as_deref().unwrap_or("{}");
+        let json = crate::json::parse(text.as_bytes(), "--state").map_err(|fault| fault.error(ErrorKind::Usage))?;
+        match Nbt::from_json(&json) {
+            Some(Nbt::Compound(fields)) => Ok(fields),
+            _ => Err(Error::usage("--state must be a JSON object")),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use clap::error::{ContextKind, ContextValue, ErrorKind};
 
 use crate::diagnostics::printable;
 use crate::file::path::absolute;
-use crate::output::Format;
+use crate::output::OutputFormat;
 
 /// What people type for `export`.
 const VERBS: [&str; 6] = ["export", "convert", "render", "bake", "build", "run"];
@@ -39,7 +39,7 @@ fn export_command(mut words: Vec<String>) -> Option<String> {
     let first = words.first()?.clone();
     if !has_output(&words) {
         let is_output =
-            |at: &usize| Format::of(Path::new(&words[*at])).is_ok() && words[at - 1] != "--preview";
+            |at: &usize| OutputFormat::of(Path::new(&words[*at])).is_ok() && words[at - 1] != "--preview";
         match (1..words.len()).find(is_output) {
             Some(at) => words.insert(at, "-o".into()),
             None => words.extend(["-o".into(), output_for(&first)]),

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use anyhow::Result;
 use clap::Args;
 use indicatif::HumanCount;
 
 use super::console::{Console, answer, coordinates, counted, to_json};
-use crate::compose::{Inputs, compose};
-use crate::diagnostics::{Result, printable};
-use crate::export::Point;
-use crate::game::{Bounds, Id, Registry};
-use crate::inspect::{self, Inspection, Probe};
+use crate::commands::inspect::{InspectedBlock, InspectedWorld, Inspection, Inspector};
+use crate::diagnostics::printable;
+use crate::export::{Point, locate_input};
+use crate::game::{Bounds, Id};
 
 /// How many kinds of block and of entity are listed without `-v`.
 const KINDS_SHOWN: usize = 10;
@@ -26,7 +25,7 @@ Examples:
 /// Show what an input holds; needs no assets
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Inspect {
+pub(super) struct InspectCommand {
     /// A block list, a schematic, a world's folder or zip, or a region file; `-` is a list on standard input
     input: PathBuf,
 
@@ -55,70 +54,45 @@ pub(super) struct Inspect {
     keep_going: bool,
 }
 
-impl Inspect {
+impl InspectCommand {
     pub(super) fn run(self, console: Console) -> Result<()> {
         let area = Point::between(self.from, self.to)?.unwrap_or(Bounds::EVERYWHERE);
-        let registry = Arc::new(Registry::new());
-        let sources = Inputs {
-            files: &[crate::export::locate_input(&self.input)?],
-            blocks: &[],
-            list: None,
-            dimension: self.dimension.as_deref(),
-            biome: None,
-            with_entities: true,
+        let inspector = Inspector::open(locate_input(&self.input)?, self.dimension.as_deref())?;
+        let text = if let Some(at) = self.at {
+            let block = inspector.block(at.block()?)?;
+            if self.json { to_json(&block) } else { table(&describe_block(&block)) }
+        } else {
+            let inspection = inspector.count(area, self.keep_going)?;
+            console.warnings(&inspection.warnings);
+            if self.json { to_json(&inspection) } else { table(&describe(&inspection, console.verbose)) }
         };
-        let composition = compose(&sources, &registry, &Arc::default())?;
-        if let Some(at) = self.at {
-            let probe = inspect::probe(&composition, &registry, at.block()?)?;
-            return answer(if self.json { to_json(&probe) } else { table(&describe_block(&probe)) });
-        }
-        let inspection = inspect::inspect(&composition, &registry, area, self.keep_going)?;
-        console.warnings(&inspection.warnings);
-        answer(if self.json { to_json(&inspection) } else { table(&describe(&inspection, console.verbose)) })
+        Ok(answer(text)?)
     }
 }
 
-type Rows = Vec<(&'static str, String)>;
+type TableRows = Vec<(&'static str, String)>;
 
-fn table(rows: &Rows) -> String {
+fn table(rows: &TableRows) -> String {
     rows.iter()
         .map(|(label, value)| format!("{label:<15} {}", printable(value)))
         .collect::<Vec<_>>()
         .join("\n")
 }
 
-fn describe_block(probe: &Probe) -> Rows {
-    let mut rows = vec![("block", probe.block.clone()), ("biome", probe.biome.to_string())];
-    rows.extend(probe.data.as_ref().map(|data| ("data", serde_json::json!(data).to_string())));
+fn describe_block(block: &InspectedBlock) -> TableRows {
+    let mut rows = vec![("block", block.block.clone()), ("biome", block.biome.to_string())];
+    rows.extend(block.data.as_ref().map(|data| ("data", serde_json::json!(data).to_string())));
     rows
 }
 
-fn describe(inspection: &Inspection, list_all: bool) -> Rows {
+fn describe(inspection: &Inspection, list_all: bool) -> TableRows {
     let mut rows = vec![("kind", inspection.kind.into())];
     if let Some(world) = &inspection.world {
-        let others: Vec<_> =
-            world.dimensions.iter().filter(|other| **other != world.dimension).map(Id::as_str).collect();
-        rows.push(("dimension", world.dimension.to_string()));
-        rows.extend((!others.is_empty()).then(|| ("also has", others.join(", "))));
-        rows.push((
-            "chunks",
-            format!(
-                "{} finished, {} unfinished",
-                HumanCount(world.chunks),
-                HumanCount(world.unfinished_chunks)
-            ),
-        ));
-        rows.extend(world.spawn.map(|spawn| ("spawn", coordinates(spawn))));
-        let player = world.player.zip(world.player_dimension.as_ref());
-        rows.extend(
-            player.map(|(pos, dimension)| ("player", format!("{} in {dimension}", coordinates(pos)))),
-        );
+        rows.extend(describe_world(world));
     }
-    rows.extend(
-        inspection
-            .bounds
-            .map(|[min, max]| ("bounds", format!("{} to {}", coordinates(min), coordinates(max)))),
-    );
+    if let Some([min, max]) = inspection.bounds {
+        rows.push(("bounds", format!("{} to {}", coordinates(min), coordinates(max))));
+    }
     rows.push(("blocks", HumanCount(inspection.blocks).to_string()));
     rows.extend(commonest(&inspection.counts, list_all));
     rows.push(("block entities", HumanCount(inspection.block_entities).to_string()));
@@ -127,18 +101,36 @@ fn describe(inspection: &Inspection, list_all: bool) -> Rows {
     rows
 }
 
-fn commonest(counts: &BTreeMap<Id, u64>, list_all: bool) -> Rows {
+fn describe_world(world: &InspectedWorld) -> TableRows {
+    let mut rows = vec![("dimension", world.dimension.to_string())];
+    let others = world.dimensions.iter().filter(|other| **other != world.dimension);
+    let others: Vec<_> = others.map(Id::as_str).collect();
+    if !others.is_empty() {
+        rows.push(("also has", others.join(", ")));
+    }
+    let (finished, unfinished) = (HumanCount(world.chunks), HumanCount(world.unfinished_chunks));
+    rows.push(("chunks", format!("{finished} finished, {unfinished} unfinished")));
+    if let Some(spawn) = world.spawn {
+        rows.push(("spawn", coordinates(spawn)));
+    }
+    if let (Some(pos), Some(dimension)) = (world.player, &world.player_dimension) {
+        rows.push(("player", format!("{} in {dimension}", coordinates(pos))));
+    }
+    rows
+}
+
+fn commonest(counts: &BTreeMap<Id, u64>, list_all: bool) -> TableRows {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let (shown, rest) = counts.split_at(if list_all { counts.len() } else { counts.len().min(KINDS_SHOWN) });
-    let mut rows: Rows = shown
-        .iter()
-        .map(|(name, count)| ("", format!("{:>12}  {name}", HumanCount(**count).to_string())))
-        .collect();
-    rows.extend(
-        (!rest.is_empty()).then(|| {
-            ("", format!("{:>12}  {}; -v lists them", "and", counted(rest.len() as u64, "more kind")))
-        }),
-    );
+    let limit = if list_all { usize::MAX } else { KINDS_SHOWN };
+    let (shown, rest) = counts.split_at(counts.len().min(limit));
+    let mut rows = TableRows::new();
+    for (name, count) in shown {
+        rows.push(("", format!("{:>12}  {name}", HumanCount(**count).to_string())));
+    }
+    if !rest.is_empty() {
+        let more = counted(rest.len() as u64, "more kind");
+        rows.push(("", format!("{:>12}  {more}; -v lists them", "and")));
+    }
     rows
 }

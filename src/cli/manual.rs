@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use clap::{Args, Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man as Page;
 
 use super::Cli;
 use super::console::{Console, answer, counted};
-use crate::diagnostics::{Error, Result, suggestion};
+use crate::diagnostics::{Error, suggestion};
 use crate::output;
 
 const COMPLETIONS_EXAMPLES: &str = "\
@@ -24,7 +25,7 @@ Examples:
 /// Print a script that lets a shell complete commands and flags
 #[derive(Args)]
 #[command(after_help = COMPLETIONS_EXAMPLES)]
-pub(super) struct Completions {
+pub(super) struct CompletionsCommand {
     /// The shell that will run it
     shell: Shell,
 }
@@ -32,7 +33,7 @@ pub(super) struct Completions {
 /// Print a man page, or write them all
 #[derive(Args)]
 #[command(after_help = MAN_EXAMPLES)]
-pub(super) struct Man {
+pub(super) struct ManCommand {
     /// The command whose page to print [default: the program's own page]
     #[arg(value_name = "COMMAND")]
     words: Vec<String>,
@@ -42,16 +43,16 @@ pub(super) struct Man {
     out_dir: Option<PathBuf>,
 }
 
-impl Completions {
+impl CompletionsCommand {
     pub(super) fn run(self) -> Result<()> {
         // The generator panics if it cannot write, as to a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "blockbake", &mut script);
-        answer(String::from_utf8_lossy(&script).trim_end())
+        Ok(answer(String::from_utf8_lossy(&script).trim_end())?)
     }
 }
 
-impl Man {
+impl ManCommand {
     pub(super) fn run(self, console: Console) -> Result<()> {
         let mut program = Cli::command().disable_help_subcommand(true);
         program.build();
@@ -59,13 +60,15 @@ impl Man {
             console.done("Wrote", &counted(write_pages(&program, folder)?, "page"));
             return Ok(());
         }
-        let command = self.words.iter().try_fold(&program, |command, word| {
-            command.find_subcommand(word).ok_or_else(|| {
+        let mut command = &program;
+        for word in &self.words {
+            command = command.find_subcommand(word).ok_or_else(|| {
                 let hint = suggestion(word, command.get_subcommands().map(Command::get_name));
                 Error::usage(format!("there is no command `{word}`{hint}"))
-            })
-        })?;
-        answer(render(command).1.trim_end())
+            })?;
+        }
+        let (_, text) = render(command);
+        Ok(answer(text.trim_end())?)
     }
 }
 
@@ -73,7 +76,11 @@ impl Man {
 fn write_pages(command: &Command, folder: &Path) -> Result<u64> {
     let (name, text) = render(command);
     output::write_whole(&folder.join(name), text.as_bytes())?;
-    command.get_subcommands().try_fold(1, |count, inner| Ok(count + write_pages(inner, folder)?))
+    let mut count = 1;
+    for subcommand in command.get_subcommands() {
+        count += write_pages(subcommand, folder)?;
+    }
+    Ok(count)
 }
 
 /// The page's file name and its text.

@@ -10,16 +10,19 @@ mod eval;
 mod export;
 mod hints;
 mod inspect;
+mod jobs;
 mod manual;
+mod summary;
 
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 #[cfg(windows)]
 use ctrlc::set_handler as on_interrupt;
 
-use crate::diagnostics::{Error, ErrorKind, Result};
-use crate::export::Workshop;
+use crate::diagnostics::{Error, ErrorKind};
+use crate::export::ExportCache;
 use console::Console;
 
 const EXAMPLES: &str = "\
@@ -36,7 +39,8 @@ struct Cli {
     command: Command,
 
     /// How many threads to use [default: all cores]
-    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), help_heading = "General")]
+    #[arg(short, long, global = true, value_name = "N", help_heading = "General")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
 
     #[command(flatten)]
@@ -45,15 +49,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Export(Box<export::Export>),
-    Batch(batch::Batch),
-    Catalog(catalog::Catalog),
-    Inspect(inspect::Inspect),
-    Eval(eval::Eval),
-    Check(check::Check),
-    Assets(assets::Assets),
-    Completions(manual::Completions),
-    Man(manual::Man),
+    Export(Box<export::ExportCommand>),
+    Batch(batch::BatchCommand),
+    Catalog(catalog::CatalogCommand),
+    Inspect(inspect::InspectCommand),
+    Eval(eval::EvalCommand),
+    Check(check::CheckCommand),
+    Assets(assets::AssetsCommand),
+    Completions(manual::CompletionsCommand),
+    Man(manual::ManCommand),
 }
 
 /// Runs the program. The status is 0 when done, 1 on failure and 2 on bad usage.
@@ -67,9 +71,14 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console.error(&error);
-            ExitCode::from(if error.kind() == ErrorKind::Usage { 2 } else { 1 })
+            ExitCode::from(if kind_of(&error) == Some(ErrorKind::Usage) { 2 } else { 1 })
         }
     }
+}
+
+/// The kind of an error that comes from the library.
+fn kind_of(error: &anyhow::Error) -> Option<ErrorKind> {
+    error.downcast_ref().map(Error::kind)
 }
 
 impl Cli {
@@ -78,7 +87,7 @@ impl Cli {
         // With the main thread in the pool, `-j 1` starts no thread at all.
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).use_current_thread();
-        pool.build_global().map_err(|error| Error::usage(format!("cannot start the threads: {error}")))?;
+        pool.build_global().context("cannot start the threads")?;
         // Without a handler, an interrupted run only leaves its temporary files behind.
         let _ = on_interrupt(|| {
             crate::output::remove_all_temporary_files();
@@ -99,8 +108,8 @@ impl Cli {
 }
 
 /// It is never freed, since that can take a seventh of a small export's time.
-fn workshop() -> &'static Workshop {
-    Box::leak(Box::new(Workshop::new()))
+fn export_cache() -> &'static ExportCache {
+    Box::leak(Box::new(ExportCache::new()))
 }
 
 /// A hang-up is left alone, or `nohup` would not work. The next export removes what that leaves.

@@ -1,8 +1,9 @@
 //! What the names and turns of edits mean for each state, worked out once and shared by all of them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use parking_lot::Mutex;
 
 use crate::fluid::Fluids;
@@ -10,20 +11,17 @@ use crate::diagnostics::{Code, Fault, Warnings, suggestion};
 use crate::game::{BlockPattern, BlockState, Bounds, Id, Name, Orientation, Registry, StateId, vanilla};
 use crate::memo::DenseMemo;
 
-/// Edits are made before the packs are open, but are lazy: [`Context::complete`] supplies the rest
-/// before the first chunk is read.
 pub(crate) struct Context {
     pub(super) registry: Arc<Registry>,
-    fluids: OnceLock<Arc<Fluids>>,
-    selection: OnceLock<Bounds>,
+    fluids: Arc<Fluids>,
+    /// What `#` stands for.
+    pub(super) selection: Bounds,
     /// Adds the properties that a state was given without, so that they turn too.
-    add_defaults: OnceLock<AddDefaults>,
-    /// By the debug form of their names, as thousands of entries may repeat one filter.
-    sets: Mutex<BTreeMap<String, Arc<StateSet>>>,
+    add_defaults: Box<dyn Fn(BlockState) -> BlockState + Send + Sync>,
+    /// By their names, as thousands of entries may repeat one filter.
+    sets: Mutex<IndexMap<Vec<Name>, Arc<StateSet>>>,
     turned: [DenseMemo<StateId>; Orientation::COUNT],
 }
-
-type AddDefaults = Box<dyn Fn(BlockState) -> BlockState + Send + Sync>;
 
 /// The states that have any of some names.
 pub(super) struct StateSet {
@@ -34,27 +32,25 @@ pub(super) struct StateSet {
 }
 
 impl Context {
-    pub(crate) fn new(registry: Arc<Registry>) -> Arc<Self> {
-        let (fluids, selection, add_defaults, sets, turned) = Default::default();
-        Arc::new(Self { registry, fluids, selection, add_defaults, sets, turned })
-    }
-
-    /// Only the first call counts.
-    pub(crate) fn complete(&self, fluids: &Arc<Fluids>, selection: Bounds, add_defaults: AddDefaults) {
-        self.add_defaults.get_or_init(|| add_defaults);
-        self.fluids.get_or_init(|| Arc::clone(fluids));
-        self.selection.get_or_init(|| selection);
-    }
-
-    /// What `#` stands for.
-    pub(super) fn selection(&self) -> Bounds {
-        self.selection.get().copied().unwrap_or(Bounds::EVERYWHERE)
+    pub(crate) fn new(
+        fluids: Arc<Fluids>,
+        selection: Bounds,
+        add_defaults: impl Fn(BlockState) -> BlockState + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            registry: Arc::clone(&fluids.registry),
+            fluids,
+            selection,
+            add_defaults: Box::new(add_defaults),
+            sets: Mutex::default(),
+            turned: Default::default(),
+        })
     }
 
     pub(super) fn set(&self, names: &[Name], place: &str) -> Arc<StateSet> {
         let make =
             || Arc::new(StateSet { names: names.into(), place: place.into(), members: DenseMemo::default() });
-        Arc::clone(self.sets.lock().entry(format!("{names:?}")).or_insert_with(make))
+        Arc::clone(self.sets.lock().entry(names.into()).or_insert_with(make))
     }
 
     pub(super) fn contains(&self, set: &StateSet, id: StateId) -> bool {
@@ -63,11 +59,7 @@ impl Context {
     }
 
     fn is_named(&self, state: &BlockState, name: &Name) -> bool {
-        let soaking = match self.fluids.get() {
-            Some(fluids) => fluids.soaking(state).cloned(),
-            // `inspect` opens no packs.
-            None => (state.get("waterlogged") == Some("true")).then(|| Id::new("water")),
-        };
+        let soaking = self.fluids.soaking(state).cloned();
         match name {
             Name::Air | Name::Pair { solid: None, fluid: None } => state.is_air(),
             Name::Like(pattern) if pattern.matches(state) => true,
@@ -83,11 +75,7 @@ impl Context {
             return id;
         }
         let turn = || {
-            let given = self.registry.state(id).clone();
-            let complete = match self.add_defaults.get() {
-                Some(add_defaults) => add_defaults(given),
-                None => given,
-            };
+            let complete = (self.add_defaults)(self.registry.state(id).clone());
             self.registry.state_id(orientation.state(&complete))
         };
         *self.turned[orientation.index()].get(id.index(), turn)

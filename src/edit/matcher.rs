@@ -79,7 +79,7 @@ impl Matcher {
         for Test { sight, is_inverted } in &self.tests {
             let found = match sight {
                 Some(sight) => self.find(sight, part, &chunk_at),
-                None => part.intersection(self.context.selection()).map_or(Cells::NONE, Cells::within),
+                None => part.intersection(self.context.selection).map_or(Cells::NONE, Cells::within),
             };
             cells = cells.without(&if *is_inverted { found } else { Cells::ALL.without(&found) });
             if cells == Cells::NONE {
@@ -141,7 +141,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::game::{BlockState, Id, Registry};
+    use crate::game::{BlockState, Id};
     use crate::scene::Status;
 
     const NAMES: [&str; 3] = ["air", "stone", "sand"];
@@ -169,7 +169,9 @@ mod tests {
             tests in prop::collection::vec((any::<bool>(), 0..PREFIXES.len(), 0..NAMES.len()), 1..4),
         ) {
             let world: HashMap<_, _> = Bounds::new(IVec3::splat(-2), IVec3::ONE).positions().zip(blocks).collect();
-            let (registry, mut chunks) = (Arc::new(Registry::new()), BTreeMap::new());
+            let fluids = Arc::clone(&crate::edit::flow::tests::FLUIDS);
+            let registry = Arc::clone(&fluids.registry);
+            let mut chunks = BTreeMap::new();
             for (&pos, &name) in &world {
                 let chunk = chunks.entry(ChunkPos::of(pos)).or_insert_with(|| Chunk::empty(Status::Finished));
                 let state = registry.state_id(BlockState::new(Id::new(NAMES[name])));
@@ -180,7 +182,7 @@ mod tests {
                 typed.push([if is_inverted { "!" } else { "" }, PREFIXES[prefix], NAMES[name]].concat());
                 merged.entry((is_inverted, PREFIXES[prefix])).or_default().push(name);
             }
-            let matcher = Matcher::new(&typed.join(",").parse().unwrap(), "", &Context::new(registry));
+            let matcher = Matcher::new(&typed.join(",").parse().unwrap(), "", &Context::new(fluids, Bounds::EVERYWHERE, std::convert::identity));
 
             for corner in Bounds::new(IVec3::NEG_ONE, IVec3::ZERO).positions() {
                 let whole = matcher.cells(Bounds::new(corner * 16, corner * 16 + 15), |pos| chunks.get(&pos));

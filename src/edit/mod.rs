@@ -3,6 +3,7 @@
 mod assemble;
 mod caves;
 mod cells;
+mod compose;
 mod context;
 mod flow;
 mod gate;
@@ -13,8 +14,8 @@ mod place;
 mod plan;
 mod pose;
 
-pub(crate) use assemble::Assembly;
 pub(crate) use caves::{Caveless, CaveRules};
+pub(crate) use compose::{InputRequest, LoadedScene, OpenedInputs, WorldInput};
 pub(crate) use context::Context;
 pub(crate) use flow::{Flow, Flowed};
 pub(crate) use mask::Masked;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::config::Config;
-use crate::diagnostics::Warnings;
+use crate::diagnostics::{Result, Warnings};
 use crate::edit::CaveRules;
 use crate::game::Registry;
 use crate::model::{Models, Timing};
-use crate::pack::Stack;
+use crate::pack::{Assets, Stack};
 use crate::resources::PackResources;
 use crate::texture::{Playback, Skins};
 
@@ -22,6 +22,12 @@ pub(crate) struct LoadedPacks {
 }
 
 impl LoadedPacks {
+    /// Only the built-in `base`, for commands that draw nothing.
+    pub(crate) fn without_assets(registry: Arc<Registry>) -> Result<Self> {
+        let stack = Stack::open(&Assets::None, &[])?;
+        Ok(Self::new(stack, registry, Skins::default(), Playback::default()))
+    }
+
     pub(crate) fn new(stack: Stack, registry: Arc<Registry>, skins: Skins, playback: Playback) -> Self {
         let stack = Arc::new(stack);
         let mut settings = Config::load(&stack);

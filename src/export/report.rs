@@ -1,11 +1,17 @@
 //! What an export did.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
+use super::plan::OutputPlan;
+use super::write::PendingOutput;
 use crate::diagnostics::{Error, Warning};
+use crate::mesh::MeshStats;
+use crate::output::StagedFiles;
+use crate::pack::Stack;
 
 /// What an export did. It serialises to the JSON of `--report`.
 #[derive(Clone, Debug, Serialize)]
@@ -51,7 +57,33 @@ impl Report {
         json
     }
 
-    pub(crate) fn new() -> Self {
+    pub(super) fn record_packs(&mut self, stack: &Stack) {
+        self.assets = stack.assets_name();
+        self.packs = stack.pack_names();
+    }
+
+    pub(super) fn record_plan(&mut self, plan: &OutputPlan) {
+        self.origin = plan.origin.into();
+        self.heights = plan.surface_heights;
+    }
+
+    pub(super) fn record_contents(&mut self, stats: &MeshStats, warnings: Vec<Warning>) {
+        self.blocks = stats.blocks;
+        self.entities = stats.entities;
+        self.undrawn_entities = stats.undrawn_entities;
+        self.unfinished_chunks = stats.unfinished_chunks;
+        self.triangles = stats.triangles;
+        self.warnings = warnings;
+    }
+
+    pub(super) fn record_output(&mut self, output: &PendingOutput) {
+        let main_files = output.files.iter().map(StagedFiles::main_file);
+        let side_files: BTreeSet<_> = output.files.iter().flat_map(StagedFiles::side_files).collect();
+        self.files = main_files.chain(side_files).map(|(path, bytes)| WrittenFile { path, bytes }).collect();
+        self.materials = output.material_count as u64;
+    }
+
+    pub(super) fn new() -> Self {
         Self {
             version: 1,
             assets: String::new(),

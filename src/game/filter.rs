@@ -9,14 +9,14 @@ use super::{BlockPattern, BlockState, Bounds, Id, renames, vanilla};
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 
 /// Picks out blocks by what they are and what is around them. Parse one from `"stone|dirt,>air"`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filter {
     /// All must pass. No two have the same probe and sense.
     pub(crate) tests: Vec<Test>,
 }
 
 /// Passes if any of the probe's cells has any of the names, unless it is inverted.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Test {
     pub(crate) probe: Probe,
     pub(crate) is_inverted: bool,
@@ -24,7 +24,7 @@ pub(crate) struct Test {
 }
 
 /// Where a test looks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Probe {
     At(IVec3),
     Beside,
@@ -64,7 +64,7 @@ impl Probe {
 }
 
 /// Some blocks, as a filter or a mask names them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Name {
     /// Air of any kind.
     Air,

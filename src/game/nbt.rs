@@ -1,5 +1,6 @@
 //! NBT values: the data of block entities, entities and items.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -14,6 +15,22 @@ pub(crate) enum Nbt {
     String(Arc<str>),
     List(Arc<[Nbt]>),
     Compound(Compound),
+}
+
+/// A NaN equals nothing, so as a key it is merely never found again.
+impl Eq for Nbt {}
+
+impl Hash for Nbt {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Int(value) => value.hash(state),
+            // Adding zero turns −0 into 0.
+            Self::Float(value) => (value + 0.0).to_bits().hash(state),
+            Self::String(text) => text.hash(state),
+            Self::List(items) => items.hash(state),
+            Self::Compound(fields) => fields.hash(state),
+        }
+    }
 }
 
 impl Nbt {
@@ -139,5 +156,15 @@ impl<K: Into<Arc<str>>> FromIterator<(K, Nbt)> for Compound {
 impl Serialize for Compound {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())
+    }
+}
+
+impl Eq for Compound {}
+
+impl Hash for Compound {
+    /// Like equality, it takes no notice of the order of the fields.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let of_fields = self.iter().map(|field| rustc_hash::FxBuildHasher.hash_one(field));
+        state.write_u64(of_fields.fold(0, u64::wrapping_add));
     }
 }

@@ -1,5 +1,7 @@
 //! Patterns that select block states: `*_leaves`, `*:*[waterlogged=true]`.
 
+use std::hash::{Hash, Hasher};
+
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
@@ -44,5 +46,20 @@ impl TryFrom<String> for BlockPattern {
 
     fn try_from(text: String) -> Result<Self, String> {
         Self::parse(&text)
+    }
+}
+
+/// The wildcard follows from the name.
+impl PartialEq for BlockPattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.wanted == other.wanted
+    }
+}
+
+impl Eq for BlockPattern {}
+
+impl Hash for BlockPattern {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.wanted.hash(state);
     }
 }

@@ -75,7 +75,7 @@ impl SectionPos {
 }
 
 /// A box of blocks, both corners included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Bounds {
     pub(crate) min: BlockPos,
     pub(crate) max: BlockPos,

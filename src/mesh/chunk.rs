@@ -1,134 +1,205 @@
-//! Meshing one chunk, section by section.
+//! Meshing one chunk: its sections, its entities and its part of a recorded flow.
 
 use std::sync::Arc;
 
-use glam::IVec3;
 use rayon::prelude::*;
 
-use super::Mesher;
-use super::bake::Baked;
-use super::junctions::ChunkCorners;
-use super::neighbourhood::{Neighbourhood, Surround};
-use super::section::Painter;
-use super::tile::{Census, Piece};
+use super::biome_blend::BiomeBlend;
+use super::cull::NeighbourContact;
+use super::instance::{self, InstanceList};
+use super::liquid::LiquidFaceCache;
+use super::merge::{FaceMerger, VisibleFace};
+use super::neighbours::ChunkNeighbours;
+use super::padded_section::PaddedSection;
+use super::tile::ChunkMesh;
+use super::{MeshStats, TileMesher, flow};
+use crate::bake::{BakedFace, BakedModel};
 use crate::diagnostics::Result;
 use crate::fluid::FluidCell;
-use crate::game::{BlockPos, Bounds, ChunkPos, SectionPos, StateId};
-use crate::model::Varies;
-use crate::scene::{Layer, Status, damage_warning};
-use crate::script::Place;
+use crate::game::{BlockPos, ChunkPos, SectionPos, StateId};
+use crate::model::{EntityModel, Varies};
+use crate::scene::{Chunk, Layer, Status, damage_warning};
 
-impl Mesher<'_> {
-    pub(super) fn chunk(&self, pos: ChunkPos, tile_origin: BlockPos) -> Result<Piece> {
-        let mut census = Census::default();
-        let chunk = match self.scene.layers.chunk(pos) {
-            Ok(chunk) => chunk,
-            Err(damage) if self.settings.keep_going => {
-                census.notes.note(damage_warning(damage, pos));
-                return Ok(Piece { census, ..Piece::default() });
-            }
-            Err(damage) => return Err(damage),
-        };
-        if let Some(warning) = chunk.warning(pos, self.settings.keep_going)? {
-            census.notes.note(warning);
+pub(super) fn mesh(tile: &TileMesher, pos: ChunkPos, tile_origin: BlockPos) -> Result<ChunkMesh> {
+    let chunk = match tile.scene.layers.chunk(pos) {
+        Ok(chunk) => chunk,
+        Err(damage) if tile.options.keep_going => {
+            let mut empty = ChunkMesh::default();
+            empty.stats.single_warnings.note(damage_warning(damage, pos));
+            return Ok(empty);
         }
-        census.unfinished_chunks = (chunk.status == Status::Unfinished).into();
+        Err(damage) => return Err(damage),
+    };
+    let neighbours = ChunkNeighbours::new(tile.scene, pos);
+    let mut mesher = ChunkMesher::new(tile, &neighbours, pos, tile_origin);
+    if let Some(warning) = chunk.warning(pos, tile.options.keep_going)? {
+        mesher.stats.single_warnings.note(warning);
+    }
+    mesher.stats.unfinished_chunks = (chunk.status == Status::Unfinished).into();
 
-        let surround = Surround::new(self.scene, pos);
-        let mut painter = Painter::new(self, &surround, tile_origin);
-        for (&y, section) in chunk.sections.range(self.settings.area.section_heights()) {
-            if section.blocks.palette() != [StateId::AIR] {
-                let mut cells = Neighbourhood::new(self, &surround, pos.section(y));
-                let individuals = self.individuals(&cells, &surround, pos.section(y));
-                individuals.iter().for_each(|(cell, baked)| cells.replace(*cell, baked));
-                let remainders = self.set_apart(&cells, &surround, pos.section(y), &mut painter);
-                remainders.iter().for_each(|(cell, baked)| cells.replace(*cell, baked));
-                painter.section(&cells, pos.section(y), &mut census);
-            }
+    let mut heights = Vec::new();
+    for (&y, section) in chunk.sections.range(tile.options.area.section_heights()) {
+        heights.push(y);
+        if section.blocks.palette() != [StateId::AIR] {
+            mesher.add_section(pos.section(y));
         }
-        // A storeroom's item frames can take longer than all the blocks of a tile.
-        let entities = chunk.entities.par_iter().filter(|entity| self.settings.area.contains(entity.block()));
-        let models: Vec<_> =
-            entities.flat_map_iter(|entity| self.bakery.entities(entity, self.scene)).collect();
-        models.into_iter().for_each(|model| painter.entity(model, pos.bounds(), &mut census));
-        if let Some((figure, at)) = self.recording(pos, &surround, &mut census.notes) {
-            painter.cast.add(Arc::new(figure), [at; 2], &mut painter.blender);
+    }
+    mesher.add_entities(&chunk);
+    mesher.add_recorded_flow();
+    let sections = heights.first().zip(heights.last()).map(|(&lowest, &highest)| lowest..=highest);
+    Ok(ChunkMesh { sections, ..mesher.finish() })
+}
+
+pub(super) struct ChunkMesher<'a> {
+    pub(super) tile: &'a TileMesher<'a>,
+    pub(super) tile_origin: BlockPos,
+    pos: ChunkPos,
+    neighbours: &'a ChunkNeighbours,
+    pub(super) merger: FaceMerger,
+    pub(super) blend: BiomeBlend<'a>,
+    pub(super) instances: InstanceList<'a>,
+    pub(super) liquid_faces: LiquidFaceCache,
+    pub(super) stats: MeshStats,
+}
+
+impl<'a> ChunkMesher<'a> {
+    fn new(tile: &'a TileMesher, neighbours: &'a ChunkNeighbours, pos: ChunkPos, tile_origin: BlockPos) -> Self {
+        Self {
+            tile,
+            tile_origin,
+            pos,
+            neighbours,
+            merger: FaceMerger::new(tile.options),
+            blend: BiomeBlend::new(tile, neighbours),
+            instances: InstanceList::new(tile),
+            liquid_faces: LiquidFaceCache::default(),
+            stats: MeshStats::default(),
         }
-        census.notes.note_all(&painter.blender.notes);
-        let batches = painter.merger.finish();
-        let instances = painter.cast.instances;
-        let moving = instances.iter().map(|instance| instance.figure.len());
-        census.triangles =
-            2 * batches.iter().map(|(_, batch)| batch.len()).chain(moving).sum::<usize>() as u64;
-        Ok(Piece { batches, instances, census })
     }
 
-    /// The corners of the faces that `piece` has for the chunk at `pos`.
-    pub(super) fn corners(&self, pos: ChunkPos, tile_origin: BlockPos, piece: &Piece) -> ChunkCorners {
-        let heights = self.scene.layers.finished(pos).and_then(|chunk| {
-            let mut heights = chunk.sections.range(self.settings.area.section_heights()).map(|(&y, _)| y);
-            let lowest = heights.next()?;
-            Some([lowest, heights.next_back().unwrap_or(lowest)])
-        });
-        let Some([lowest, highest]) = heights else { return ChunkCorners::default() };
-        let bounds = pos.section(lowest).bounds().union(pos.section(highest).bounds());
-        let in_tile = Bounds::new(bounds.min - tile_origin, bounds.max - tile_origin);
-        ChunkCorners::of(piece.batches.iter().map(|(_, batch)| batch), in_tile)
-    }
-
-    /// Casts a section's separate blocks, and returns what is left of those in and around it.
-    fn set_apart(
-        &self,
-        cells: &Neighbourhood,
-        surround: &Surround,
-        section: SectionPos,
-        painter: &mut Painter,
-    ) -> Vec<(IVec3, Baked)> {
-        let take = |pos: BlockPos| {
-            let cell = pos - section.corner();
-            let block = Some(cells.get(cell)).filter(|block| block.has_faces())?;
-            if section.bounds().contains(pos) && self.settings.area.contains(pos) {
-                let state = self.bakery.resources.registry.state(surround.state(pos)?);
-                painter.cast.add_block(block, state, pos, &mut painter.blender);
-            }
-            Some((cell, block.remainder()))
-        };
-        self.separate_blocks(surround, section).into_iter().filter_map(take).collect()
+    fn add_section(&mut self, pos: SectionPos) {
+        let mut section = PaddedSection::new(self.tile.models, self.neighbours, pos, self.tile.options.known);
+        let individual = self.bake_individual_blocks(&section, pos);
+        for (block, model) in &individual {
+            section.replace(block - pos.corner(), model);
+        }
+        let emptied = self.add_separate_blocks(&section, pos);
+        for (block, model) in &emptied {
+            section.replace(block - pos.corner(), model);
+        }
+        self.add_visible_faces(&section, pos);
     }
 
     /// Bakes the blocks in and around a section whose look depends on more than their state.
-    fn individuals(
-        &self,
-        cells: &Neighbourhood,
-        surround: &Surround,
-        section: SectionPos,
-    ) -> Vec<(IVec3, Arc<Baked>)> {
-        let corner = section.corner();
-        let padded = section.padded();
-        let candidates: Vec<BlockPos> = match cells.palette().map(|block| block.varies).max() {
+    fn bake_individual_blocks(&self, section: &PaddedSection, pos: SectionPos) -> Vec<(BlockPos, Arc<BakedModel>)> {
+        let padded = pos.padded();
+        let candidates: Vec<BlockPos> = match section.palette().map(|model| model.varies).max() {
             None | Some(Varies::Never) => Vec::new(),
-            Some(Varies::WithData) => surround.block_entities().filter(|&pos| padded.contains(pos)).collect(),
+            Some(Varies::WithData) => self.neighbours.block_entities().filter(|&block| padded.contains(block)).collect(),
             Some(Varies::WithPlace) => padded.positions().collect(),
         };
-        let bake = |pos: BlockPos| {
-            let varies = Some(cells.get(pos - corner).varies).filter(|&varies| varies != Varies::Never)?;
-            let chunk = surround.get(ChunkPos::of(pos))?;
-            if let Some(cell) = self.bakery.resources.fluids.cell(chunk.state(pos)) {
-                return Some((pos - corner, self.fluid(pos, cell, surround)?));
+        let mut baked = Vec::new();
+        for block in candidates {
+            let varies = section.get(block - pos.corner()).varies;
+            if let Some(model) = self.bake_individual_block(block, varies) {
+                baked.push((block, model));
             }
-            let data = chunk.block_entities.get(&pos).cloned();
-            let place = Place { scene: self.scene, pos };
-            (data.is_some() || varies == Varies::WithPlace)
-                .then(|| (pos - corner, self.bakery.block(chunk.state(pos), data, place)))
-        };
-        candidates.into_iter().filter_map(bake).collect()
+        }
+        baked
     }
 
-    fn fluid(&self, pos: BlockPos, cell: &FluidCell, surround: &Surround) -> Option<Arc<Baked>> {
-        if self.scene.history.as_ref().is_some_and(|history| !history.changes(pos).is_empty()) {
-            return Some(Arc::clone(&self.bakery.recorded));
+    /// `None` if the model of its state will do.
+    fn bake_individual_block(&self, pos: BlockPos, varies: Varies) -> Option<Arc<BakedModel>> {
+        if varies == Varies::Never {
+            return None;
         }
-        let look = self.bakery.models.fluid_look(|step| surround.state(pos + step))?;
-        Some(self.bakery.fluid(surround.state(pos)?, cell, look))
+        let TileMesher { models, scene, .. } = self.tile;
+        let chunk = self.neighbours.get(ChunkPos::of(pos))?;
+        let state = chunk.state(pos);
+        if let Some(cell) = models.resources.fluids.cell(state) {
+            return self.bake_fluid(pos, state, cell);
+        }
+        let data = chunk.block_entities.get(&pos).cloned();
+        if data.is_none() && varies == Varies::WithData {
+            return None;
+        }
+        Some(models.block(state, data, scene, pos))
+    }
+
+    fn bake_fluid(&self, pos: BlockPos, state: StateId, cell: &FluidCell) -> Option<Arc<BakedModel>> {
+        let TileMesher { models, scene, .. } = self.tile;
+        if scene.history.as_ref().is_some_and(|history| !history.changes(pos).is_empty()) {
+            return Some(Arc::clone(&models.recorded_cell));
+        }
+        let look = models.fluid_look(|step| self.neighbours.state(pos + step))?;
+        Some(models.fluid(state, cell, look))
+    }
+
+    /// Makes instances of a section's separate blocks. Returns what is left of those in and around it.
+    fn add_separate_blocks(&mut self, section: &PaddedSection, pos: SectionPos) -> Vec<(BlockPos, BakedModel)> {
+        let mut emptied = Vec::new();
+        for block in instance::separate_blocks(self.tile, self.neighbours, pos) {
+            let model = section.get(block - pos.corner());
+            if !model.has_faces() {
+                continue;
+            }
+            let is_drawn = pos.bounds().contains(block) && self.tile.options.area.contains(block);
+            if is_drawn && let Some(state) = self.neighbours.state(block) {
+                self.instances.add_block(model, state, block, &mut self.blend);
+            }
+            emptied.push((block, model.without_faces()));
+        }
+        emptied
+    }
+
+    fn add_entities(&mut self, chunk: &Chunk) {
+        let TileMesher { models, scene, options, .. } = self.tile;
+        // A storeroom's item frames can take longer than all the blocks of a tile.
+        let drawn = chunk.entities.par_iter().filter(|entity| options.area.contains(entity.block()));
+        let baked: Vec<_> = drawn.flat_map_iter(|entity| models.entities(entity, scene)).collect();
+        for entity in baked {
+            self.add_entity(entity);
+        }
+    }
+
+    fn add_entity(&mut self, entity: EntityModel) {
+        self.stats.counted_warnings.count(&entity.warnings, 1);
+        let Some(quads) = entity.quads else {
+            self.stats.undrawn_entities += 1;
+            return;
+        };
+        self.stats.entities += 1;
+        let block = entity.position.floor().as_ivec3();
+        // A builtin may put its entity anywhere, but only the biomes nearby are at hand.
+        let anchor = block.clamp(self.pos.bounds().min, self.pos.bounds().max);
+        if instance::is_separate_entity(self.tile, &entity.id) {
+            self.instances.add_entity(entity.id, quads, entity.position, anchor, &mut self.blend);
+            return;
+        }
+        self.merger.start_section(block - self.tile_origin);
+        let offset = entity.position.fract_gl().as_vec3();
+        for face in quads.into_iter().map(BakedFace::outside_walls) {
+            let biome_color = self.blend.color_or_white(face.biome, anchor);
+            let visible = VisibleFace { face: &face, biome_color, contact: NeighbourContact::None };
+            self.merger.add_unmerged(visible, offset);
+        }
+    }
+
+    fn add_recorded_flow(&mut self) {
+        let warnings = &mut self.stats.single_warnings;
+        if let Some((model, pos)) = flow::record(self.tile, self.pos, self.neighbours, warnings) {
+            let biome_color = self.blend.color_or_white(model.biome(), pos);
+            self.instances.add(Arc::new(model), pos, biome_color);
+        }
+    }
+
+    fn finish(mut self) -> ChunkMesh {
+        self.stats.single_warnings.note_all(&self.blend.warnings);
+        let batches = self.merger.finish();
+        let instances = self.instances.into_vec();
+        let merged_quads: usize = batches.iter().map(|(_, batch)| batch.polygon_count()).sum();
+        let instanced_quads: usize = instances.iter().map(|instance| instance.model.quad_count()).sum();
+        self.stats.triangles = 2 * (merged_quads + instanced_quads) as u64;
+        ChunkMesh { batches, instances, sections: None, stats: self.stats }
     }
 }

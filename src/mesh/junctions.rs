@@ -8,23 +8,45 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::polygon::EdgeVertices;
-use super::tile::{Batch, Piece};
+use super::tile::ChunkMesh;
+use super::tiling::SharedSides;
+use super::{FaceBatch, TilePlan};
 use crate::game::{Bounds, ChunkPos};
 use crate::texture::Opacity;
 
 /// Corners that round to one of this many steps a block are the same corner.
 const STEPS_PER_BLOCK: f32 = 4096.0;
 
+/// Gives the merged faces of each of the plan's chunks the vertices that their edges need.
+pub(super) fn close(meshes: &mut [ChunkMesh], plan: &TilePlan, shared_sides: SharedSides) {
+    let in_tile = |chunk: &ChunkPos| ChunkPos::of(chunk.corner() - plan.origin);
+    let positions: Vec<_> = plan.chunks.iter().map(in_tile).collect();
+    let corners_of = |(&pos, mesh)| (pos, ChunkCorners::of(mesh, pos));
+    let corners: FxHashMap<_, _> = positions.par_iter().zip(&*meshes).map(corners_of).collect();
+
+    positions.par_iter().zip(meshes).for_each(|(pos, mesh)| {
+        let nearby = NearbyCorners {
+            chunk_corner: pos.corner().as_vec3(),
+            chunks: pos.around().map(|near| corners.get(&near)),
+            shared_sides: &shared_sides,
+        };
+        for (_, batch) in &mut mesh.batches {
+            nearby.close_junctions(batch);
+            mesh.stats.triangles += batch.edge_vertex_count as u64;
+        }
+    });
+}
+
 /// Faces are joined only to others of their own kind. What is opaque is closed by itself, whatever
 /// lies on it, and a cut-out has holes anyway.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shell {
+enum SurfaceKind {
     Opaque,
     Translucent,
 }
 
-impl Shell {
-    pub(super) fn of(opacity: Opacity) -> Option<Self> {
+impl SurfaceKind {
+    fn of(opacity: Opacity) -> Option<Self> {
         match opacity {
             Opacity::Opaque => Some(Self::Opaque),
             Opacity::Translucent => Some(Self::Translucent),
@@ -33,9 +55,9 @@ impl Shell {
     }
 }
 
-/// The corners of one chunk's faces, for each [`Shell`]. Positions are relative to the tile.
+/// The corners of one chunk's faces, for each [`SurfaceKind`]. Positions are relative to the tile.
 #[derive(Default)]
-pub(super) struct ChunkCorners([CornerSet; 2]);
+struct ChunkCorners([CornerSet; 2]);
 
 #[derive(Default)]
 struct CornerSet {
@@ -48,14 +70,17 @@ struct CornerSet {
 }
 
 impl ChunkCorners {
-    /// `bounds` is around the chunk's sections.
-    pub(super) fn of<'a>(batches: impl Iterator<Item = &'a Batch>, bounds: Bounds) -> Self {
+    /// `pos` is the chunk's position in the tile.
+    fn of(mesh: &ChunkMesh, pos: ChunkPos) -> Self {
         let mut sets: [CornerSet; 2] = Default::default();
-        for batch in batches {
-            for stamp in &batch.stamps {
-                let shape = &batch.shapes[stamp.shape as usize];
-                let Some(shell) = shape.shell else { continue };
-                sets[shell as usize].insert(stamp.corners(shape), bounds);
+        let Some(heights) = &mesh.sections else { return Self(sets) };
+        let bounds = pos.section(*heights.start()).bounds().union(pos.section(*heights.end()).bounds());
+        for (_, batch) in &mesh.batches {
+            for quad in &batch.quads {
+                let shape = &batch.shapes[quad.shape as usize];
+                if let Some(kind) = SurfaceKind::of(shape.opacity) {
+                    sets[kind as usize].insert(quad.corners(shape), bounds);
+                }
             }
         }
         Self(sets)
@@ -104,64 +129,38 @@ fn in_steps(point: Vec3) -> IVec3 {
     (point * STEPS_PER_BLOCK).round().as_ivec3()
 }
 
-/// The corners of all of a tile's faces.
-pub(super) struct TileCorners {
-    /// By the position of each chunk in the tile, in chunks.
-    pub(super) chunks: FxHashMap<ChunkPos, ChunkCorners>,
-    /// The X and the Z of the tile's sides beyond which faces go on. They are in another tile or
-    /// file, and out of sight, so both sides put a vertex at every block.
-    pub(super) shared_sides: [Vec<f32>; 2],
-}
-
-impl TileCorners {
-    /// Gives the merged faces of each chunk the vertices that their edges need.
-    pub(super) fn close_junctions(&self, pieces: &mut [(ChunkPos, Piece)]) {
-        pieces.par_iter_mut().for_each(|(chunk, piece)| {
-            let window = Window {
-                corner: chunk.corner().as_vec3(),
-                chunks: chunk.around().map(|near| self.chunks.get(&near)),
-                shared_sides: &self.shared_sides,
-            };
-            for (_, batch) in &mut piece.batches {
-                window.close_junctions(batch);
-                piece.census.triangles += batch.edge_vertices as u64;
-            }
-        });
-    }
-}
-
 /// The corners that one chunk's faces can touch.
-struct Window<'a> {
-    corner: Vec3,
+struct NearbyCorners<'a> {
+    chunk_corner: Vec3,
     /// The chunk and the eight around it, by Z and X.
     chunks: [Option<&'a ChunkCorners>; 9],
-    shared_sides: &'a [Vec<f32>; 2],
+    /// What lies beyond these is out of sight, so the faces on both sides get a vertex at every block.
+    shared_sides: &'a SharedSides,
 }
 
-impl Window<'_> {
-    fn close_junctions(&self, batch: &mut Batch) {
-        for stamp in batch.stamps.iter_mut().filter(|stamp| stamp.extra != [0, 0]) {
-            let shape = &batch.shapes[stamp.shape as usize];
-            let Some(shell) = shape.shell else { continue };
-            let blocks = stamp.extra.map(|extra| extra + 1);
-            stamp.edge_vertices =
-                EdgeVertices::find(stamp.corners(shape), blocks, |point| self.has_corner(shell, point));
-            batch.edge_vertices += stamp.edge_vertices.count();
+impl NearbyCorners<'_> {
+    fn close_junctions(&self, batch: &mut FaceBatch) {
+        for quad in batch.quads.iter_mut().filter(|quad| quad.repeats != [0, 0]) {
+            let shape = &batch.shapes[quad.shape as usize];
+            let Some(kind) = SurfaceKind::of(shape.opacity) else { continue };
+            let blocks = quad.repeats.map(|repeats| repeats + 1);
+            quad.edge_vertices = EdgeVertices::find(quad.corners(shape), blocks, |point| self.has_corner(kind, point));
+            batch.edge_vertex_count += quad.edge_vertices.count();
         }
     }
 
     #[inline]
-    fn has_corner(&self, shell: Shell, point: Vec3) -> bool {
+    fn has_corner(&self, kind: SurfaceKind, point: Vec3) -> bool {
         let is_in = |x: usize, z: usize| {
-            self.chunks[3 * z + x].is_some_and(|corners| corners.0[shell as usize].contains(point))
+            self.chunks[3 * z + x].is_some_and(|corners| corners.0[kind as usize].contains(point))
         };
         // Which of three chunks along an axis lies across the border that the point is on, if it is on one.
         let across = |offset: f32| 1 + usize::from(offset == 16.0) - usize::from(offset == 0.0);
-        let (x, z) = (across(point.x - self.corner.x), across(point.z - self.corner.z));
-        let [shared_x, shared_z] = self.shared_sides;
+        let x = across(point.x - self.chunk_corner.x);
+        let z = across(point.z - self.chunk_corner.z);
         is_in(1, 1)
             || (x, z) != (1, 1) && (is_in(x, 1) || is_in(1, z) || is_in(x, z))
-            || shared_x.contains(&point.x)
-            || shared_z.contains(&point.z)
+            || self.shared_sides.x.contains(&point.x)
+            || self.shared_sides.z.contains(&point.z)
     }
 }

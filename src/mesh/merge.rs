@@ -1,164 +1,191 @@
 //! Collecting a chunk's visible faces, and joining equal neighbours greedily.
 
+use std::hash::{Hash, Hasher};
+
 use glam::{IVec3, Vec3};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Settings;
-use super::coincident::INSET;
-use super::face::{Face, Merging};
-use super::tile::{Batch, Shape, Stamp, Surface};
+use super::MeshOptions;
+use super::batch::{FaceBatch, FaceShape, PlacedQuad};
+use super::cull::NeighbourContact;
+use crate::bake::{BakedFace, INSET, MergeLimits};
 use crate::game::Srgb;
-use crate::model::Material;
-
-/// What a neighbour does to a face that it does not hide.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Contact {
-    None,
-    /// The neighbour has a face in the same wall, so this one steps back.
-    Inset,
-    /// This face also stands for the neighbour's, from behind.
-    Shared,
-}
+use crate::material::MaterialKey;
 
 /// A face with the colour and contact that it has in some cell.
 #[derive(Clone, Copy)]
-pub(super) struct Shown<'a> {
-    pub(super) face: &'a Face,
+pub(super) struct VisibleFace<'a> {
+    pub(super) face: &'a BakedFace,
     pub(super) biome_color: Srgb,
-    pub(super) contact: Contact,
+    pub(super) contact: NeighbourContact,
 }
 
-pub(super) struct Merger {
-    settings: Settings,
-    /// The corner of the current section, in the tile.
-    corner: Vec3,
-    /// The current section's faces that may yet merge, in the order that they were first met.
-    sheets: IndexMap<(u64, u32), Sheet, FxBuildHasher>,
-    batches: IndexMap<Surface, Batch, FxBuildHasher>,
-    slots: FxHashMap<(u64, Option<Srgb>, bool), Slot>,
-}
-
-/// Where a shape is among the batches.
-#[derive(Clone, Copy)]
-struct Slot {
-    batch: usize,
-    shape: u32,
-}
-
-/// The cells in one layer of a section that show one face.
-struct Sheet {
-    slot: Slot,
-    merging: Merging,
-    at: Vec3,
-    biome_color: Srgb,
-    /// A row for each step along the face's second axis, and in it a bit for each along its first.
-    rows: [u16; 16],
-}
-
-impl Merger {
-    pub(super) fn new(settings: Settings) -> Self {
-        Self {
-            settings,
-            corner: Vec3::ZERO,
-            sheets: IndexMap::default(),
-            batches: IndexMap::default(),
-            slots: FxHashMap::default(),
-        }
-    }
-
-    pub(super) fn start_section(&mut self, corner: IVec3) {
-        self.flush();
-        self.corner = corner.as_vec3();
-    }
-
-    /// Adds a face in `cell` of the current section.
-    #[inline]
-    pub(super) fn add(&mut self, shown: Shown, cell: IVec3) {
-        let Some(merging) = shown.face.merging.filter(|_| self.settings.merge) else {
-            return self.add_alone(shown, cell.as_vec3());
-        };
-        let [column, row, layer] = merging.axes.map(|axis| cell.to_array()[axis] as usize & 15);
-        let [red, green, blue] = shown.biome_color.0;
-        let key = (
-            shown.face.look,
-            u32::from_le_bytes([red, green, blue, layer as u8 | (shown.contact as u8) << 4]),
-        );
-        let index = self.sheets.get_index_of(&key).unwrap_or_else(|| {
-            let at = self.corner + Vec3::AXES[merging.axes[2]] * layer as f32 + shown.inset();
-            let sheet =
-                Sheet { slot: self.slot(shown), merging, at, biome_color: shown.biome_color, rows: [0; 16] };
-            self.sheets.insert_full(key, sheet).0
-        });
-        self.sheets[index].rows[row] |= 1 << column;
-    }
-
-    /// Adds a face that will not merge, anywhere relative to the current section.
-    pub(super) fn add_alone(&mut self, shown: Shown, at: Vec3) {
-        let Slot { batch, shape } = self.slot(shown);
-        let stamp = Stamp::new(shape, self.corner + at + shown.inset(), shown.biome_color);
-        self.batches[batch].stamps.push(stamp);
-    }
-
-    pub(super) fn finish(mut self) -> Vec<(Surface, Batch)> {
-        self.flush();
-        self.batches.into_iter().collect()
-    }
-
-    fn slot(&mut self, Shown { face, biome_color, contact }: Shown) -> Slot {
-        let (is_shared, bakes_tints) = (contact == Contact::Shared, self.settings.bake_tints);
-        // Only then does the biome's colour decide the surface.
-        let telling_color = (bakes_tints || face.material.emission > 0).then_some(biome_color);
-        *self.slots.entry((face.look, telling_color, is_shared)).or_insert_with(|| {
-            let material =
-                Material { double_sided: face.material.double_sided || is_shared, ..face.material.clone() };
-            let entry = self.batches.entry(Surface::new(
-                material,
-                face.shape.color,
-                face.biome.map(|_| biome_color),
-                bakes_tints,
-            ));
-            let (batch, shapes) = (entry.index(), &mut entry.or_default().shapes);
-            shapes.push(Shape { polygon: face.shape, shell: face.shell });
-            Slot { batch, shape: shapes.len() as u32 - 1 }
-        })
-    }
-
-    fn flush(&mut self) {
-        for (_, Sheet { slot, merging, at, biome_color, rows }) in self.sheets.drain(..) {
-            let [across, along, _] = merging.axes.map(|axis| Vec3::AXES[axis]);
-            let stamps = &mut self.batches[slot.batch].stamps;
-            let reach = if self.settings.uses_strips { merging.reach_in_strip } else { merging.reach };
-            rectangles(rows, reach, |[column, row], size| {
-                let at = at + across * f32::from(column) + along * f32::from(row);
-                stamps.push(Stamp {
-                    extra: size.map(|cells| cells - 1),
-                    ..Stamp::new(slot.shape, at, biome_color)
-                });
-            });
-        }
-    }
-}
-
-impl Shown<'_> {
+impl VisibleFace<'_> {
     fn inset(self) -> Vec3 {
         match (self.contact, &self.face.wall) {
-            (Contact::Inset, Some(wall)) => wall.side.normal() * -INSET,
+            (NeighbourContact::Inset, Some(wall)) => wall.side.normal() * -INSET,
             _ => Vec3::ZERO,
         }
     }
 }
 
-/// Covers the set bits with rectangles of at most `reach`, passing each one's corner and size.
-fn rectangles(mut rows: [u16; 16], reach: [u8; 2], mut found: impl FnMut([u8; 2], [u8; 2])) {
+/// Faces of a section merge if their keys are equal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct MergeKey {
+    face_hash: u64,
+    biome_color: Srgb,
+    /// The position of their cells along the face's normal.
+    layer: u8,
+    contact: NeighbourContact,
+}
+
+impl Hash for MergeKey {
+    /// It is hashed for every face, so the small fields go in as one word.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self { face_hash, biome_color: Srgb([red, green, blue]), layer, contact } = *self;
+        state.write_u64(face_hash);
+        state.write_u64(u64::from_le_bytes([red, green, blue, layer, contact as u8, 0, 0, 0]));
+    }
+}
+
+/// The cells of a section that show faces with one [`MergeKey`].
+struct MergePlane {
+    shape: ShapeIndex,
+    limits: MergeLimits,
+    /// Where the face of the plane's first cell would be, in the tile.
+    origin: Vec3,
+    /// A row for each step along the face's second axis, and in it a bit for each along its first.
+    rows: [u16; 16],
+}
+
+/// Faces with equal keys are stored as one shape.
+#[derive(PartialEq, Eq, Hash)]
+struct ShapeKey {
+    face_hash: u64,
+    /// Only if it decides the material.
+    biome_color: Option<Srgb>,
+    is_shared: bool,
+}
+
+/// Where a shape is among the batches.
+#[derive(Clone, Copy)]
+struct ShapeIndex {
+    batch: usize,
+    shape: u32,
+}
+
+pub(super) struct FaceMerger {
+    options: MeshOptions,
+    /// The corner of the current section, in the tile.
+    corner: Vec3,
+    /// The current section's faces that may yet merge, in the order that they were first met.
+    planes: IndexMap<MergeKey, MergePlane, FxBuildHasher>,
+    batches: IndexMap<MaterialKey, FaceBatch, FxBuildHasher>,
+    shapes: FxHashMap<ShapeKey, ShapeIndex>,
+}
+
+impl FaceMerger {
+    pub(super) fn new(options: MeshOptions) -> Self {
+        Self {
+            options,
+            corner: Vec3::ZERO,
+            planes: IndexMap::default(),
+            batches: IndexMap::default(),
+            shapes: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn start_section(&mut self, corner: IVec3) {
+        self.merge_planes();
+        self.corner = corner.as_vec3();
+    }
+
+    /// Adds a face in `cell` of the current section.
+    #[inline]
+    pub(super) fn add(&mut self, visible: VisibleFace, cell: IVec3) {
+        let limits = match visible.face.merge_limits {
+            Some(limits) if self.options.merges => limits,
+            _ => return self.add_unmerged(visible, cell.as_vec3()),
+        };
+        let [column, row, layer] = limits.axes.map(|axis| cell.to_array()[axis] as usize & 15);
+        let key = MergeKey {
+            face_hash: visible.face.hash,
+            biome_color: visible.biome_color,
+            layer: layer as u8,
+            contact: visible.contact,
+        };
+        let plane = match self.planes.get_index_of(&key) {
+            Some(plane) => plane,
+            None => self.add_plane(key, visible, limits),
+        };
+        self.planes[plane].rows[row] |= 1 << column;
+    }
+
+    /// Adds a face that will not merge, anywhere relative to the current section.
+    pub(super) fn add_unmerged(&mut self, visible: VisibleFace, offset: Vec3) {
+        let ShapeIndex { batch, shape } = self.shape_index(visible);
+        let quad = PlacedQuad::new(shape, self.corner + offset + visible.inset(), visible.biome_color);
+        self.batches[batch].quads.push(quad);
+    }
+
+    pub(super) fn finish(mut self) -> Vec<(MaterialKey, FaceBatch)> {
+        self.merge_planes();
+        self.batches.into_iter().collect()
+    }
+
+    /// Returns its index.
+    fn add_plane(&mut self, key: MergeKey, visible: VisibleFace, limits: MergeLimits) -> usize {
+        let [.., normal_axis] = limits.axes;
+        let origin = self.corner + Vec3::AXES[normal_axis] * f32::from(key.layer) + visible.inset();
+        let plane = MergePlane { shape: self.shape_index(visible), limits, origin, rows: [0; 16] };
+        let (index, _) = self.planes.insert_full(key, plane);
+        index
+    }
+
+    fn shape_index(&mut self, VisibleFace { face, biome_color, contact }: VisibleFace) -> ShapeIndex {
+        let tints_textures = self.options.tints_textures;
+        let color_decides_material = tints_textures || face.material.emission > 0;
+        let is_shared = contact == NeighbourContact::Shared;
+        let key = ShapeKey { face_hash: face.hash, biome_color: color_decides_material.then_some(biome_color), is_shared };
+        *self.shapes.entry(key).or_insert_with(|| {
+            let mut material = face.material.clone();
+            material.double_sided |= is_shared;
+            let biome_color = face.biome.map(|_| biome_color);
+            let entry = self.batches.entry(MaterialKey::new(material, face.geometry.color, biome_color, tints_textures));
+            let batch = entry.index();
+            let shape = entry.or_default().add_shape(FaceShape { geometry: face.geometry, opacity: face.opacity });
+            ShapeIndex { batch, shape }
+        })
+    }
+
+    fn merge_planes(&mut self) {
+        for (key, MergePlane { shape, limits, origin, rows }) in self.planes.drain(..) {
+            let [across, along, _] = limits.axes.map(|axis| Vec3::AXES[axis]);
+            let max_size = if self.options.uses_strips { limits.cells_in_strip } else { limits.cells };
+            let quads = &mut self.batches[shape.batch].quads;
+            rectangles(rows, max_size, |[column, row], [width, depth]| {
+                let offset = origin + across * f32::from(column) + along * f32::from(row);
+                let single = PlacedQuad::new(shape.shape, offset, key.biome_color);
+                quads.push(PlacedQuad { repeats: [width - 1, depth - 1], ..single });
+            });
+        }
+    }
+}
+
+/// Covers the set bits with rectangles of at most `max_size`, passing each one's corner and size.
+fn rectangles(mut rows: [u16; 16], [max_width, max_depth]: [u8; 2], mut found: impl FnMut([u8; 2], [u8; 2])) {
     for row in 0..16 {
         while rows[row] != 0 {
             let column = rows[row].trailing_zeros();
-            let width = (rows[row] >> column).trailing_ones().min(reach[0].into());
+            let width = (rows[row] >> column).trailing_ones().min(max_width.into());
             let run = (((1_u32 << width) - 1) << column) as u16;
             let mut depth = 0;
-            for below in rows[row..].iter_mut().take(reach[1].into()).take_while(|below| **below & run == run)
-            {
+            for below in rows[row..].iter_mut().take(max_depth.into()) {
+                if *below & run != run {
+                    break;
+                }
                 *below &= !run;
                 depth += 1;
             }

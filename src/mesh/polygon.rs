@@ -3,7 +3,6 @@
 use glam::{Vec2, Vec3};
 
 use crate::game::LinearRgb;
-use crate::model::Quad;
 
 /// Its vertices are numbered from 0: the four corners, and then those of each edge in turn.
 #[derive(Clone, Copy)]
@@ -56,8 +55,9 @@ impl EdgeVertices {
         }
         let mut next = 4;
         let on_edge = self.0.map(|bits| {
+            let first = next;
             next += bits.count_ones();
-            next - bits.count_ones()..next
+            first..next
         });
         // The diagonal halves the quad. In each half, one vertex of the second edge is joined to all of the
         // first, and the first corner to the rest of the second.
@@ -79,17 +79,6 @@ impl EdgeVertices {
 }
 
 impl Polygon {
-    pub(super) fn of(quad: &Quad) -> Self {
-        Self {
-            corners: quad.corners,
-            uvs: quad.uvs,
-            // Adding zero turns −0 into 0.
-            normal: quad.area_vector().normalize_or(Vec3::Y) + 0.0,
-            color: quad.tint.color,
-            edge_vertices: EdgeVertices::default(),
-        }
-    }
-
     /// Passes on the position and UV of each vertex, in order.
     #[inline]
     pub(crate) fn for_each_vertex(&self, mut visit: impl FnMut(Vec3, Vec2)) {

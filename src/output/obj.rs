@@ -4,146 +4,155 @@
 //! Readers differ in both, so the files are written to be right either way.
 
 use std::fmt::Write as _;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::sync::Arc;
 
 use glam::DVec3;
 use rayon::prelude::*;
-use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::library::{Channels, Entry, Library, Picture};
-use super::staging::{OBJ_FIRST_LINE, OBJ_SQUARE, safe_name};
-use super::{Settings, Staged, Writer};
+use super::staging::{OBJ_FIRST_LINE, OBJ_SQUARE, TemporaryFile, safe_name};
+use super::{FinishedOutput, StagedFiles, TileWriter, WriterOptions};
 use crate::diagnostics::Result;
-use crate::mesh::{Batch, Polygon, Primitive, Tile};
+use crate::material::{FrameLayout, ImageChannels, MaterialTable};
+use crate::mesh::{FaceBatch, Polygon, Primitive, RestingMesh, Tile};
 use crate::texture::Opacity;
 
 /// How far behind a face its back is, in blocks. In one plane, the two would be black in a path tracer.
 const BACK_GAP: f32 = 0.0005;
+/// Text is gathered until there is this much of it.
+const PENDING_BYTES: usize = 64 << 10;
 
 pub(super) struct ObjWriter {
-    file: BufWriter<NamedTempFile>,
-    staged: Staged,
-    settings: Settings,
-    library: Library,
-    written: Counts,
+    main: TemporaryFile,
+    /// Text that is not in the file yet.
+    pending: String,
+    staged: StagedFiles,
+    options: WriterOptions,
+    materials: MaterialTable,
+    written: ElementCounts,
 }
 
 /// Faces refer to vertices and normals by their numbers in the whole file.
 #[derive(Clone, Copy, Default)]
-struct Counts {
+struct ElementCounts {
     vertices: usize,
     normals: usize,
 }
 
 impl ObjWriter {
-    pub(super) fn new(staged: Staged, settings: Settings) -> Result<Self> {
-        let file = BufWriter::new(staged.temporary().map_err(|error| staged.failure(error))?);
-        let mut writer =
-            Self { file, staged, settings, library: Library::default(), written: Counts::default() };
+    pub(super) fn new(staged: StagedFiles, options: WriterOptions) -> Result<Self> {
+        let mut writer = Self {
+            main: staged.temporary().map_err(|error| staged.failure(error))?,
+            pending: String::new(),
+            staged,
+            options,
+            materials: MaterialTable::new(options.materials),
+            written: ElementCounts::default(),
+        };
         // The MTL's hash is not known yet, but the length of its name is.
-        let placeholder = writer.staged.own_side_file_name(0, "mtl");
-        writer.write_header(&placeholder).map_err(|error| writer.staged.failure(error))?;
+        writer.pending = writer.header(&writer.staged.own_side_file_name(0, "mtl"));
         Ok(writer)
     }
 
-    fn write_header(&mut self, mtl_name: &str) -> io::Result<()> {
-        writeln!(self.file, "{OBJ_FIRST_LINE}")?;
-        if let Some(mark) = self.settings.square_mark(&self.staged) {
-            writeln!(self.file, "{OBJ_SQUARE}{mark}")?;
-        }
-        writeln!(self.file, "mtllib {mtl_name}")
+    fn header(&self, mtl_name: &str) -> String {
+        let square_mark = self.options.square_mark(&self.staged);
+        let square_line = square_mark.map(|mark| format!("{OBJ_SQUARE}{mark}\n")).unwrap_or_default();
+        format!("{OBJ_FIRST_LINE}\n{square_line}mtllib {mtl_name}\n")
     }
 
-    fn write_tile(&mut self, tile: &Tile) -> io::Result<()> {
-        let origin = self.settings.origin;
-        if !tile.primitives.is_empty() {
-            self.write_object(&tile.name(), &tile.primitives, (tile.origin - origin).as_dvec3())?;
-        }
-        // OBJ is a still, so a figure is one limb that does not move.
-        for instance in &tile.instances {
-            let (primitives, _): (Vec<_>, Vec<_>) =
-                instance.figure.limbs[0].primitives(instance).into_iter().unzip();
-            let offset = (instance.pos - origin).as_dvec3() + instance.shift.as_dvec3();
-            self.write_object(&instance.name(), &primitives, offset)?;
-        }
-        Ok(())
-    }
-
-    fn write_object(&mut self, name: &str, primitives: &[Primitive], offset: DVec3) -> io::Result<()> {
-        writeln!(self.file, "o {}", safe_name(name))?;
-        for primitive in primitives {
-            let material = self.library.material(&primitive.surface, Picture::Frame(0));
-            writeln!(self.file, "usemtl {}", self.library.name(material))?;
-            self.write_faces(primitive, offset, Side::Front)?;
-            if primitive.surface.material.needs_back_faces() {
-                self.write_faces(primitive, offset, Side::Back)?;
+    fn write_object(&mut self, mesh: &RestingMesh) -> io::Result<()> {
+        self.write(&format!("o {}\n", safe_name(&mesh.name)))?;
+        for primitive in mesh.primitives.iter() {
+            let material = self.materials.number(&primitive.key, FrameLayout::Frame(0));
+            self.write(&format!("usemtl {}\n", self.materials.name(material)))?;
+            self.write_faces(primitive, mesh.position, FaceSide::Front)?;
+            if primitive.key.material.needs_back_faces() {
+                self.write_faces(primitive, mesh.position, FaceSide::Back)?;
             }
         }
         Ok(())
     }
 
-    fn write_faces(&mut self, primitive: &Primitive, offset: DVec3, side: Side) -> io::Result<()> {
+    fn write_faces(&mut self, primitive: &Primitive, offset: DVec3, side: FaceSide) -> io::Result<()> {
         let mut numbered = Vec::new();
         for batch in &primitive.batches {
             numbered.push((batch, self.written));
             self.written.vertices += batch.vertex_count();
-            self.written.normals += batch.len();
+            self.written.normals += batch.polygon_count();
         }
-        let texts: Vec<_> =
-            numbered.par_iter().map(|&(batch, before)| batch_text(batch, offset, side, before)).collect();
-        texts.iter().try_for_each(|text| self.file.write_all(text.as_bytes()))
+        let texts: Vec<_> = numbered.par_iter().map(|&(batch, before)| batch_text(batch, offset, side, before)).collect();
+        texts.iter().try_for_each(|text| self.write(text))
     }
 
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        self.pending += text;
+        if self.pending.len() < PENDING_BYTES { Ok(()) } else { self.flush() }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.main.file.write_all(self.pending.as_bytes())?;
+        self.pending.clear();
+        Ok(())
+    }
+
+    /// Stages the MTL and its images, and names it in the header.
     fn write_materials(&mut self) -> io::Result<()> {
+        let text = self.mtl_text()?;
+        let name = self.staged.own_side_file_name(xxh3_64(&text), "mtl");
+        self.staged.write_side_file(&text, &name)?;
+        self.flush()?;
+        self.main.file.rewind()?;
+        let header = self.header(&name);
+        self.main.file.write_all(header.as_bytes())
+    }
+
+    fn mtl_text(&mut self) -> io::Result<Vec<u8>> {
         let mut image_paths = Vec::new();
-        for image in self.library.images(self.settings.upscale) {
-            image_paths.push(image.write(&mut self.staged)?);
+        for image in self.materials.images() {
+            image_paths.push(self.staged.write_image(&image)?);
         }
         let mut text = Vec::new();
-        for Entry { name, surface, image, .. } in self.library.materials() {
-            let path = &image_paths[image];
-            writeln!(text, "newmtl {name}\nKd 1 1 1\nKs 0 0 0\nNs 0\nillum 1\nmap_Kd {path}")?;
-            if surface.material.opacity() != Opacity::Opaque {
-                let alpha = self.library.image(image, self.settings.upscale, Channels::Alpha);
-                writeln!(text, "map_d {}", alpha.write(&mut self.staged)?)?;
+        for material in self.materials.materials() {
+            let path = &image_paths[material.image];
+            writeln!(text, "newmtl {}", material.name)?;
+            writeln!(text, "Kd 1 1 1\nKs 0 0 0\nNs 0\nillum 1\nmap_Kd {path}")?;
+            if material.opacity != Opacity::Opaque {
+                let alpha = self.materials.image(material.image, ImageChannels::Alpha);
+                writeln!(text, "map_d {}", self.staged.write_image(&alpha)?)?;
             }
-            let glow @ [red, green, blue] = surface.glow().map(|level| level * self.settings.emission);
-            if glow != [0.0; 3] {
+            if let Some([red, green, blue]) = material.emission {
                 writeln!(text, "Ke {red} {green} {blue}\nmap_Ke {path}")?;
             }
             writeln!(text)?;
         }
-        let name = self.staged.own_side_file_name(xxh3_64(&text), "mtl");
-        self.staged.write_side_file(&text, &name)?;
-        self.file.rewind()?;
-        self.write_header(&name)
+        Ok(text)
     }
 }
 
-impl Writer for ObjWriter {
-    fn tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
-        self.write_tile(tile).map_err(|error| self.staged.failure(error))
+impl TileWriter for ObjWriter {
+    fn write_tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
+        for mesh in tile.flatten(self.options.origin) {
+            self.write_object(&mesh).map_err(|error| self.staged.failure(error))?;
+        }
+        Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<(Staged, usize)> {
+    fn finish(mut self: Box<Self>) -> Result<FinishedOutput> {
         self.write_materials().map_err(|error| self.staged.failure(error))?;
-        let Self { file, mut staged, library, .. } = *self;
-        let file = file.into_inner().map_err(|error| staged.failure(error.into_error()))?;
-        staged.set_main(file);
-        Ok((staged, library.materials().len()))
+        self.staged.set_main(self.main);
+        Ok(FinishedOutput { files: self.staged, material_count: self.materials.material_count() })
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+enum FaceSide {
     Front,
     Back,
 }
 
-fn batch_text(batch: &Batch, offset: DVec3, side: Side, mut before: Counts) -> String {
-    let mut text = String::with_capacity(batch.len() * 220);
+fn batch_text(batch: &FaceBatch, offset: DVec3, side: FaceSide, mut before: ElementCounts) -> String {
+    let mut text = String::with_capacity(batch.polygon_count() * 220);
     for polygon in batch.polygons() {
         push_vertices(&mut text, &polygon, offset, side);
         if polygon.edge_vertices.is_empty() {
@@ -158,10 +167,10 @@ fn batch_text(batch: &Batch, offset: DVec3, side: Side, mut before: Counts) -> S
     text
 }
 
-fn push_vertices(text: &mut String, polygon: &Polygon, offset: DVec3, side: Side) {
+fn push_vertices(text: &mut String, polygon: &Polygon, offset: DVec3, side: FaceSide) {
     let (normal, gap) = match side {
-        Side::Front => (polygon.normal, 0.0),
-        Side::Back => (-polygon.normal, BACK_GAP),
+        FaceSide::Front => (polygon.normal, 0.0),
+        FaceSide::Back => (-polygon.normal, BACK_GAP),
     };
     let offset = offset + (normal * gap).as_dvec3();
     polygon.for_each_vertex(|at, _| push_line(text, "v", &(at.as_dvec3() + offset).to_array()));
@@ -173,10 +182,10 @@ fn push_vertices(text: &mut String, polygon: &Polygon, offset: DVec3, side: Side
 fn push_face<const CORNERS: usize>(
     text: &mut String,
     mut vertices: [u32; CORNERS],
-    side: Side,
-    before: Counts,
+    side: FaceSide,
+    before: ElementCounts,
 ) {
-    if side == Side::Back {
+    if side == FaceSide::Back {
         // The first corner stays first, so that both sides of a quad have one diagonal.
         vertices[1..].reverse();
     }
@@ -192,7 +201,9 @@ fn push_line(text: &mut String, keyword: &str, numbers: &[f64]) {
     text.push_str(keyword);
     for number in numbers {
         text.push(' ');
-        text.push_str(zmij::Buffer::new().format((number * 1e6).round() / 1e6 + 0.0).trim_end_matches(".0"));
+        // Adding zero turns −0 into 0.
+        let rounded = (number * 1e6).round() / 1e6 + 0.0;
+        text.push_str(zmij::Buffer::new().format(rounded).trim_end_matches(".0"));
     }
     text.push('\n');
 }

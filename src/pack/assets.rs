@@ -10,7 +10,7 @@ use crate::json;
 pub(crate) const HOW_TO_SUPPLY_ASSETS: &str = "give --assets the game's jar (versions/<version>/<version>.jar in its folder), \
      or download it with `blockbake assets fetch latest --accept-eula`";
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Assets {
     /// A client jar, or a zip or folder laid out like one.
     Game(PathBuf),
@@ -21,7 +21,7 @@ pub(crate) enum Assets {
 }
 
 /// What the input says about which game suits it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AssetsHint {
     /// A launcher's folders may be among the ancestors of this one.
     pub(crate) save: Option<PathBuf>,

@@ -104,23 +104,23 @@ impl CaveRules {
         cells
     }
 
-    /// The lowest that the ground goes over a whole patch. `None` if some patch has none.
-    pub(crate) fn lowest_wide_ground(&self, chunk: &Chunk) -> Option<i32> {
+    /// The lowest that the ground goes over a whole square of `patch_width` columns. `None` if some
+    /// square has none.
+    pub(crate) fn lowest_ground(&self, chunk: &Chunk, patch_width: i32) -> Option<i32> {
+        let is_rock = |id: StateId| self.kind(id).is_rock;
+        let mut heights = Vec::new();
+        for (y, section) in chunk.sections.iter().rev() {
+            if section.blocks.palette().iter().copied().any(is_rock) {
+                heights.extend((16 * y..16 * y + 16).rev());
+            }
+        }
+        let last_patch = IVec3::new(1, 0, 1) * (16 / patch_width - 1);
         let mut lowest = i32::MAX;
-        for patch in Bounds::new(IVec3::ZERO, IVec3::new(3, 0, 3)).positions() {
-            let columns = Bounds::new(patch * 4, patch * 4 + IVec3::new(3, 0, 3));
-            let has_rock =
-                |y: &i32| columns.positions().any(|at| self.kind(chunk.state(at.with_y(*y))).is_rock);
-            let has_rock_in = |(_, section): &(&i32, &Section)| {
-                section.blocks.palette().iter().any(|&id| self.kind(id).is_rock)
-            };
-            let mut heights = chunk
-                .sections
-                .iter()
-                .rev()
-                .filter(has_rock_in)
-                .flat_map(|(y, _)| (16 * y..16 * y + 16).rev());
-            lowest = lowest.min(heights.find(has_rock)?);
+        for patch in Bounds::new(IVec3::ZERO, last_patch).positions() {
+            let corner = patch * patch_width;
+            let columns = Bounds::new(corner, corner + IVec3::new(1, 0, 1) * (patch_width - 1));
+            let has_rock = |y: &i32| columns.positions().any(|at| is_rock(chunk.state(at.with_y(*y))));
+            lowest = lowest.min(heights.iter().copied().find(has_rock)?);
         }
         Some(lowest)
     }

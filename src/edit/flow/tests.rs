@@ -30,13 +30,13 @@ impl Layer for Blocks {
 }
 
 /// Every block of the namespace `f` is a fluid.
-static FLUIDS: std::sync::LazyLock<Fluids> = std::sync::LazyLock::new(|| {
+pub(in crate::edit) static FLUIDS: std::sync::LazyLock<Arc<Fluids>> = std::sync::LazyLock::new(|| {
     let pack = tempfile::tempdir().unwrap();
     let folder = pack.path().join("builtins/f/fluids");
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(folder.join("all.json"), r#"{"blocks": ["f:*"], "texture": "f:all"}"#).unwrap();
     let stack = Arc::new(Stack::open(&Assets::None, &[pack.path().into()]).unwrap());
-    Fluids::load(&Arc::new(Sources::load(&stack)), Arc::new(Registry::new()), &mut Config::load(&stack))
+    Arc::new(Fluids::load(&Arc::new(Sources::load(&stack)), Arc::new(Registry::new()), &mut Config::load(&stack)))
 });
 
 type Wet = BTreeMap<[i32; 3], BlockState>;

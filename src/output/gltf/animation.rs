@@ -1,95 +1,51 @@
-//! The one animation of a file: every track, repeated to fill a seamless loop.
+//! The one animation of a file, which holds every track.
 
-use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::io;
 use std::sync::Arc;
 
-use glam::Vec4;
+use gltf_json::accessor::Type;
+use gltf_json::animation::{self, Interpolation, Property, Sampler};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Index};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
-use super::Document;
-use super::schema::{Animation, AnimationSampler, Channel, Pointer, Target, TargetExtensions, push};
-use crate::mesh::{Clip, Property};
-
-/// A track's end and its next start are this far apart where it jumps between them.
-const JUMP_SECONDS: f64 = 1e-3;
-/// A track is never repeated more often than fits this many keys.
-const MAX_KEYS: usize = 1 << 20;
+use super::GltfDocument;
+use super::keyframes::{Keyframe, is_stepped, key_at, looped};
+use crate::bake::{AnimatedProperty, Clip};
 
 /// A clip, playing on a node or on a material's texture.
-pub(super) struct Track {
-    /// The index of the material for [`Property::TextureOffset`], else that of the node.
+pub(super) struct AnimationTrack {
+    /// The index of the material for [`AnimatedProperty::TextureOffset`], else that of the node.
     pub(super) target: usize,
     pub(super) clip: Arc<Clip>,
     /// In seconds.
     pub(super) phase: f64,
 }
 
-/// The index of the key that holds at `phase`.
-fn key_at(clip: &Clip, phase: f64) -> usize {
-    clip.keys.partition_point(|(time, _)| *time <= phase + 1e-9).clamp(1, clip.keys.len() - 1) - 1
+/// As in `gltf-json`, whose channels can only target nodes.
+#[derive(Serialize)]
+pub(super) struct Animation {
+    name: &'static str,
+    channels: Vec<AnimationChannel>,
+    samplers: Vec<Sampler>,
 }
 
-pub(super) fn starting_value(clip: &Clip, phase: f64) -> Vec4 {
-    clip.keys[key_at(clip, phase)].1
+#[derive(Serialize)]
+#[serde(untagged)]
+enum AnimationChannel {
+    Node(animation::Channel),
+    /// Of `KHR_animation_pointer`.
+    Pointer { sampler: Index<Sampler>, target: Value },
 }
 
-/// The clip's keys from `phase` on, repeated every `cycle_seconds` to fill `length`.
-fn looped(clip: &Clip, phase: f64, cycle_seconds: f64, length: f64) -> Vec<(f32, Vec4)> {
-    let (keys, first, period) = (&clip.keys, key_at(clip, phase), clip.period());
-    let cycle_seconds = cycle_seconds.max(length / (MAX_KEYS / keys.len()) as f64);
-    let cycles = (length / cycle_seconds - 1e-6).ceil() as usize;
-    let (per_cycle, stretch) = (keys.len() - 1, cycle_seconds / period);
-    // A whole turn ends on the negative of its first quaternion, so the next goes on from there.
-    let flips = clip.property == Property::Rotation && keys[0].1.dot(keys[per_cycle].1) < 0.0;
-    let sign = |cycle: usize| if flips && cycle % 2 == 1 { -1.0 } else { 1.0 };
-    let jumps = !is_stepped(clip.property) && !(keys[0].1 * sign(1)).abs_diff_eq(keys[per_cycle].1, 1e-4);
+/// The accessors of the lists of times written so far, by the bits of those times.
+type TimeAccessors = FxHashMap<Vec<u32>, Index<Accessor>>;
 
-    let mut looped = Vec::new();
-    for number in first..=first + cycles * per_cycle {
-        let ((time, value), cycle) = (keys[number % per_cycle], number / per_cycle);
-        let value = value * sign(cycle);
-        let time = (cycle as f64 * period + time - keys[first].0) * stretch;
-        if jumps && number > first && number.is_multiple_of(per_cycle) {
-            looped.push(((time - JUMP_SECONDS) as f32, keys[per_cycle].1 * sign(cycle - 1)));
-        }
-        let repeats = is_stepped(clip.property) && looped.last().is_some_and(|(_, held)| *held == value);
-        if !repeats || number == first + cycles * per_cycle {
-            looped.push((time as f32, value));
-        }
-    }
-    // A player that does not loop is left on the clip's own last key.
-    if let Some((_, value)) = looped.last_mut().filter(|_| is_stepped(clip.property) && first == 0) {
-        *value = keys[per_cycle].1;
-    }
-    // Times must rise, even where 32 bits cannot tell two apart.
-    looped.dedup_by(|later, earlier| later.0 <= earlier.0);
-    cut(&mut looped, clip.property, length as f32);
-    looped
-}
-
-/// Ends the keys at `length`, with the value that they have then.
-fn cut(keys: &mut Vec<(f32, Vec4)>, property: Property, length: f32) {
-    let kept = keys.partition_point(|(time, _)| *time < length);
-    let Some(&(next_time, next_value)) = keys.get(kept) else { return };
-    let (time, value) = keys[kept - 1];
-    let between = value.lerp(next_value, (length - time) / (next_time - time));
-    let last = match property {
-        _ if next_time == length => next_value,
-        Property::Translation | Property::Scale => between,
-        Property::Rotation => between.normalize(),
-        Property::Shown | Property::TextureOffset | Property::Morph(_) => value,
-    };
-    keys.truncate(kept);
-    keys.push((length, last));
-}
-
-fn is_stepped(property: Property) -> bool {
-    matches!(property, Property::Shown | Property::TextureOffset)
-}
-
-impl Document {
+impl GltfDocument {
     /// Blender and Babylon start only a file's first animation, and Godot repeats one called `…loop`.
     pub(super) fn write_animation(&mut self) -> io::Result<()> {
         let tracks = std::mem::take(&mut self.tracks);
@@ -97,77 +53,94 @@ impl Document {
             return Ok(());
         }
         let periods: Vec<_> = tracks.iter().map(|track| track.clip.period()).collect();
-        let length = self.settings.loop_length.seconds(&periods);
+        let loop_length = self.options.loop_length;
+        let seconds = loop_length.seconds(&periods);
+
         let mut animation = Animation { name: "blockbake-loop", channels: Vec::new(), samplers: Vec::new() };
-        let (mut samplers, mut inputs) = (FxHashMap::default(), FxHashMap::default());
-        for Track { target, clip, phase } in tracks {
-            let key = (xxhash_rust::xxh3::Xxh3DefaultBuilder::new().hash_one(&*clip), key_at(&clip, phase));
-            if let Entry::Vacant(entry) = samplers.entry(key) {
-                let cycle_seconds = self.settings.loop_length.cycle_seconds(clip.period(), length);
-                let keys = looped(&clip, phase, cycle_seconds, length);
-                let sampler = self.sampler(clip.property, &keys, &mut inputs)?;
-                entry.insert(push(&mut animation.samplers, sampler));
-            }
-            animation
-                .channels
-                .push(Channel { sampler: samplers[&key], target: channel_target(clip.property, target) });
+        let mut samplers = FxHashMap::default();
+        let mut times = TimeAccessors::default();
+        for AnimationTrack { target, clip, phase } in tracks {
+            let first_key = key_at(&clip, phase);
+            let sampler_key = (Xxh3DefaultBuilder::new().hash_one(&*clip), first_key);
+            let sampler = match samplers.get(&sampler_key) {
+                Some(&known) => known,
+                None => {
+                    let keys = looped(&clip, first_key, loop_length.cycle_seconds(clip.period(), seconds), seconds);
+                    let sampler = self.write_sampler(clip.property, &keys, &mut times)?;
+                    Index::push(&mut animation.samplers, sampler)
+                }
+            };
+            samplers.insert(sampler_key, sampler);
+            animation.channels.push(channel(sampler, clip.property, target));
         }
-        self.root.animations.push(animation);
+        self.json.animations.push(animation);
         Ok(())
     }
 
-    /// `inputs` has the accessors of the lists of times written so far.
-    fn sampler(
-        &mut self,
-        property: Property,
-        keys: &[(f32, Vec4)],
-        inputs: &mut FxHashMap<Vec<u32>, usize>,
-    ) -> io::Result<AnimationSampler> {
+    fn write_sampler(&mut self, property: AnimatedProperty, keys: &[Keyframe], known_times: &mut TimeAccessors) -> io::Result<Sampler> {
+        let interpolation = if is_stepped(property) { Interpolation::Step } else { Interpolation::Linear };
+        Ok(Sampler {
+            input: self.write_times(keys, known_times)?,
+            output: self.write_values(property, keys)?,
+            interpolation: Valid(interpolation),
+            extensions: None,
+            extras: None,
+        })
+    }
+
+    fn write_times(&mut self, keys: &[Keyframe], known: &mut TimeAccessors) -> io::Result<Index<Accessor>> {
         let times: Vec<_> = keys.iter().map(|(time, _)| *time).collect();
         let bits: Vec<_> = times.iter().map(|time| time.to_bits()).collect();
-        let input = match inputs.get(&bits) {
-            Some(&input) => input,
-            None => *inputs.entry(bits).or_insert(self.floats(&times, 1, None)?),
+        if let Some(&accessor) = known.get(&bits) {
+            return Ok(accessor);
+        }
+        let accessor = self.write_floats(&times, Type::Scalar, None)?;
+        known.insert(bits, accessor);
+        Ok(accessor)
+    }
+
+    fn write_values(&mut self, property: AnimatedProperty, keys: &[Keyframe]) -> io::Result<Index<Accessor>> {
+        let type_ = match property {
+            AnimatedProperty::TextureOffset => Type::Vec2,
+            AnimatedProperty::Translation | AnimatedProperty::Scale | AnimatedProperty::Shown => Type::Vec3,
+            AnimatedProperty::Rotation => Type::Vec4,
+            AnimatedProperty::Morph(target_count) => return self.write_weights(keys, target_count),
         };
-        let values = |width: usize| {
-            keys.iter().flat_map(|(_, value)| value.to_array().into_iter().take(width)).collect::<Vec<_>>()
-        };
-        let output = match property {
-            Property::TextureOffset => self.floats(&values(2), 2, None)?,
-            Property::Translation | Property::Scale | Property::Shown => self.floats(&values(3), 3, None)?,
-            Property::Rotation => self.floats(&values(4), 4, None)?,
-            Property::Morph(targets) => {
-                let ones = keys
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(key, (_, on))| Some(key * targets + (on.x as usize).checked_sub(1)?));
-                self.ones(&ones.collect::<Vec<_>>(), keys.len() * targets)?
+        let mut numbers = Vec::new();
+        for (_, value) in keys {
+            numbers.extend(&value.to_array()[..type_.multiplicity()]);
+        }
+        self.write_floats(&numbers, type_, None)
+    }
+
+    /// Each key has a weight for every morph target, of which at most one is not 0.
+    fn write_weights(&mut self, keys: &[Keyframe], target_count: usize) -> io::Result<Index<Accessor>> {
+        let mut ones = Vec::new();
+        for (key, (_, number)) in keys.iter().enumerate() {
+            if let Some(target) = (number.x as usize).checked_sub(1) {
+                ones.push(key * target_count + target);
             }
-        };
-        Ok(AnimationSampler {
-            input,
-            output,
-            interpolation: if is_stepped(property) { "STEP" } else { "LINEAR" },
-        })
+        }
+        self.write_sparse_ones(&ones, keys.len() * target_count)
     }
 }
 
-fn channel_target(property: Property, index: usize) -> Target {
+fn channel(sampler: Index<Sampler>, property: AnimatedProperty, target: usize) -> AnimationChannel {
     let path = match property {
-        Property::Translation => "translation",
-        Property::Rotation => "rotation",
-        Property::Scale | Property::Shown => "scale",
-        Property::Morph(_) => "weights",
-        Property::TextureOffset => {
-            let pointer = format!(
-                "/materials/{index}/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset"
-            );
-            return Target {
-                node: None,
-                path: "pointer",
-                extensions: Some(TargetExtensions { pointer: Pointer { pointer } }),
-            };
+        AnimatedProperty::Translation => Property::Translation,
+        AnimatedProperty::Rotation => Property::Rotation,
+        AnimatedProperty::Scale | AnimatedProperty::Shown => Property::Scale,
+        AnimatedProperty::Morph(_) => Property::MorphTargetWeights,
+        AnimatedProperty::TextureOffset => {
+            return AnimationChannel::Pointer { sampler, target: texture_offset_target(target) };
         }
     };
-    Target { node: Some(index), path, extensions: None }
+    let target = animation::Target { node: Index::new(target as u32), path: Valid(path), extensions: None, extras: None };
+    AnimationChannel::Node(animation::Channel { sampler, target, extensions: None, extras: None })
+}
+
+fn texture_offset_target(material: usize) -> Value {
+    let texture = format!("/materials/{material}/pbrMetallicRoughness/baseColorTexture");
+    let pointer = format!("{texture}/extensions/KHR_texture_transform/offset");
+    json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } })
 }

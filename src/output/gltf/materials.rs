@@ -3,116 +3,146 @@
 use std::io;
 
 use glam::Vec4;
-use percent_encoding::{CONTROLS, utf8_percent_encode};
+use gltf_json::extensions::material::{EmissiveStrength, EmissiveStrengthFactor, Unlit};
+use gltf_json::extensions::texture::TextureTransform;
+use gltf_json::image::MimeType;
+use gltf_json::material::{AlphaMode, EmissiveFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::texture::{Info, MagFilter, MinFilter, Sampler, WrappingMode};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Image, Index, Material, Texture, extensions};
+use rustc_hash::FxHashMap;
+use serde_json::json;
 
-use super::animation::Track;
-use super::schema::{
-    self, Empty, Image, ImageSource, Material, MaterialExtensions, MaterialExtras, Pbr, Sampler, Strength,
-    TextureExtensions, TextureInfo, push,
-};
-use super::{Document, nodes};
-use crate::mesh::{Property, Surface};
-use crate::output::Staged;
-use crate::output::library::{Entry, Picture};
-use crate::texture::{Opacity, Texture};
+use super::animation::AnimationTrack;
+use super::keyframes::flipbook_clip;
+use super::{GltfDocument, json};
+use crate::bake::AnimatedProperty;
+use crate::material::{EncodedImage, MaterialProperties, TextureSampling};
+use crate::output::StagedFiles;
+use crate::texture::Opacity;
 
-impl Document {
+impl GltfDocument {
     /// Each image gets a texture of the same number.
-    pub(super) fn write_images(&mut self, staged: &mut Staged) -> io::Result<()> {
-        let root = &mut self.root;
-        for image in self.library.images(self.settings.upscale) {
-            let source = match self.body.is_in_glb() && !self.settings.is_square {
-                true => ImageSource::BufferView(push(
-                    &mut root.buffer_views,
-                    self.body.view_of(image.png.iter().copied())?,
-                )),
-                false => ImageSource::Uri(uri(&image.write(staged)?)),
-            };
-            let sampler = sampler(&image.texture, image.picture);
-            let sampler = root
-                .samplers
-                .iter()
-                .position(|known| *known == sampler)
-                .unwrap_or_else(|| push(&mut root.samplers, sampler));
-            let source = push(&mut root.images, Image { name: image.name, mime_type: "image/png", source });
-            root.textures.push(schema::Texture { source, sampler });
+    pub(super) fn write_images(&mut self, staged: &mut StagedFiles) -> io::Result<()> {
+        let mut samplers = FxHashMap::default();
+        for image in self.materials.images() {
+            let sampling = image.sampling;
+            let source = self.write_image(image, staged)?;
+            let root = &mut self.json.root;
+            let sampler = *samplers.entry(sampling).or_insert_with(|| root.push(sampler(sampling)));
+            root.push(Texture { source, sampler: Some(sampler), name: None, extensions: None, extras: None });
         }
         Ok(())
     }
 
+    fn write_image(&mut self, image: EncodedImage, staged: &mut StagedFiles) -> io::Result<Index<Image>> {
+        let (buffer_view, uri) = if self.buffer.is_in_glb() && !self.options.is_square {
+            let view = self.buffer.view_of(image.png)?;
+            (Some(self.json.buffer_views.push(&view)), None)
+        } else {
+            (None, Some(json::uri(&staged.write_image(&image)?)))
+        };
+        Ok(self.json.root.push(Image {
+            name: Some(image.name),
+            mime_type: Some(MimeType("image/png".into())),
+            buffer_view,
+            uri,
+            extensions: None,
+            extras: None,
+        }))
+    }
+
     pub(super) fn add_materials(&mut self) {
-        for entry in self.library.materials() {
-            let material = material(&entry, self.settings.emission);
-            let used = &mut self.root.extensions_used;
-            used.extend(material.extensions.unlit.as_ref().map(|_| "KHR_materials_unlit"));
-            used.extend(
-                material.extensions.emissive_strength.as_ref().map(|_| "KHR_materials_emissive_strength"),
-            );
-            let target = push(&mut self.root.materials, material);
-            if let (Picture::Strip { .. }, Some(flipbook)) =
-                (entry.picture, &entry.surface.material.texture.flipbook)
-            {
-                used.extend(["KHR_animation_pointer", "KHR_texture_transform"]);
+        for properties in self.materials.materials() {
+            if properties.is_unlit {
+                self.json.use_extension("KHR_materials_unlit");
+            }
+            if emissive_strength(&properties) > 1.0 {
+                self.json.use_extension("KHR_materials_emissive_strength");
+            }
+            let index = self.json.root.push(material(&properties));
+            if let Some(flipbook) = properties.strip {
+                self.json.use_extension("KHR_animation_pointer");
+                self.json.use_extension("KHR_texture_transform");
                 let offset = |frame| Vec4::Y * frame as f32 / flipbook.frames.len() as f32;
-                self.tracks.push(Track {
-                    target,
-                    clip: nodes::clip(flipbook, Property::TextureOffset, offset),
-                    phase: 0.0,
-                });
+                let clip = flipbook_clip(flipbook, AnimatedProperty::TextureOffset, offset);
+                self.tracks.push(AnimationTrack { target: index.value(), clip, phase: 0.0 });
             }
         }
     }
 }
 
-fn material(&Entry { name, surface, picture, image: index }: &Entry, emission: f32) -> Material {
-    let (Surface { material, .. }, is_strip) = (surface, matches!(picture, Picture::Strip { .. }));
-    // Blender before 5.2 cannot import an emissive texture that moves. One that hardly changes can
-    // glow with its first frame; any other is shown at full brightness instead, and lights nothing.
-    let is_unlit = is_strip
-        && material.emission > 0
-        && emission > 0.0
-        && material.texture.flipbook.as_ref().is_some_and(|frames| !frames.is_mostly_still());
-    let glow = surface.glow().map(|level| if is_unlit { 0.0 } else { level * emission });
-    let strength = glow.into_iter().fold(1.0, f32::max);
+fn material(properties: &MaterialProperties) -> Material {
+    let strength = emissive_strength(properties);
+    let emission = properties.emission.unwrap_or_default();
+    let mut extras = json!({ "texture": properties.texture.id });
+    if let Some(mode) = properties.shading_mode {
+        extras["shadingMode"] = mode.into();
+    }
     Material {
-        name: name.into(),
-        pbr_metallic_roughness: Pbr {
-            base_color_texture: TextureInfo { index, extensions: is_strip.then(TextureExtensions::default) },
-            metallic_factor: 0.0,
+        name: Some(properties.name.into()),
+        pbr_metallic_roughness: PbrMetallicRoughness {
+            base_color_texture: Some(base_color_texture(properties)),
+            metallic_factor: StrengthFactor(0.0),
+            ..PbrMetallicRoughness::default()
         },
-        emissive_texture: (glow != [0.0; 3]).then_some(TextureInfo { index, extensions: None }),
-        emissive_factor: glow.map(|level| level / strength),
-        alpha_mode: match material.opacity() {
-            Opacity::Opaque => "OPAQUE",
-            Opacity::Cutout | Opacity::Clear => "MASK",
-            Opacity::Translucent => "BLEND",
-        },
-        double_sided: material.double_sided,
-        extensions: MaterialExtensions {
-            unlit: is_unlit.then_some(Empty {}),
-            emissive_strength: (strength > 1.0).then_some(Strength { emissive_strength: strength }),
-        },
-        extras: MaterialExtras {
-            texture: material.texture.id.to_string(),
-            shading_mode: material.shading.as_deref().map(String::from),
-        },
+        emissive_texture: properties.emission.map(|_| texture_info(properties.image)),
+        emissive_factor: EmissiveFactor(emission.map(|channel| channel / strength)),
+        alpha_mode: Valid(match properties.opacity {
+            Opacity::Opaque => AlphaMode::Opaque,
+            Opacity::Cutout | Opacity::Clear => AlphaMode::Mask,
+            Opacity::Translucent => AlphaMode::Blend,
+        }),
+        double_sided: properties.is_double_sided,
+        extensions: material_extensions(properties.is_unlit, strength),
+        extras: json::extras(&extras),
+        ..Material::default()
     }
 }
 
-/// Blender and Godot blur a texture unless both filters are of the nearest kind. Mip levels would
-/// mix the pictures of a sheet or strip.
-fn sampler(texture: &Texture, picture: Picture) -> Sampler {
-    let (mag_filter, min_filter) = match (texture.blur, texture.is_sheet() || picture.rows(texture) > 1) {
-        (false, false) => (schema::NEAREST, schema::NEAREST_MIPMAP_LINEAR),
-        (false, true) => (schema::NEAREST, schema::NEAREST),
-        (true, false) => (schema::LINEAR, schema::LINEAR_MIPMAP_LINEAR),
-        (true, true) => (schema::LINEAR, schema::LINEAR),
-    };
-    let wrap = if texture.clamp { schema::CLAMP_TO_EDGE } else { schema::REPEAT };
-    Sampler { mag_filter, min_filter, wrap_s: wrap, wrap_t: wrap }
+/// An emissive factor is at most 1, so what is brighter goes into an extension.
+fn emissive_strength(properties: &MaterialProperties) -> f32 {
+    properties.emission.into_iter().flatten().fold(1.0, f32::max)
 }
 
-/// Staged names hold no punctuation, so only letters beyond ASCII need escaping.
-pub(super) fn uri(path: &str) -> String {
-    utf8_percent_encode(path, CONTROLS).to_string()
+fn material_extensions(is_unlit: bool, strength: f32) -> Option<extensions::material::Material> {
+    let is_bright = strength > 1.0;
+    (is_unlit || is_bright).then(|| extensions::material::Material {
+        unlit: is_unlit.then_some(Unlit {}),
+        emissive_strength: is_bright.then_some(EmissiveStrength { emissive_strength: EmissiveStrengthFactor(strength) }),
+        ..Default::default()
+    })
+}
+
+fn texture_info(image: usize) -> Info {
+    Info { index: Index::new(image as u32), tex_coord: 0, extensions: None, extras: None }
+}
+
+/// A strip has a transform, for its animation to move.
+fn base_color_texture(properties: &MaterialProperties) -> Info {
+    let mut info = texture_info(properties.image);
+    if properties.strip.is_some() {
+        // With no `tex_coord`, the crate writes a null, which is not valid.
+        let transform = TextureTransform { tex_coord: Some(0), ..TextureTransform::default() };
+        info.extensions = Some(extensions::texture::Info { texture_transform: Some(transform), ..Default::default() });
+    }
+    info
+}
+
+/// Blender and Godot blur a texture unless both filters are of the nearest kind.
+fn sampler(sampling: TextureSampling) -> Sampler {
+    let (mag_filter, min_filter) = match (sampling.is_blurred, sampling.has_mipmaps) {
+        (false, true) => (MagFilter::Nearest, MinFilter::NearestMipmapLinear),
+        (false, false) => (MagFilter::Nearest, MinFilter::Nearest),
+        (true, true) => (MagFilter::Linear, MinFilter::LinearMipmapLinear),
+        (true, false) => (MagFilter::Linear, MinFilter::Linear),
+    };
+    let wrap = if sampling.is_clamped { WrappingMode::ClampToEdge } else { WrappingMode::Repeat };
+    Sampler {
+        mag_filter: Some(Valid(mag_filter)),
+        min_filter: Some(Valid(min_filter)),
+        wrap_s: Valid(wrap),
+        wrap_t: Valid(wrap),
+        ..Sampler::default()
+    }
 }

@@ -1,97 +1,109 @@
 //! glTF 2.0, as one `.glb` or as a `.gltf` with files beside it.
 
+mod accessors;
 mod animation;
-mod body;
+mod buffer;
 mod compression;
-mod geometry;
+mod indices;
+mod json;
+mod keyframes;
+mod loop_length;
 mod materials;
+mod meshes;
 mod nodes;
-mod pace;
-mod schema;
+mod vertices;
 
 use std::io;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub(crate) use pace::LoopLength;
+pub(crate) use loop_length::LoopLength;
 
-use super::library::Library;
-use super::{Settings, Staged, Writer};
+use super::{FinishedOutput, OutputFormat, StagedFiles, TileWriter, WriterOptions};
 use crate::diagnostics::Result;
-use crate::game::Srgb;
-use crate::mesh::Tile;
-use body::Body;
-use schema::{Asset, AssetExtras, Buffer, BufferView, Root};
+use crate::material::MaterialTable;
+use crate::mesh::{PartMeshKey, Tile};
+use animation::AnimationTrack;
+use buffer::BinaryBuffer;
+use indices::SharedQuadIndices;
+use json::GltfJson;
+use meshes::WrittenMesh;
+
+/// The room that a GLB leaves for its JSON. Natural terrain needs about half of it.
+const JSON_BYTES: u64 = 192 << 10;
+const JSON_BYTES_PER_CHUNK: u64 = 2048;
 
 pub(super) struct GltfWriter {
-    document: Document,
-    staged: Staged,
+    document: GltfDocument,
+    staged: StagedFiles,
 }
 
-/// The file as it grows. Its body goes straight to disk, and the rest waits for the end.
-struct Document {
-    settings: Settings,
-    root: Root,
-    body: Body,
+/// The file as it grows. Its buffer goes straight to disk, and the rest waits for the end.
+struct GltfDocument {
+    options: WriterOptions,
+    json: GltfJson,
+    buffer: BinaryBuffer,
     /// What the compressed views so far come to when decompressed.
     decompressed_bytes: u64,
-    library: Library,
-    tracks: Vec<animation::Track>,
-    /// The meshes of each figure's limbs, by its look, its biome's colour and the limb's number.
-    limbs: FxHashMap<(u64, Srgb, usize), Vec<nodes::Drawing>>,
+    quad_indices: SharedQuadIndices,
+    materials: MaterialTable,
+    tracks: Vec<AnimationTrack>,
+    part_meshes: FxHashMap<PartMeshKey, Vec<WrittenMesh>>,
 }
 
 impl GltfWriter {
-    pub(super) fn new(staged: Staged, is_binary: bool, settings: Settings) -> Result<Self> {
-        // Natural terrain needs about half of this room for its JSON.
-        let room = (192 << 10) + 2048 * settings.chunks as u64;
-        let body = if is_binary { Body::in_glb(&staged, room) } else { Body::separate(&staged) };
-        let extras = settings.square_mark(&staged).map(|square| AssetExtras { square });
-        let asset = Asset { extras, ..Asset::default() };
-        let document = Document {
-            settings,
-            root: Root { asset, buffer_views: vec![BufferView::default()], ..Root::default() },
-            body: body.map_err(|error| staged.failure(error))?,
+    pub(super) fn new(staged: StagedFiles, format: OutputFormat, options: WriterOptions) -> Result<Self> {
+        let buffer = if format == OutputFormat::Glb {
+            BinaryBuffer::in_glb(&staged, JSON_BYTES + JSON_BYTES_PER_CHUNK * options.chunk_count as u64)
+        } else {
+            BinaryBuffer::separate(&staged)
+        };
+        let document = GltfDocument {
+            options,
+            json: GltfJson::new(options.square_mark(&staged)),
+            buffer: buffer.map_err(|error| staged.failure(error))?,
             decompressed_bytes: 0,
-            library: Library::default(),
+            quad_indices: SharedQuadIndices::default(),
+            materials: MaterialTable::new(options.materials),
             tracks: Vec::new(),
-            limbs: FxHashMap::default(),
+            part_meshes: FxHashMap::default(),
         };
         Ok(Self { document, staged })
     }
 }
 
-impl Writer for GltfWriter {
-    fn tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
-        self.document.write_tile(tile).map_err(|error| self.staged.failure(error))
+impl TileWriter for GltfWriter {
+    fn write_tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
+        for node in tile.nodes(self.document.options.origin) {
+            let index = self.document.write_node(node).map_err(|error| self.staged.failure(error))?;
+            self.document.json.add_to_scene(index);
+        }
+        Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Result<(Staged, usize)> {
+    fn finish(self: Box<Self>) -> Result<FinishedOutput> {
         let Self { document, mut staged } = *self;
-        let materials = document.finish(&mut staged).map_err(|error| staged.failure(error))?;
-        Ok((staged, materials))
+        let material_count = document.materials.material_count();
+        document.finish(&mut staged).map_err(|error| staged.failure(error))?;
+        Ok(FinishedOutput { files: staged, material_count })
     }
 }
 
-impl Document {
-    /// Returns the number of materials.
-    fn finish(mut self, staged: &mut Staged) -> io::Result<usize> {
+impl GltfDocument {
+    fn finish(mut self, staged: &mut StagedFiles) -> io::Result<()> {
         self.write_quad_indices()?;
         self.write_images(staged)?;
         self.add_materials();
         self.write_animation()?;
-        let (mut root, byte_length) = (self.root, self.body.len());
-        if self.settings.compress {
-            root.extensions_required = ["EXT_meshopt_compression", "KHR_mesh_quantization"].into();
-            root.extensions_used.extend(&root.extensions_required);
-            root.buffers.push(Buffer::fallback(self.decompressed_bytes));
+        self.json.root.buffers.push(json::buffer(self.buffer.len()));
+        if self.options.compress {
+            self.declare_compression();
         }
-        self.body.finish(staged, |body_name| {
-            root.buffers
-                .insert(0, Buffer { byte_length, uri: body_name.map(materials::uri), extensions: None });
-            Ok(serde_json::to_vec(&root)?)
-        })?;
-        Ok(root.materials.len())
+        let mut json = self.json;
+        self.buffer.finish(staged, |buffer_file| {
+            json.root.buffers[0].uri = buffer_file.map(json::uri);
+            Ok(serde_json::to_vec(&json)?)
+        })
     }
 }

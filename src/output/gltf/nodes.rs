@@ -1,174 +1,86 @@
-//! Meshes, and the nodes that place and move them.
+//! The nodes that place and move meshes.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use gltf_json::scene::UnitQuaternion;
+use gltf_json::{Extras, Index};
+use serde_json::json;
 
-use super::Document;
-use super::animation::{Track, starting_value};
-use super::schema::{self, Mesh, Node, NodeExtras, push};
-use crate::mesh::{Clip, Instance, Primitive, Property, Tile};
-use crate::output::library::Picture;
-use crate::texture::{Flipbook, TICKS_PER_SECOND};
+use super::animation::AnimationTrack;
+use super::keyframes::starting_value;
+use super::meshes::WrittenMesh;
+use super::{GltfDocument, json};
+use crate::bake::{AnimatedProperty, Clip};
+use crate::mesh::{Node, SeparateObject};
 
-/// Godot imports no more in one mesh.
-const MAX_PRIMITIVES: usize = 256;
+type NodeIndex = Index<gltf_json::Node>;
 
-/// A mesh, and when it shows if that is not always.
-pub(super) type Drawing = (usize, Option<Arc<Clip>>);
+impl GltfDocument {
+    /// Writes a node and all that is under it.
+    pub(super) fn write_node(&mut self, node: Node) -> io::Result<NodeIndex> {
+        let index = self.json.add_node(node.name.clone());
+        let written = self.json.node_mut(index);
+        written.translation = node.translation.into();
+        written.node.extras = node.object.and_then(object_extras);
 
-impl Document {
-    pub(super) fn write_tile(&mut self, tile: &Tile) -> io::Result<()> {
-        let name = tile.name();
-        let drawings = self.drawings(&name, tile.primitives.iter().map(|primitive| (primitive, &[][..])))?;
-        if !drawings.is_empty() {
-            let node = Node {
-                translation: (tile.origin - self.settings.origin).as_dvec3().into(),
-                ..Node::named(name)
-            };
-            let (node, _) = self.node(node, &drawings);
-            self.root.scenes[0].nodes.push(node);
-        }
-        tile.instances.iter().try_for_each(|instance| self.write_instance(instance))
-    }
-
-    /// A node at the block, with a child for each limb that moves.
-    fn write_instance(&mut self, instance: &Instance) -> io::Result<()> {
-        let (name, limbs) = (instance.name(), &instance.figure.limbs);
-        let translation = (instance.pos - self.settings.origin).as_dvec3() + instance.shift.as_dvec3();
-        let extras = instance.identity.as_ref().map(|identity| NodeExtras {
-            id: identity.state.name.to_string(),
-            properties: identity.state.properties().map(|(key, value)| (key.into(), value.into())).collect(),
-            pos: identity.pos.into(),
-        });
-        let has_body = limbs[0].is_fixed();
-        let body = if has_body { self.limb(instance, 0)? } else { Vec::new() };
-        let node = Node { translation: translation.into(), extras, ..Node::named(name.clone()) };
-        let (parent, _) = self.node(node, &body);
-        for (number, limb) in limbs.iter().enumerate().skip(has_body.into()) {
-            let drawings = self.limb(instance, number)?;
-            let node = Node {
-                translation: limb.pivot.as_dvec3().into(),
-                ..Node::named(format!("{name}.limb{}", number + 1))
-            };
-            let (node, with_meshes) = self.node(node, &drawings);
-            for clip in &limb.clips {
-                let targets = if let Property::Morph(_) = clip.property { &with_meshes[..] } else { &[node] };
-                targets.iter().for_each(|&target| self.play(target, clip, instance.phase));
+        let meshes = match node.mesh {
+            Some(mesh) => self.write_node_mesh(&node.name, mesh)?,
+            None => Vec::new(),
+        };
+        let with_meshes = self.attach_meshes(index, &node.name, meshes);
+        for clip in node.clips {
+            let is_morph = matches!(clip.property, AnimatedProperty::Morph(_));
+            let targets = if is_morph { &with_meshes[..] } else { &[index] };
+            for &target in targets {
+                self.play(target, clip, node.phase);
             }
-            self.root.nodes[parent].children.push(node);
         }
-        self.root.scenes[0].nodes.push(parent);
-        Ok(())
+        for child in node.children {
+            let child = self.write_node(child)?;
+            self.json.add_child(index, child);
+        }
+        Ok(index)
     }
 
-    /// The meshes of a limb, which are written when it is first met.
-    fn limb(&mut self, instance: &Instance, number: usize) -> io::Result<Vec<Drawing>> {
-        let figure = &instance.figure;
-        let key = (figure.look, instance.biome_color, number);
-        if !self.limbs.contains_key(&key) {
-            let primitives = figure.limbs[number].primitives(instance);
-            let name = format!("{}.{}", figure.name, self.limbs.len() + 1);
-            let drawings = self
-                .drawings(&name, primitives.iter().map(|(primitive, targets)| (primitive, &targets[..])))?;
-            self.limbs.insert(key, drawings);
-        }
-        Ok(self.limbs[&key].clone())
-    }
-
-    /// Adds `node` with the drawings on and under it. Returns it, and the nodes that have the meshes.
-    fn node(&mut self, node: Node, drawings: &[Drawing]) -> (usize, Vec<usize>) {
-        let (parent, mut with_meshes) = (push(&mut self.root.nodes, node), Vec::new());
-        for (number, (mesh, shown)) in drawings.iter().enumerate() {
-            let mut holder = parent;
-            if number > 0 || shown.is_some() {
-                let name = format!("{}.{}", self.root.nodes[parent].name, number + 1);
-                holder = push(&mut self.root.nodes, Node::named(name));
-                self.root.nodes[parent].children.push(holder);
+    /// A node holds one mesh, so any others get children of their own. Returns the node of each.
+    fn attach_meshes(&mut self, parent: NodeIndex, name: &str, meshes: Vec<WrittenMesh>) -> Vec<NodeIndex> {
+        let mut nodes = Vec::new();
+        for (number, mesh) in (1..).zip(meshes) {
+            let mut node = parent;
+            if number > 1 || mesh.shown.is_some() {
+                node = self.json.add_node(format!("{name}.{number}"));
+                self.json.add_child(parent, node);
             }
-            self.root.nodes[holder].mesh = Some(*mesh);
-            shown.iter().for_each(|clip| self.play(holder, clip, 0.0));
-            with_meshes.push(holder);
+            self.json.node_mut(node).node.mesh = Some(mesh.index);
+            if let Some(clip) = &mesh.shown {
+                self.play(node, clip, 0.0);
+            }
+            nodes.push(node);
         }
-        (parent, with_meshes)
+        nodes
     }
 
     /// The node rests as the clip starts, for readers that play nothing.
-    fn play(&mut self, target: usize, clip: &Arc<Clip>, phase: f64) {
-        let (node, start) = (&mut self.root.nodes[target], starting_value(clip, phase));
+    fn play(&mut self, index: NodeIndex, clip: &Arc<Clip>, phase: f64) {
+        let target = self.json.node_mut(index);
+        let start = starting_value(clip, phase);
         match clip.property {
-            Property::Translation => node.translation = start.truncate().as_dvec3().into(),
-            Property::Rotation => node.rotation = Some(start.into()),
-            Property::Scale | Property::Shown => node.scale = Some(start.truncate().into()),
-            Property::Morph(targets) => {
-                node.weights = (1..=targets).map(|target| (target == start.x as usize).into()).collect()
+            AnimatedProperty::Translation => target.translation = start.truncate().as_dvec3().into(),
+            AnimatedProperty::Rotation => target.node.rotation = Some(UnitQuaternion(start.into())),
+            AnimatedProperty::Scale | AnimatedProperty::Shown => target.node.scale = Some(start.truncate().into()),
+            AnimatedProperty::Morph(count) => {
+                let weights = (1..=count).map(|number| f32::from(number == start.x as usize));
+                target.node.weights = Some(weights.collect());
             }
-            Property::TextureOffset => {}
+            AnimatedProperty::TextureOffset => {}
         }
-        self.tracks.push(Track { target, clip: Arc::clone(clip), phase });
-    }
-
-    /// Writes primitives, each with its morph targets, and makes the meshes that show them.
-    fn drawings<'a>(
-        &mut self,
-        name: &str,
-        primitives: impl Iterator<Item = (&'a Primitive, &'a [Vec<Vec3>])>,
-    ) -> io::Result<Vec<Drawing>> {
-        let (mut lasting, mut flipped) = (Vec::new(), Vec::new());
-        for (primitive, targets) in primitives {
-            let surface = &primitive.surface;
-            let flipbook = surface.material.texture.flipbook.as_ref();
-            let picture = match flipbook {
-                Some(flipbook) if !self.settings.switches_frames => {
-                    Picture::Strip { repeats: repeats(primitive, flipbook) }
-                }
-                _ => Picture::Frame(0),
-            };
-            let material = self.library.material(surface, picture);
-            let written = self.primitive(primitive, targets, picture, material)?;
-            let Some(flipbook) = flipbook.filter(|_| self.settings.switches_frames) else {
-                lasting.push(written);
-                continue;
-            };
-            // Every frame's mesh has the same vertices.
-            for frame in 0..flipbook.frames.len() {
-                let primitive = schema::Primitive {
-                    material: self.library.material(surface, Picture::Frame(frame)),
-                    ..written.clone()
-                };
-                flipped.push((
-                    vec![primitive],
-                    Some(clip(flipbook, Property::Shown, |shown| Vec4::splat((shown == frame).into()))),
-                ));
-            }
-        }
-        let meshes = lasting
-            .chunks(MAX_PRIMITIVES)
-            .map(|primitives| (primitives.to_vec(), None))
-            .chain(flipped)
-            .enumerate();
-        let add = |(number, (primitives, shown))| {
-            let name = if number == 0 { name.into() } else { format!("{name}.{}", number + 1) };
-            (push(&mut self.root.meshes, Mesh { name, primitives }), shown)
-        };
-        Ok(meshes.map(add).collect())
+        self.tracks.push(AnimationTrack { target: index.value(), clip: Arc::clone(clip), phase });
     }
 }
 
-/// Each frame is repeated down the strip only if some face is that deep.
-fn repeats(primitive: &Primitive, flipbook: &Flipbook) -> u8 {
-    let is_deep = primitive
-        .polygons()
-        .any(|polygon| super::geometry::from_first_row(polygon.uvs).iter().any(|uv| uv.y > 1.001));
-    if is_deep { flipbook.max_repeats() } else { 1 }
-}
-
-/// A stepped clip with the `value` of each frame as it comes on.
-pub(super) fn clip(flipbook: &Flipbook, property: Property, value: impl Fn(usize) -> Vec4) -> Arc<Clip> {
-    let keys = flipbook.keys.iter().copied().chain([(flipbook.period, 0)]);
-    Arc::new(Clip {
-        property,
-        keys: keys.map(|(tick, frame)| (tick as f64 / TICKS_PER_SECOND, value(frame))).collect(),
-    })
+fn object_extras(object: &SeparateObject) -> Extras {
+    let properties: BTreeMap<_, _> = object.state.properties().collect();
+    json::extras(&json!({ "id": object.state.name, "properties": properties, "pos": object.pos.to_array() }))
 }

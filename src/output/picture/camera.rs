@@ -6,26 +6,28 @@ use crate::game::{BlockPos, Bounds, Srgb};
 
 /// The share of the picture that a fitted model takes up.
 const FILL: f32 = 0.96;
+/// Enough for a door or a bed, from any side.
+const ICON_BLOCKS: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Framing {
+pub(crate) struct PictureOptions {
     /// Where the camera stands, in degrees: from south towards east, and above the horizon.
     pub(crate) yaw: f32,
     pub(crate) pitch: f32,
     /// In pixels.
     pub(crate) size: [u32; 2],
-    pub(crate) scale: Scale,
-    pub(crate) lighting: Lighting,
+    pub(crate) scale: PictureScale,
+    pub(crate) shading: FaceShading,
     /// Without one, it is clear.
     pub(crate) background: Option<Srgb>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Scale {
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub(crate) enum PictureScale {
     /// The model just fits.
     Fitted,
-    /// The picture's shorter side spans this many blocks.
-    Spanning(f32),
+    /// The picture's shorter side spans [`ICON_BLOCKS`].
+    Icon,
     /// It spans the first block, in which the model has been posed for a slot of the inventory.
     Slot,
     /// These blocks just fit, whatever is drawn of them, so that pictures of equal boxes join up.
@@ -33,7 +35,7 @@ pub(crate) enum Scale {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Lighting {
+pub(crate) enum FaceShading {
     /// By the way a face points in the world, as the game shades blocks.
     Daylight,
     /// From the camera's upper left, so that a face turned to it shows its own colours.
@@ -47,32 +49,32 @@ pub(super) struct Camera {
     /// Samples to a block, and the middle of the picture in samples.
     scale: f32,
     middle: Vec2,
-    lighting: Lighting,
+    shading: FaceShading,
 }
 
 impl Camera {
     /// `corners`, like all points that the camera is given, are relative to `origin`.
     pub(super) fn new(
-        framing: Framing,
+        options: PictureOptions,
         grid: u32,
         origin: BlockPos,
         corners: impl Iterator<Item = Vec3>,
     ) -> Self {
-        let turn = Mat3::from_rotation_x(framing.pitch.to_radians())
-            * Mat3::from_rotation_y(-framing.yaw.to_radians());
-        let (min, max) = match framing.scale {
-            Scale::Covering(bounds) => outline(turn, box_corners(bounds, origin)),
+        let turn = Mat3::from_rotation_x(options.pitch.to_radians())
+            * Mat3::from_rotation_y(-options.yaw.to_radians());
+        let (min, max) = match options.scale {
+            PictureScale::Covering(bounds) => outline(turn, box_corners(bounds, origin)),
             _ => outline(turn, corners),
         };
-        let size = (glam::UVec2::from(framing.size) * grid).as_vec2();
+        let size = (glam::UVec2::from(options.size) * grid).as_vec2();
         let fitted = (size / (max - min).max(Vec2::splat(1e-3))).min_element();
-        let (scale, center) = match framing.scale {
-            Scale::Fitted => (FILL * fitted, min.midpoint(max)),
-            Scale::Covering(_) => (fitted, min.midpoint(max)),
-            Scale::Spanning(blocks) => (size.min_element() / blocks, min.midpoint(max)),
-            Scale::Slot => (size.min_element(), (turn * Vec3::splat(0.5)).xy()),
+        let (scale, center) = match options.scale {
+            PictureScale::Fitted => (FILL * fitted, min.midpoint(max)),
+            PictureScale::Covering(_) => (fitted, min.midpoint(max)),
+            PictureScale::Icon => (size.min_element() / ICON_BLOCKS, min.midpoint(max)),
+            PictureScale::Slot => (size.min_element(), (turn * Vec3::splat(0.5)).xy()),
         };
-        Self { turn, center, scale, middle: size / 2.0, lighting: framing.lighting }
+        Self { turn, center, scale, middle: size / 2.0, shading: options.shading }
     }
 
     /// X and Y in samples from the top left, and Z in blocks towards the camera.
@@ -87,11 +89,11 @@ impl Camera {
     }
 
     pub(super) fn shade(&self, normal: Vec3) -> f32 {
-        match self.lighting {
-            Lighting::Daylight => {
+        match self.shading {
+            FaceShading::Daylight => {
                 (normal * normal).dot(Vec3::new(0.6, if normal.y > 0.0 { 1.0 } else { 0.5 }, 0.8))
             }
-            Lighting::Frontal => {
+            FaceShading::Frontal => {
                 (0.45 + (self.turn * normal).dot(Vec3::new(-0.13, 0.35, 0.55))).clamp(0.3, 1.0)
             }
         }

@@ -8,7 +8,7 @@ const MAX_LAYERS: usize = 12;
 const NONE: u32 = u32::MAX;
 
 /// A list for each sample, nearest first.
-pub(super) struct Fragments {
+pub(super) struct TranslucentFragments {
     sample_count: usize,
     /// The index of each sample's first fragment. It stays empty while there are none.
     nearest: Vec<u32>,
@@ -23,7 +23,7 @@ struct Fragment {
     behind: u32,
 }
 
-impl Fragments {
+impl TranslucentFragments {
     pub(super) fn new(sample_count: usize) -> Self {
         Self { sample_count, nearest: Vec::new(), all: Vec::new() }
     }

@@ -4,111 +4,105 @@ mod camera;
 mod fragments;
 mod raster;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec3;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-pub(crate) use camera::{Framing, Lighting, Scale};
+pub(crate) use camera::{FaceShading, PictureOptions, PictureScale};
 
 use super::staging::{GENERATOR, PNG_GENERATOR, PNG_SQUARE};
-use super::{Settings, Staged, Writer};
+use super::{FinishedOutput, StagedFiles, TileWriter, WriterOptions};
 use crate::diagnostics::Result;
 use crate::game::BlockPos;
-use crate::mesh::{Instance, Polygon, Primitive, Property, Surface, Tile};
+use crate::mesh::{Polygon, Primitive, Tile};
 use crate::texture::{self, Opacity};
 use camera::Camera;
-use raster::Band;
+use raster::SampleRows;
 
 /// The most samples that one thread works on at a time.
-const BAND_SAMPLES: u32 = 1 << 21;
+const MAX_SAMPLES_AT_ONCE: u32 = 1 << 21;
+/// A picture with no more pixels than this is sampled more finely, on one thread.
+const ICON_PIXELS: u32 = 256 * 256;
 
 /// The camera must take in everything, so tiles are kept until the end.
 pub(super) struct PictureWriter {
-    staged: Staged,
-    settings: Settings,
+    staged: StagedFiles,
+    options: WriterOptions,
     tiles: Vec<Arc<Tile>>,
 }
 
+#[derive(Clone, Copy)]
+struct PlacedPrimitive<'a> {
+    primitive: &'a Primitive,
+    position: Vec3,
+}
+
 impl PictureWriter {
-    pub(super) fn new(staged: Staged, settings: Settings) -> Self {
-        Self { staged, settings, tiles: Vec::new() }
+    pub(super) fn new(staged: StagedFiles, options: WriterOptions) -> Self {
+        Self { staged, options, tiles: Vec::new() }
     }
 }
 
-impl Writer for PictureWriter {
-    fn tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
+impl TileWriter for PictureWriter {
+    fn write_tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
         self.tiles.push(Arc::clone(tile));
         Ok(())
     }
 
-    fn finish(self: Box<Self>) -> Result<(Staged, usize)> {
-        let Self { mut staged, settings, tiles } = *self;
+    fn finish(self: Box<Self>) -> Result<FinishedOutput> {
+        let Self { mut staged, options, tiles } = *self;
         // Positions are relative to the first tile, which keeps them exact however far out it is.
-        let offset = |pos: BlockPos| (pos - tiles[0].origin).as_vec3();
-        let resting: Vec<_> = tiles
-            .iter()
-            .flat_map(|tile| &tile.instances)
-            .flat_map(|instance| at_rest(instance, offset(instance.pos) + instance.shift))
-            .collect();
-        let placed = tiles
-            .iter()
-            .flat_map(|tile| tile.primitives.iter().map(|primitive| (primitive, offset(tile.origin))));
-        let placed: Vec<_> = placed.chain(resting.iter().map(|(primitive, at)| (primitive, *at))).collect();
+        let origin = tiles[0].origin;
+        let meshes: Vec<_> = tiles.iter().flat_map(|tile| tile.flatten(origin)).collect();
+        let mut placed = Vec::new();
+        for mesh in &meshes {
+            let position = mesh.position.as_vec3();
+            placed.extend(mesh.primitives.iter().map(|primitive| PlacedPrimitive { primitive, position }));
+        }
+        let materials: BTreeSet<_> = placed.iter().map(|placed| &placed.primitive.key).collect();
+        let image = draw(placed, options.picture, origin);
 
-        let image = draw(&placed, settings.framing, tiles[0].origin);
-        let square_mark = settings.square_mark(&staged);
+        let square_mark = options.square_mark(&staged);
         let mut texts = vec![(PNG_GENERATOR, GENERATOR)];
         texts.extend(square_mark.as_deref().map(|mark| (PNG_SQUARE, mark)));
         staged.write_main(&texture::encode_png(&image, &texts))?;
-        let surfaces: std::collections::BTreeSet<_> =
-            placed.iter().map(|(primitive, _)| &primitive.surface).collect();
-        Ok((staged, surfaces.len()))
+        Ok(FinishedOutput { files: staged, material_count: materials.len() })
     }
 }
 
-/// The limbs of an animated block as they are at the start of their clips.
-fn at_rest(instance: &Instance, at: Vec3) -> Vec<(Primitive, Vec3)> {
-    let is_shown = |limb: &&crate::mesh::Limb| {
-        limb.clips.iter().all(|clip| clip.property != Property::Shown || clip.keys[0].1.x > 0.0)
-    };
-    let limbs = instance.figure.limbs.iter().filter(is_shown);
-    limbs
-        .flat_map(|limb| {
-            limb.primitives(instance).into_iter().map(|(primitive, _)| (primitive, at + limb.pivot))
-        })
-        .collect()
+impl PlacedPrimitive<'_> {
+    fn polygons(self) -> impl Iterator<Item = Polygon> {
+        let place = move |polygon: Polygon| Polygon { corners: polygon.corners.map(|corner| corner + self.position), ..polygon };
+        self.primitive.polygons().map(place)
+    }
 }
 
-fn polygons<'a>(placed: &[(&'a Primitive, Vec3)]) -> impl Iterator<Item = (&'a Surface, Polygon)> {
-    placed.iter().flat_map(|&(primitive, at)| {
-        primitive.polygons().map(move |polygon| {
-            (&primitive.surface, Polygon { corners: polygon.corners.map(|corner| corner + at), ..polygon })
-        })
-    })
-}
-
-fn draw(placed: &[(&Primitive, Vec3)], framing: Framing, origin: BlockPos) -> RgbaImage {
-    let [width, height] = framing.size;
+fn draw(mut placed: Vec<PlacedPrimitive>, options: PictureOptions, origin: BlockPos) -> RgbaImage {
+    let [width, height] = options.size;
     // Each pixel is the mean of a square of samples, which smooths edges.
-    let grid = if width * height <= 256 * 256 { 3 } else { 2 };
-    let camera =
-        Camera::new(framing, grid, origin, polygons(placed).flat_map(|(_, polygon)| polygon.corners));
-    let (blended, solid): (Vec<_>, Vec<_>) = placed
-        .iter()
-        .partition(|(primitive, _)| primitive.surface.material.opacity() == Opacity::Translucent);
+    let (grid, threads) = if width * height <= ICON_PIXELS { (3, 1) } else { (2, rayon::current_num_threads() as u32) };
+    let polygons = placed.iter().flat_map(|placed| placed.polygons());
+    let camera = Camera::new(options, grid, origin, polygons.flat_map(|polygon| polygon.corners));
+    placed.sort_by_key(|placed| placed.primitive.key.material.opacity() == Opacity::Translucent);
 
-    let threads = if grid == 2 { rayon::current_num_threads() as u32 } else { 1 };
-    let rows = height.div_ceil(threads).min(BAND_SAMPLES / (width * grid * grid)).max(1);
+    let max_rows = MAX_SAMPLES_AT_ONCE / (width * grid * grid);
+    let rows_at_once = height.div_ceil(threads).min(max_rows).max(1);
+    let row_bytes = 4 * width;
     let mut image = RgbaImage::new(width, height);
-    image.par_chunks_mut((4 * width * rows) as usize).enumerate().for_each(|(number, pixels)| {
-        let mut band =
-            Band::new(width * grid, number as u32 * rows * grid, pixels.len() as u32 / (4 * width) * grid);
-        for (surface, polygon) in polygons(&solid).chain(polygons(&blended)) {
-            band.draw(&camera, surface, &polygon);
+    let bands = image.par_chunks_mut((row_bytes * rows_at_once) as usize);
+    bands.enumerate().for_each(|(number, pixels)| {
+        let top = number as u32 * rows_at_once;
+        let rows = pixels.len() as u32 / row_bytes;
+        let mut samples = SampleRows::new(width * grid, top * grid, rows * grid);
+        for placed in &placed {
+            for polygon in placed.polygons() {
+                samples.draw(&camera, &placed.primitive.key.material, &polygon);
+            }
         }
-        band.resolve(grid, framing.background, pixels);
+        samples.resolve(grid, options.background, pixels);
     });
     image
 }

@@ -1,12 +1,13 @@
 //! Filling triangles. Colours are multiplied and blended as sRGB values, as in the game.
 
-use glam::{I64Vec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{I64Vec2, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use image::RgbaImage;
 
 use super::camera::Camera;
-use super::fragments::{Fragments, bytes, floats, over};
+use super::fragments::{TranslucentFragments, bytes, floats, over};
 use crate::game::Srgb;
-use crate::mesh::{Polygon, Surface};
+use crate::mesh::Polygon;
+use crate::model::Material;
 use crate::texture::Opacity;
 
 /// Corners are snapped to this many steps a sample, so that edges are shared exactly.
@@ -15,26 +16,26 @@ const SUBSTEPS: i64 = 4096;
 const MAX_REACH: f32 = 200_000.0;
 
 /// Some whole rows of the picture's samples.
-pub(super) struct Band {
+pub(super) struct SampleRows {
     width: u32,
     top: u32,
     height: u32,
     /// Multiplied by their alpha.
     colors: Vec<[u8; 4]>,
     nearness: Vec<f32>,
-    translucent: Fragments,
+    translucent: TranslucentFragments,
     /// Room for the projected vertices of one polygon.
     vertices: Vec<(Vec3, Vec2)>,
 }
 
-struct Paint<'a> {
+struct FaceColoring<'a> {
     image: &'a RgbaImage,
     /// The tint times the shade.
     light: Vec3,
     opacity: Opacity,
 }
 
-impl Band {
+impl SampleRows {
     pub(super) fn new(width: u32, top: u32, height: u32) -> Self {
         let samples = (width * height) as usize;
         Self {
@@ -43,14 +44,14 @@ impl Band {
             height,
             colors: vec![[0; 4]; samples],
             nearness: vec![f32::MIN; samples],
-            translucent: Fragments::new(samples),
+            translucent: TranslucentFragments::new(samples),
             vertices: Vec::new(),
         }
     }
 
     /// Translucent polygons must come after all others.
-    pub(super) fn draw(&mut self, camera: &Camera, surface: &Surface, polygon: &Polygon) {
-        let (material, facing) = (&surface.material, camera.facing(polygon.normal));
+    pub(super) fn draw(&mut self, camera: &Camera, material: &Material, polygon: &Polygon) {
+        let facing = camera.facing(polygon.normal);
         if facing <= 0.0 && !material.double_sided {
             return;
         }
@@ -62,59 +63,61 @@ impl Band {
         }
         let shade = camera.shade(polygon.normal * facing.signum()).max(f32::from(material.emission) / 15.0);
         let light = Vec3::from(polygon.color.srgb().0.map(f32::from)) / 255.0 * shade;
-        let paint = Paint { image: &material.texture.image, light, opacity: material.opacity() };
+        let coloring = FaceColoring { image: &material.texture.image, light, opacity: material.opacity() };
         self.vertices.clear();
         self.vertices.extend(corners.into_iter().zip(polygon.uvs));
         polygon.for_each_edge_vertex(|at, uv| self.vertices.push((camera.project(at), uv)));
         polygon.edge_vertices.for_each_triangle(|triangle| {
-            self.fill(triangle.map(|vertex| self.vertices[vertex as usize]), &paint);
+            self.fill(triangle.map(|vertex| self.vertices[vertex as usize]), &coloring);
         });
     }
 
-    fn fill(&mut self, mut corners: [(Vec3, Vec2); 3], paint: &Paint) {
-        let snapped = |corners: [(Vec3, Vec2); 3]| {
-            corners.map(|(at, _)| (at.xy().as_dvec2() * SUBSTEPS as f64).as_i64vec2())
-        };
-        let area_of = |[a, b, c]: [I64Vec2; 3]| (b - a).perp_dot(c - a);
-        if area_of(snapped(corners)) < 0 {
+    fn fill(&mut self, mut corners: [(Vec3, Vec2); 3], coloring: &FaceColoring) {
+        if doubled_area(snapped(corners)) < 0 {
             corners.swap(1, 2);
         }
-        let (points, origin) = (snapped(corners), I64Vec2::new(0, self.top.into()));
-        let area = area_of(points) as f32;
-        let first = (points[0].min(points[1]).min(points[2]) / SUBSTEPS).max(origin);
-        let last = (points[0].max(points[1]).max(points[2]) / SUBSTEPS)
-            .min(origin + I64Vec2::new(self.width.into(), self.height.into()) - 1);
+        let points @ [a, b, c] = snapped(corners);
+        let area = doubled_area(points) as f32;
+        if area <= 0.0 {
+            return;
+        }
+        let origin = I64Vec2::new(0, self.top.into());
+        let size = I64Vec2::new(self.width.into(), self.height.into());
+        let first = (a.min(b).min(c) / SUBSTEPS).max(origin);
+        let last = (a.max(b).max(c) / SUBSTEPS).min(origin + size - 1);
         // Each edge is opposite the corner whose weight it gives. A sample on an edge goes to one side only.
-        let edges = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| (points[from], points[to] - points[from]));
+        let edges = [(b, c - b), (c, a - c), (a, b - a)];
         let biases = edges.map(|(_, along)| i64::from(along.y > 0 || along.y == 0 && along.x < 0));
         let values = corners.map(|(at, uv)| uv.extend(at.z) / area);
 
-        for y in (first.y..=last.y).filter(|_| area > 0.0) {
+        for y in first.y..=last.y {
             let start = I64Vec2::new(first.x, y) * SUBSTEPS + SUBSTEPS / 2;
             let mut weights = edges.map(|(from, along)| along.perp_dot(start - from));
             for x in first.x..=last.x {
-                if (weights[0] - biases[0]) | (weights[1] - biases[1]) | (weights[2] - biases[2]) >= 0 {
-                    let value = values[0] * weights[0] as f32
-                        + values[1] * weights[1] as f32
-                        + values[2] * weights[2] as f32;
-                    self.plot(((y - origin.y) * i64::from(self.width) + x) as usize, value, paint);
+                let is_inside = (weights[0] - biases[0]) | (weights[1] - biases[1]) | (weights[2] - biases[2]) >= 0;
+                if is_inside {
+                    let value = values[0] * weights[0] as f32 + values[1] * weights[1] as f32 + values[2] * weights[2] as f32;
+                    let sample = (y - origin.y) * size.x + x;
+                    self.plot(sample as usize, value, coloring);
                 }
-                weights.iter_mut().zip(&edges).for_each(|(weight, (_, along))| *weight -= along.y * SUBSTEPS);
+                for (weight, (_, along)) in weights.iter_mut().zip(&edges) {
+                    *weight -= along.y * SUBSTEPS;
+                }
             }
         }
     }
 
     /// `value` is U, V and nearness.
     #[inline]
-    fn plot(&mut self, sample: usize, value: Vec3, paint: &Paint) {
+    fn plot(&mut self, sample: usize, value: Vec3, coloring: &FaceColoring) {
         if value.z <= self.nearness[sample] {
             return;
         }
-        let size = glam::UVec2::from(paint.image.dimensions());
+        let size = glam::UVec2::from(coloring.image.dimensions());
         let at = (value.xy().fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
-        let texel = Vec4::from(paint.image.get_pixel(at.x, at.y).0.map(f32::from));
-        let color = (texel.xyz() * paint.light).extend(255.0);
-        match paint.opacity {
+        let texel = Vec4::from(coloring.image.get_pixel(at.x, at.y).0.map(f32::from));
+        let color = (texel.xyz() * coloring.light).extend(255.0);
+        match coloring.opacity {
             Opacity::Translucent if texel.w > 0.0 => {
                 self.translucent.add(sample, value.z, bytes(color * texel.w / 255.0));
             }
@@ -133,19 +136,26 @@ impl Band {
             }
         }
         let (grid, width) = (grid as usize, self.width as usize);
-        for (row, samples) in
-            pixels.as_chunks_mut().0.chunks_mut(width / grid).zip(self.colors.chunks(width * grid))
-        {
+        let (pixels, _) = pixels.as_chunks_mut();
+        for (row, samples) in pixels.chunks_mut(width / grid).zip(self.colors.chunks(width * grid)) {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let square = samples.chunks(width).flat_map(|line| &line[x * grid..][..grid]);
-                let sum = square
-                    .map(|color| glam::UVec4::from(color.map(u32::from)))
-                    .sum::<glam::UVec4>()
-                    .as_vec4();
+                let sum: UVec4 = square.map(|color| UVec4::from(color.map(u32::from))).sum();
+                let sum = sum.as_vec4();
                 if sum.w > 0.0 {
-                    *pixel = bytes((sum.xyz() * 255.0 / sum.w).extend(sum.w / (grid * grid) as f32));
+                    let alpha = sum.w / (grid * grid) as f32;
+                    *pixel = bytes((sum.xyz() * 255.0 / sum.w).extend(alpha));
                 }
             }
         }
     }
+}
+
+/// A triangle's corners in [`SUBSTEPS`].
+fn snapped(corners: [(Vec3, Vec2); 3]) -> [I64Vec2; 3] {
+    corners.map(|(at, _)| (at.xy().as_dvec2() * SUBSTEPS as f64).as_i64vec2())
+}
+
+fn doubled_area([a, b, c]: [I64Vec2; 3]) -> i64 {
+    (b - a).perp_dot(c - a)
 }

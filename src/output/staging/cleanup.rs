@@ -13,15 +13,15 @@ use super::earlier::EarlierExport;
 use super::names::unsplit;
 use super::temporary::{is_abandoned, is_temporary, lock_if_idle};
 use crate::file::path::{children, folder_of};
-use crate::output::Format;
+use crate::output::OutputFormat;
 
 /// The output folders of one run.
 #[derive(Default)]
-pub(crate) struct Cleanup(Mutex<BTreeMap<PathBuf, Arc<Folder>>>);
+pub(crate) struct FolderCleanup(Mutex<BTreeMap<PathBuf, Arc<FolderListing>>>);
 
 /// A folder as it was when the run first met it.
 #[derive(Default)]
-struct Folder {
+struct FolderListing {
     /// The names of the files that are named like squares, by the name of their output.
     squares: FxHashMap<OsString, Vec<OsString>>,
     temporary_files: Vec<PathBuf>,
@@ -29,7 +29,7 @@ struct Folder {
     dropped_textures: Mutex<BTreeSet<OsString>>,
 }
 
-impl Cleanup {
+impl FolderCleanup {
     /// The main files that earlier exports to `output` wrote, whole or split, among those that
     /// `is_outdated` picks.
     pub(crate) fn earlier_exports(&self, output: &Path, is_outdated: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
@@ -82,14 +82,14 @@ impl Cleanup {
         }
     }
 
-    fn folder_of(&self, file: &Path) -> Arc<Folder> {
+    fn folder_of(&self, file: &Path) -> Arc<FolderListing> {
         let path = folder_of(file);
         let mut folders = self.0.lock();
-        Arc::clone(folders.entry(path.into()).or_insert_with(|| Arc::new(Folder::list(path))))
+        Arc::clone(folders.entry(path.into()).or_insert_with(|| Arc::new(FolderListing::list(path))))
     }
 }
 
-impl Folder {
+impl FolderListing {
     fn list(path: &Path) -> Self {
         let mut folder = Self::default();
         for entry in std::fs::read_dir(path).into_iter().flatten().flatten() {
@@ -105,7 +105,7 @@ impl Folder {
 }
 
 fn remove_unused_textures(folder: &Path, mut unused: BTreeSet<OsString>) {
-    let can_show_textures = |file: &PathBuf| Format::of(file).is_ok_and(|format| format != Format::Png);
+    let can_show_textures = |file: &PathBuf| OutputFormat::of(file).is_ok_and(|format| format != OutputFormat::Png);
     for file in children(folder).into_iter().filter(can_show_textures) {
         if unused.is_empty() {
             return;

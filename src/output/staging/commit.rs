@@ -8,33 +8,33 @@ use tempfile::TempPath;
 
 use super::destination::{Destination, move_file};
 use super::earlier::EarlierExport;
-use super::{Cleanup, Staged, size};
+use super::{FolderCleanup, StagedFiles, size};
 use crate::diagnostics::Result;
 use crate::file::path::folder_of;
 
 /// Files that are in place, but can still be taken back. Dropping it does that.
-pub(crate) struct Commit<'a> {
-    cleanup: &'a Cleanup,
-    entries: Vec<Entry>,
+pub(crate) struct OutputCommit<'a> {
+    cleanup: &'a FolderCleanup,
+    entries: Vec<CommittedFile>,
     /// The side files of all the entries.
     side_files: BTreeSet<PathBuf>,
 }
 
-struct Entry {
+struct CommittedFile {
     /// The file that the main file replaced, and what it named.
     backup: Option<TempPath>,
     earlier: Option<EarlierExport>,
     is_placed: bool,
-    staged: Staged,
+    staged: StagedFiles,
 }
 
-impl<'a> Commit<'a> {
-    pub(crate) fn place(files: Vec<Staged>, cleanup: &'a Cleanup) -> Result<Self> {
-        let entries = files.into_iter().map(Entry::new).collect();
+impl<'a> OutputCommit<'a> {
+    pub(crate) fn place(files: Vec<StagedFiles>, cleanup: &'a FolderCleanup) -> Result<Self> {
+        let entries = files.into_iter().map(CommittedFile::new).collect();
         let mut commit = Self { cleanup, entries, side_files: BTreeSet::new() };
         // No main file is replaced until all that any of them needs is there.
         let replaces = commit.entries.iter().any(|entry| entry.earlier.is_some());
-        for Entry { staged, .. } in &mut commit.entries {
+        for CommittedFile { staged, .. } in &mut commit.entries {
             for (file, path) in std::mem::take(&mut staged.side_files) {
                 place_side_file(file, &path, replaces).map_err(|error| staged.failure(error))?;
                 commit.side_files.insert(path);
@@ -57,7 +57,7 @@ impl<'a> Commit<'a> {
     }
 }
 
-impl Drop for Commit<'_> {
+impl Drop for OutputCommit<'_> {
     fn drop(&mut self) {
         for entry in self.entries.drain(..).rev().filter(|entry| entry.is_placed) {
             entry.take_back(self.cleanup);
@@ -65,21 +65,21 @@ impl Drop for Commit<'_> {
     }
 }
 
-impl Entry {
-    fn new(staged: Staged) -> Self {
+impl CommittedFile {
+    fn new(staged: StagedFiles) -> Self {
         let earlier = staged.destination.existing_file().map(|_| EarlierExport::read(&staged.path));
         Self { backup: None, earlier, is_placed: false, staged }
     }
 
     fn place_main(&mut self) -> Result<()> {
-        let Staged { destination, folder, .. } = &self.staged;
+        let StagedFiles { destination, folder, .. } = &self.staged;
         self.backup = destination.existing_file().and_then(|file| folder.link_temporarily(file));
         self.staged.place_main()?;
         self.is_placed = true;
         Ok(())
     }
 
-    fn take_back(self, cleanup: &Cleanup) {
+    fn take_back(self, cleanup: &FolderCleanup) {
         let Destination::File(file) = &self.staged.destination else { return };
         let mut placed = EarlierExport::read(&self.staged.path);
         let is_undone = match (self.backup, &self.earlier) {

@@ -80,9 +80,9 @@ pub(super) fn move_file(file: TempPath, path: &Path, flush: bool) -> io::Result<
         Err(refusal) if refusal.error.kind() == io::ErrorKind::CrossesDevices => {
             let folder = FolderInUse::of(folder_of(path));
             let copy = folder.create_temporary_file()?;
-            fs::copy(&refusal.path, &copy)?;
-            copy.as_file().sync_data()?;
-            Ok(copy.persist(path).map(drop)?)
+            fs::copy(&refusal.path, &copy.path)?;
+            copy.file.sync_data()?;
+            Ok(copy.path.persist(path)?)
         }
         result => Ok(result?),
     }

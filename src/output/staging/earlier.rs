@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::names::{safe_stem, square_mark, unhashed_stem};
 use crate::file;
-use crate::output::Format;
+use crate::output::OutputFormat;
 
 pub(in crate::output) const GENERATOR: &str = concat!("blockbake ", env!("CARGO_PKG_VERSION"));
 pub(in crate::output) const OBJ_FIRST_LINE: &str = "# Made by blockbake. One unit is one block, and Y is up.";
@@ -39,7 +39,7 @@ pub(super) struct EarlierExport {
 
 /// What the formats have in common.
 #[derive(Default)]
-struct Header {
+struct ExportHeader {
     is_ours: bool,
     square_mark: Option<String>,
     /// Relative to the main file.
@@ -71,14 +71,14 @@ fn is_texture(name: &str) -> bool {
     unhashed_stem(inner).is_some() && !inner.contains(['/', '\\'])
 }
 
-fn read_header(path: &Path) -> Option<Header> {
-    let format = Format::of(path).ok()?;
+fn read_header(path: &Path) -> Option<ExportHeader> {
+    let format = OutputFormat::of(path).ok()?;
     let file = file::open(path).ok()?;
     match format {
-        Format::Glb => glb_header(file),
-        Format::Gltf => gltf_header(file.take(MAX_TEXT_BYTES)),
-        Format::Obj => obj_header(file, path),
-        Format::Png => png_header(file),
+        OutputFormat::Glb => glb_header(file),
+        OutputFormat::Gltf => gltf_header(file.take(MAX_TEXT_BYTES)),
+        OutputFormat::Obj => obj_header(file, path),
+        OutputFormat::Png => png_header(file),
     }
 }
 
@@ -86,14 +86,14 @@ fn is_our_generator(generator: &str) -> bool {
     generator.starts_with("blockbake ")
 }
 
-fn glb_header(mut file: File) -> Option<Header> {
+fn glb_header(mut file: File) -> Option<ExportHeader> {
     let mut words = [[0; 4]; 5];
     file.read_exact(words.as_flattened_mut()).ok()?;
     let json_bytes = u32::from_le_bytes(words[3]);
     gltf_header(file.take(MAX_TEXT_BYTES.min(json_bytes.into())))
 }
 
-fn gltf_header(mut json: impl Read) -> Option<Header> {
+fn gltf_header(mut json: impl Read) -> Option<ExportHeader> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
     struct Root {
@@ -116,15 +116,15 @@ fn gltf_header(mut json: impl Read) -> Option<Header> {
     json.read_to_end(&mut bytes).ok()?;
     let root: Root = serde_json::from_slice(&bytes).ok()?;
     let uris = root.buffers.iter().chain(&root.images).filter_map(|resource| resource.uri.as_deref());
-    Some(Header {
+    Some(ExportHeader {
         is_ours: is_our_generator(&root.asset.generator),
         square_mark: root.asset.extras["square"].as_str().map(String::from),
         named_files: uris.map(|uri| percent_decode_str(uri).decode_utf8_lossy().into()).collect(),
     })
 }
 
-fn obj_header(file: File, path: &Path) -> Option<Header> {
-    let mut header = Header::default();
+fn obj_header(file: File, path: &Path) -> Option<ExportHeader> {
+    let mut header = ExportHeader::default();
     for line in lines(file.take(OBJ_HEADER_BYTES)) {
         header.is_ours |= line == OBJ_FIRST_LINE;
         if let Some(mark) = line.strip_prefix(OBJ_SQUARE) {
@@ -148,13 +148,13 @@ fn lines(text: impl Read) -> impl Iterator<Item = String> {
     BufReader::new(text).lines().map_while(Result::ok)
 }
 
-fn png_header(file: File) -> Option<Header> {
+fn png_header(file: File) -> Option<ExportHeader> {
     let reader = png::Decoder::new(BufReader::new(file)).read_info().ok()?;
     let text = |keyword: &str| {
         let chunks = &reader.info().uncompressed_latin1_text;
         chunks.iter().find(|chunk| chunk.keyword == keyword).map(|chunk| chunk.text.clone())
     };
-    Some(Header {
+    Some(ExportHeader {
         is_ours: text(PNG_GENERATOR).is_some_and(|generator| is_our_generator(&generator)),
         square_mark: text(PNG_SQUARE),
         named_files: Vec::new(),

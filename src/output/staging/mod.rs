@@ -15,21 +15,24 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
+use xxhash_rust::xxh3::xxh3_64;
 
-pub(crate) use cleanup::Cleanup;
-pub(crate) use commit::Commit;
+pub(crate) use cleanup::FolderCleanup;
+pub(crate) use commit::OutputCommit;
 pub(super) use earlier::{GENERATOR, OBJ_FIRST_LINE, OBJ_SQUARE, PNG_GENERATOR, PNG_SQUARE};
-pub(super) use names::{hashed_name, square_mark};
+pub(super) use names::square_mark;
 pub(crate) use names::{safe_name, square_path, unsplit};
 pub(crate) use temporary::remove_all_temporary_files;
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
+use crate::material::EncodedImage;
 use destination::Destination;
 use temporary::FolderInUse;
+pub(super) use temporary::TemporaryFile;
 
 /// One main file and its side files, under temporary names. Dropping it removes them.
-pub(crate) struct Staged {
+pub(crate) struct StagedFiles {
     path: PathBuf,
     destination: Destination,
     main: Option<TempPath>,
@@ -40,7 +43,7 @@ pub(crate) struct Staged {
     _new_folders: NewFolders,
 }
 
-impl Staged {
+impl StagedFiles {
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let prepare = || {
             let destination = Destination::of(path)?;
@@ -65,7 +68,7 @@ impl Staged {
         Ok(staged)
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -73,7 +76,7 @@ impl Staged {
         write_failure(&self.path, error)
     }
 
-    pub(super) fn temporary(&self) -> io::Result<NamedTempFile> {
+    pub(super) fn temporary(&self) -> io::Result<TemporaryFile> {
         self.folder.create_temporary_file()
     }
 
@@ -83,25 +86,37 @@ impl Staged {
     }
 
     /// `name` is relative to the main file.
-    pub(super) fn add_side_file(&mut self, file: NamedTempFile, name: &str) {
-        self.side_files.push((file.into_temp_path(), self.path.with_file_name(name)));
+    pub(super) fn add_side_file(&mut self, temporary: TemporaryFile, name: &str) {
+        self.side_files.push((temporary.path, self.path.with_file_name(name)));
     }
 
     pub(super) fn write_side_file(&mut self, bytes: &[u8], name: &str) -> io::Result<()> {
-        let mut file = self.temporary()?;
-        file.write_all(bytes)?;
-        self.add_side_file(file, name);
+        let temporary = self.temporary_with(bytes)?;
+        self.add_side_file(temporary, name);
         Ok(())
     }
 
-    pub(super) fn set_main(&mut self, file: NamedTempFile) {
-        self.main = Some(file.into_temp_path());
+    pub(super) fn temporary_with(&self, bytes: &[u8]) -> io::Result<TemporaryFile> {
+        let mut temporary = self.temporary()?;
+        temporary.file.write_all(bytes)?;
+        Ok(temporary)
+    }
+
+    /// Stages an image in the `textures` folder, and returns its path from the main file.
+    pub(super) fn write_image(&mut self, image: &EncodedImage) -> io::Result<String> {
+        let stem = safe_name(image.name.rsplit(['/', ':']).next().unwrap_or_default());
+        let path = format!("textures/{}", names::hashed_name(&stem, xxh3_64(&image.png), "png"));
+        self.write_side_file(&image.png, &path)?;
+        Ok(path)
+    }
+
+    pub(super) fn set_main(&mut self, temporary: TemporaryFile) {
+        self.main = Some(temporary.path);
     }
 
     pub(super) fn write_main(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut file = self.temporary().map_err(|error| self.failure(error))?;
-        file.write_all(bytes).map_err(|error| self.failure(error))?;
-        self.set_main(file);
+        let temporary = self.temporary_with(bytes).map_err(|error| self.failure(error))?;
+        self.set_main(temporary);
         Ok(())
     }
 
@@ -123,7 +138,7 @@ impl Staged {
 
 /// Writes one file, whole or not at all.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    Staged::with_bytes(path, bytes)?.place_main()
+    StagedFiles::with_bytes(path, bytes)?.place_main()
 }
 
 fn size(path: &Path) -> u64 {
@@ -131,14 +146,11 @@ fn size(path: &Path) -> u64 {
 }
 
 fn write_failure(path: &Path, error: io::Error) -> Error {
-    // The temporary file's name would only confuse.
-    let message = error.to_string();
-    let cause = message.split(" at path ").next().unwrap_or_default();
     let kind = match error.kind() {
         io::ErrorKind::FileTooLarge => ErrorKind::TooLarge,
         _ => ErrorKind::CannotWrite,
     };
-    Fault::new(format!("cannot write the output: {cause}")).in_file(path).error(kind)
+    Fault::new(format!("cannot write the output: {error}")).in_file(path).error(kind)
 }
 
 /// Folders that were made for an output, innermost first. Dropping it removes those that are empty.

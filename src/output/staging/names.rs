@@ -13,7 +13,7 @@ pub(crate) fn safe_name(name: &str) -> String {
     name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches('.').chars().map(safe).collect()
 }
 
-pub(in crate::output) fn hashed_name(stem: &str, hash: u64, extension: &str) -> String {
+pub(super) fn hashed_name(stem: &str, hash: u64, extension: &str) -> String {
     format!("{stem}.{:0HASH_DIGITS$x}.{extension}", hash >> (64 - 4 * HASH_DIGITS))
 }
 

@@ -39,6 +39,13 @@ static PROCESS_PREFIX: LazyLock<String> =
 /// It is locked while a temporary file is made.
 static FOLDERS: Mutex<BTreeMap<PathBuf, Weak<FolderInUse>>> = Mutex::new(BTreeMap::new());
 
+/// Its two halves are kept apart, since `tempfile` would add the temporary name to every error.
+pub(in crate::output) struct TemporaryFile {
+    pub(in crate::output) file: File,
+    /// Dropping it removes the file.
+    pub(super) path: TempPath,
+}
+
 /// A folder in which this process may have temporary files.
 pub(super) struct FolderInUse {
     path: PathBuf,
@@ -56,13 +63,11 @@ impl FolderInUse {
         folder
     }
 
-    pub(super) fn create_temporary_file(&self) -> io::Result<NamedTempFile> {
-        let mut builder = tempfile::Builder::new();
-        // As for any new file, the user's umask decides who may read it.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    pub(super) fn create_temporary_file(&self) -> io::Result<TemporaryFile> {
         let _no_interruption = FOLDERS.lock();
-        builder.prefix(&*PROCESS_PREFIX).tempfile_in(&self.path)
+        let made = tempfile::Builder::new().prefix(&*PROCESS_PREFIX).make_in(&self.path, |path| File::create_new(path))?;
+        let (file, path) = made.into_parts();
+        Ok(TemporaryFile { file, path })
     }
 
     /// A second name for `file`, by which it outlives being replaced. Some file systems have none to give.

@@ -1,0 +1,165 @@
+//! From one model's quads to its baked faces.
+
+use super::coincident::{self, GAP, LiftedQuad, VariantIndex};
+use super::occlusion::{self, FaceInWall, OcclusionMask, SideCoverage};
+use super::{BakedFace, BakedModel, CellClass, VariantFaces};
+use crate::diagnostics::Warnings;
+use crate::game::Direction;
+use crate::model::{BlockModel, BlockRules, Culling, Models, Quad, Weighted};
+use crate::texture::Opacity;
+
+type Parts = Vec<Weighted<Vec<Quad>>>;
+
+#[derive(Clone, Copy)]
+pub(super) struct ModelBaker<'a> {
+    pub(super) models: &'a Models,
+    /// Whether faces stay exactly as their models define them.
+    pub(super) raw: bool,
+}
+
+impl ModelBaker<'_> {
+    pub(super) fn bake(self, model: BlockModel) -> BakedModel {
+        let BlockModel { shape, mut rules, liquid, varies, mut warnings } = model;
+        let is_animated = shape.timing.is_some();
+        let is_wet = liquid.is_some();
+        rules.keeps_faces |= is_animated;
+
+        let mut parts = self.without_unseen(shape.parts);
+        let sides = trusted_coverage(&parts, &rules, is_animated);
+        if !is_animated && !self.raw {
+            let quads = parts.iter_mut().flat_map(Weighted::variants_mut).flatten();
+            coincident::draw_back_overhangs(quads.collect());
+        }
+        let parts = self.sort_faces(parts, &rules, is_wet, &mut warnings);
+
+        let is_cube = sides.iter().all(|side| side.covered == OcclusionMask::FULL);
+        let blocks_flow = rules.blocks_flow.unwrap_or(is_cube);
+        BakedModel {
+            class: classify(&parts, &sides, is_wet),
+            blocks_flow,
+            holds_liquid_level: blocks_flow || rules.holds_liquid_level,
+            is_multipart: shape.is_multipart,
+            timing: shape.timing,
+            moving: None,
+            parts,
+            rules,
+            liquid,
+            sides,
+            varies,
+            warnings,
+        }
+    }
+
+    /// The quads to draw for something that stands in no cell, such as an entity.
+    pub(super) fn separate_coincident(self, mut quads: Vec<Quad>, warnings: &mut Warnings) -> Vec<Quad> {
+        quads.retain(|quad| self.can_be_seen(quad));
+        let unlifted = quads.into_iter().map(|quad| LiftedQuad::new(quad, VariantIndex::default()));
+        let lifted = self.lift(unlifted.collect(), warnings);
+        lifted.into_iter().map(LiftedQuad::into_quad).collect()
+    }
+
+    fn without_unseen(self, mut parts: Parts) -> Parts {
+        for quads in parts.iter_mut().flat_map(Weighted::variants_mut) {
+            quads.retain(|quad| self.can_be_seen(quad));
+        }
+        parts.retain(|part| part.variants().any(|quads| !quads.is_empty()));
+        parts
+    }
+
+    fn can_be_seen(self, quad: &Quad) -> bool {
+        let has_overlay = quad.material.texture.overlay.is_some();
+        quad.is_drawable() && (self.raw || has_overlay || quad.opacity() != Opacity::Clear)
+    }
+
+    /// Adds the textures' overlays, and lifts whatever coincides.
+    fn lift(self, mut quads: Vec<LiftedQuad>, warnings: &mut Warnings) -> Vec<LiftedQuad> {
+        let lift = if self.raw { GAP } else { 0.0 };
+        let mut overlays = Vec::new();
+        for base in &quads {
+            if let Some(overlay) = self.models.overlay(&base.quad, warnings)
+                && self.can_be_seen(&overlay)
+            {
+                overlays.push(LiftedQuad { lift, ..LiftedQuad::new(overlay, base.variant) });
+            }
+        }
+        quads.extend(overlays);
+        if self.raw { quads } else { coincident::separate(quads) }
+    }
+
+    /// Sorts quads by what can hide them.
+    fn sort_faces(
+        self,
+        mut parts: Parts,
+        rules: &BlockRules,
+        is_wet: bool,
+        warnings: &mut Warnings,
+    ) -> Vec<Weighted<VariantFaces>> {
+        let quads = self.lift(take_quads(&mut parts), warnings);
+        let without_faces = |part: Weighted<_>| part.map(|_| VariantFaces::default());
+        let mut sorted: Vec<_> = parts.into_iter().map(without_faces).collect();
+        for mut lifted in quads {
+            // A block that stands off centre leaves its side walls.
+            let stays_in = |wall: &FaceInWall| rules.scatter.is_none() || wall.side.axis() == 1;
+            let wall = FaceInWall::of(&lifted.quad).filter(stays_in);
+            let cull = self.cull_side(&lifted.quad, wall, rules);
+            if is_wet && lifted.lift > 0.0 && wall.is_some_and(|wall| !wall.is_outer) {
+                lifted.lift += GAP; // It would land on the liquid's face.
+            }
+            let VariantIndex { part, variant } = lifted.variant;
+            let face = BakedFace::new(lifted.into_quad(), wall);
+            sorted[part].variant_mut(variant).add(face, cull);
+        }
+        sorted
+    }
+
+    /// The side whose neighbour can hide `quad`.
+    fn cull_side(self, quad: &Quad, wall: Option<FaceInWall>, rules: &BlockRules) -> Option<Direction> {
+        if rules.keeps_faces {
+            return None;
+        }
+        if quad.cull.is_some() || self.raw || quad.material.double_sided || rules.scatter.is_some() {
+            return quad.cull;
+        }
+        // A face against an opaque neighbour cannot be seen, whether or not its model says so.
+        wall.filter(|wall| wall.is_outer).map(|wall| wall.side)
+    }
+}
+
+/// Leaves every variant empty.
+fn take_quads(parts: &mut Parts) -> Vec<LiftedQuad> {
+    let mut taken = Vec::new();
+    for (part, variants) in parts.iter_mut().enumerate() {
+        for (variant, quads) in variants.variants_mut().enumerate() {
+            let index = VariantIndex { part, variant };
+            taken.extend(quads.drain(..).map(|quad| LiftedQuad::new(quad, index)));
+        }
+    }
+    taken
+}
+
+/// A block that moves or stands off centre cannot be trusted to cover anything.
+fn trusted_coverage(parts: &Parts, rules: &BlockRules, is_animated: bool) -> [SideCoverage; 6] {
+    let is_steady = rules.scatter.is_none() && !is_animated;
+    let is_seen_through = matches!(rules.culling, Culling::Leaves(_) | Culling::SeeThrough);
+    let mut sides = occlusion::coverage(parts);
+    for side in &mut sides {
+        if !is_steady {
+            side.covered = OcclusionMask::EMPTY;
+        }
+        if !is_steady || is_seen_through {
+            side.opaque = OcclusionMask::EMPTY;
+        }
+    }
+    sides
+}
+
+fn classify(parts: &[Weighted<VariantFaces>], sides: &[SideCoverage; 6], is_wet: bool) -> CellClass {
+    let is_opaque = sides.iter().all(|side| side.opaque == OcclusionMask::FULL);
+    let is_hidden_when_buried = if is_opaque {
+        let mut variants = parts.iter().flat_map(Weighted::variants);
+        variants.all(|faces| faces.never_culled.is_empty())
+    } else {
+        is_wet && parts.is_empty()
+    };
+    CellClass { is_opaque, is_wet, is_always_visited: !is_hidden_when_buried }
+}

@@ -1,0 +1,52 @@
+//! The few lines that tell what an export wrote.
+
+use std::time::Duration;
+
+use indicatif::HumanBytes;
+
+use super::console::{Console, coordinates, counted};
+use crate::export::Report;
+
+pub(super) fn print(console: Console, report: &Report, elapsed: Duration) {
+    let [main, others @ ..] = &report.files[..] else {
+        return console.done("Done:", "this shard has nothing to draw");
+    };
+    let mut written = main.path.display().to_string();
+    if !others.is_empty() {
+        written += &format!(" and {}", counted(others.len() as u64, "other file"));
+    }
+    let bytes = HumanBytes(report.files.iter().map(|file| file.bytes).sum());
+    console.done("Wrote", &format!("{written} ({bytes}) in {:.2} s", elapsed.as_secs_f32()));
+    if console.verbose {
+        for file in others {
+            console.detail(&format!("{} ({})", file.path.display(), HumanBytes(file.bytes)));
+        }
+    }
+    print_details(console, report);
+}
+
+fn print_details(console: Console, report: &Report) {
+    console.detail(&list_counts(&[
+        (report.blocks, "block"),
+        (report.entities, "entity"),
+        (report.triangles, "triangle"),
+        (report.materials, "material"),
+    ]));
+    let packs = report.packs.join(", ");
+    let origin = coordinates(report.origin);
+    console.detail(&format!("assets {}; packs {packs}; origin {origin}", report.assets));
+    if let Some([low, high]) = report.heights {
+        console.detail(&format!("cut to heights {low} to {high}; --heights LOW,HIGH shows others"));
+    }
+    let left_out = list_counts(&[(report.unfinished_chunks, "unfinished chunk"), (report.undrawn_entities, "unmodelled entity")]);
+    if !left_out.is_empty() {
+        console.detail(&format!("left out: {left_out}"));
+    }
+}
+
+/// Leaves out those that are 0.
+fn list_counts(counts: &[(u64, &str)]) -> String {
+    let present = counts.iter().filter(|(count, _)| *count > 0);
+    let words: Vec<_> = present.map(|(count, noun)| counted(*count, noun)).collect();
+    words.join(", ")
+}

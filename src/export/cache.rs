@@ -1,0 +1,113 @@
+//! What the jobs of one run share: packs are opened, and states baked, once for all that look alike.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use lru::LruCache;
+use parking_lot::Mutex;
+
+use super::{Animation, LoadedPacks, Options};
+use crate::bake::ModelCache;
+use crate::diagnostics::Result;
+use crate::game::Registry;
+use crate::memo::Memo;
+use crate::output::{FolderCleanup, OutputFormat};
+use crate::pack::{Assets, AssetsHint, Stack};
+use crate::texture::Skins;
+
+/// Each set of packs holds files open, and a batch may have a set for every job.
+const KEPT_PACK_SETS: NonZero<usize> = NonZero::new(8).unwrap();
+
+type PacksSlot = Arc<OnceLock<Result<Arc<CachedPacks>>>>;
+
+pub(crate) struct ExportCache {
+    pub(super) registry: Arc<Registry>,
+    pub(crate) cleanup: FolderCleanup,
+    /// By the value of `--assets`, and what the input says.
+    assets: Memo<(Option<PathBuf>, AssetsHint), Result<Assets>>,
+    packs: Mutex<LruCache<PacksKey, PacksSlot>>,
+}
+
+/// A stack of packs, and the models that have been baked from it.
+pub(crate) struct CachedPacks {
+    pub(crate) loaded: LoadedPacks,
+    pub(super) baked: ModelCache,
+    /// Whether `starter` is standing in for a game that was not found.
+    pub(super) has_no_game: bool,
+}
+
+/// All that decides a [`CachedPacks`]. Floats are held as their bits.
+#[derive(PartialEq, Eq, Hash)]
+struct PacksKey {
+    assets: Assets,
+    packs: Vec<PathBuf>,
+    skins: Option<PathBuf>,
+    animation: Animation,
+    still_at: Option<u64>,
+    fps: Option<u64>,
+    daytime: u32,
+    raw: bool,
+}
+
+impl ExportCache {
+    pub(crate) fn new() -> Self {
+        Self {
+            registry: Arc::new(Registry::new()),
+            cleanup: FolderCleanup::default(),
+            assets: Memo::default(),
+            packs: Mutex::new(LruCache::new(KEPT_PACK_SETS)),
+        }
+    }
+
+    pub(crate) fn assets(&self, options: &Options, hint: &AssetsHint) -> Result<Assets> {
+        let key = (options.assets.clone(), hint.clone());
+        self.assets.get(&key, || Assets::choose(options.assets.as_deref(), hint))
+    }
+
+    pub(crate) fn packs(&self, options: &Options, format: OutputFormat, hint: &AssetsHint) -> Result<Arc<CachedPacks>> {
+        self.packs_over(self.assets(options, hint)?, options, format)
+    }
+
+    /// Opens the packs, if the input will have no say in which they are. An error waits for its turn.
+    pub(super) fn open_packs_early(&self, options: &Options, format: OutputFormat) {
+        if let Some(path) = &options.assets
+            && path.is_file()
+        {
+            _ = self.packs_over(Assets::Game(path.clone()), options, format);
+        }
+    }
+
+    fn packs_over(&self, assets: Assets, options: &Options, format: OutputFormat) -> Result<Arc<CachedPacks>> {
+        let key = PacksKey {
+            assets: assets.clone(),
+            packs: options.packs.clone(),
+            skins: options.skins.clone(),
+            animation: options.animation(format),
+            still_at: options.still_at(format).map(f64::to_bits),
+            fps: options.fps.map(f64::to_bits),
+            daytime: options.daytime,
+            raw: options.raw,
+        };
+        let slot = Arc::clone(self.packs.lock().get_or_insert(key, Arc::default));
+        slot.get_or_init(|| self.open(&assets, options, format).map(Arc::new)).clone()
+    }
+
+    fn open(&self, assets: &Assets, options: &Options, format: OutputFormat) -> Result<CachedPacks> {
+        let skins = match &options.skins {
+            Some(folder) => Skins::in_folder(folder)?,
+            None => Skins::default(),
+        };
+        let stack = Stack::open(assets, &options.packs)?;
+        if let Some(folder) = &options.skins {
+            stack.log.note_folder(folder);
+        }
+        for file in skins.files() {
+            stack.log.note_file(file);
+        }
+        let loaded = LoadedPacks::new(stack, Arc::clone(&self.registry), skins, options.playback(format));
+        let bake_options = options.for_baking(format, loaded.frame_rate);
+        let baked = ModelCache::new(Arc::clone(&loaded.resources), Arc::clone(&loaded.models), bake_options);
+        Ok(CachedPacks { loaded, baked, has_no_game: *assets == Assets::NotFound })
+    }
+}

@@ -1,0 +1,125 @@
+//! Building the scene: the inputs are placed, caves are filled, fluids flow, and masks pick from
+//! the result.
+
+use std::sync::Arc;
+
+use super::{LoadedPacks, Options, Point, Steps};
+use crate::diagnostics::{Code, Fault, Result};
+use crate::edit::{Caveless, Context, Flow, Flowed, LoadedScene, Masked, Matcher, OpenedInputs};
+use crate::fluid::Fluids;
+use crate::game::{Bounds, Filter};
+use crate::output::OutputFormat;
+use crate::scene::{Layer, Scene};
+use crate::texture::TICKS_PER_SECOND;
+
+/// A scene with all its edits. Its layers are lazy, so no chunk need have been read.
+pub(super) struct EditedScene {
+    pub(super) loaded: LoadedScene,
+    /// The box that was asked for, if any.
+    pub(super) asked: Option<Bounds>,
+    /// The filters of `--separate`.
+    pub(super) separate: Vec<Matcher>,
+}
+
+pub(super) fn build_scene(
+    inputs: OpenedInputs,
+    options: &Options,
+    format: OutputFormat,
+    asked: Option<Bounds>,
+    packs: &LoadedPacks,
+) -> Result<EditedScene> {
+    let selection = Point::between(options.select_from, options.select_to)?.or(asked);
+    let context = edit_context(packs, selection.unwrap_or(Bounds::EVERYWHERE));
+    let mut loaded = inputs.compose(&context)?;
+    let asked = asked.map(|asked| with_known_sides(asked, &loaded));
+
+    let ceiling = asked.unwrap_or(Bounds::EVERYWHERE).max.y;
+    loaded.scene.ceiling = ceiling;
+    if options.remove_caves {
+        let strata = Arc::clone(&packs.caves);
+        loaded.scene.cover(|below| Caveless { below, strata, ceiling });
+    }
+    if options.flow.is_some() || options.record_flow {
+        flow_fluids(&mut loaded, options, format, asked, &packs.resources.fluids)?;
+    }
+    apply_masks(&mut loaded.scene, options, &context);
+
+    let separate = compile(&options.separate, "--separate", &context);
+    let names_in_packs = || {
+        let mut names = packs.models.block_names();
+        if !separate.is_empty() {
+            names.extend(packs.models.entity_names());
+        }
+        names
+    };
+    context.check_names(names_in_packs, &mut loaded.warnings);
+    Ok(EditedScene { loaded, asked, separate })
+}
+
+fn edit_context(packs: &LoadedPacks, selection: Bounds) -> Arc<Context> {
+    let blockstates = Arc::clone(&packs.models.blockstates);
+    let add_defaults = move |state| blockstates.complete_for_turning(state);
+    Context::new(Arc::clone(&packs.resources.fluids), selection, add_defaults)
+}
+
+/// A box given by `--heights` alone takes its sides from the scene.
+fn with_known_sides(asked: Bounds, loaded: &LoadedScene) -> Bounds {
+    if asked.full_height() != Bounds::EVERYWHERE {
+        return asked;
+    }
+    let chunks = loaded.scene.layers.chunks(Bounds::EVERYWHERE);
+    loaded.extent(&chunks).map_or(asked, |extent| with_heights_of(extent, asked))
+}
+
+fn with_heights_of(columns: Bounds, other: Bounds) -> Bounds {
+    Bounds::new(columns.min.with_y(other.min.y), columns.max.with_y(other.max.y))
+}
+
+fn apply_masks(scene: &mut Scene, options: &Options, context: &Arc<Context>) {
+    let masks = compile(&options.masks, "--mask", context);
+    let exclusions = compile(&options.exclusions, "--exclude", context);
+    if !masks.is_empty() || !exclusions.is_empty() {
+        scene.cover(|below| Masked { below, masks, exclusions });
+    }
+}
+
+fn compile(filters: &[Filter], flag: &str, context: &Arc<Context>) -> Vec<Matcher> {
+    filters.iter().map(|filter| Matcher::new(filter, flag, context)).collect()
+}
+
+fn flow_fluids(loaded: &mut LoadedScene, options: &Options, format: OutputFormat, asked: Option<Bounds>, fluids: &Fluids) -> Result<()> {
+    let flow = Flow::new(&loaded.scene.layers, flow_area(loaded, asked), loaded.world.is_some(), fluids)?;
+    if flow.is_dry() {
+        let message = if fluids.names().is_empty() {
+            "there is no custom fluid to flow; a pack declares one in builtins/<ns>/fluids"
+        } else {
+            "there is no custom fluid to flow in the box"
+        };
+        loaded.warnings.note(Fault::new(message).warning(Code::NoFluid, "--flow"));
+        return Ok(());
+    }
+    let max_steps = match options.flow {
+        Some(Steps::AtMost(steps)) => steps,
+        _ => u32::MAX,
+    };
+    let history = Arc::new(flow.run(max_steps, options.record_flow)?);
+    let tick = match (options.record_flow, options.still_at(format)) {
+        (false, _) => Some(0),
+        (true, Some(seconds)) => Some((seconds * TICKS_PER_SECOND + 1e-6) as u64),
+        (true, None) => {
+            loaded.scene.history = Some(Arc::clone(&history));
+            None
+        }
+    };
+    loaded.scene.cover(|below| Flowed { below, history, tick });
+    Ok(())
+}
+
+fn flow_area(loaded: &LoadedScene, asked: Option<Bounds>) -> Bounds {
+    let placed = if loaded.world.is_none() { loaded.scene.placed } else { None };
+    match (asked, placed) {
+        // A box given as X,Z takes its height from what is placed.
+        (Some(asked), Some(placed)) if asked == asked.full_height() => with_heights_of(asked, placed),
+        _ => asked.or(placed).unwrap_or(Bounds::EVERYWHERE),
+    }
+}

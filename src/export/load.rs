@@ -1,0 +1,30 @@
+//! The first step: finding out what the inputs are, which decides the game's assets.
+
+use super::{ExportContext, ExportJob, refuse_to_overwrite};
+use crate::diagnostics::Result;
+use crate::edit::{InputRequest, OpenedInputs};
+use crate::output::OutputFormat;
+
+pub(super) fn open_inputs(job: &ExportJob, format: OutputFormat, context: &ExportContext) -> Result<OpenedInputs> {
+    let ExportContext { cache, log, .. } = context;
+    let options = &job.options;
+    let request = InputRequest {
+        files: &options.inputs,
+        blocks: &options.blocks,
+        list: job.list.as_deref(),
+        dimension: options.dimension.as_deref(),
+        biome: options.biome.as_deref(),
+        with_entities: !options.no_entities,
+    };
+    let (inputs, ()) = rayon::join(
+        || OpenedInputs::open(&request, &cache.registry, log),
+        || cache.open_packs_early(options, format),
+    );
+    let inputs = inputs?;
+    // Only now are the files that lists name known.
+    let files_read = log.files();
+    for path in options.outputs() {
+        refuse_to_overwrite(path, &files_read)?;
+    }
+    Ok(inputs)
+}

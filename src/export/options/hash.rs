@@ -1,0 +1,40 @@
+//! A hash of the options, by which a batch knows that a job is as it was.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Options, View};
+
+impl Options {
+    /// Hashes all but the paths, of which only what they lead to counts.
+    pub(crate) fn hash_settings(&self, state: &mut impl Hasher) {
+        // Every field is named, so that a new one cannot be forgotten.
+        let Self {
+            inputs: _, output: _, assets: _, packs: _, skins: _, preview: _,
+            blocks, from, to, around, radius, heights, dimension, origin, sides, masks, exclusions, select_from, select_to,
+            remove_caves, no_entities, biome, biome_blend, variants, emission, animation, time, fps, loop_seconds, daytime,
+            flow, record_flow, tints, upscale, no_merge, raw, separate, compress, split, shard, view, size, background,
+            max_triangles, strict, allow, keep_going,
+        } = self;
+        (blocks, from, to, around, radius, heights, dimension, origin).hash(state);
+        (sides, masks, exclusions, select_from, select_to).hash(state);
+        (remove_caves, no_entities, biome, biome_blend, variants).hash(state);
+        (animation, daytime, flow, record_flow).hash(state);
+        (tints, upscale, no_merge, raw, separate, compress, split, shard).hash(state);
+        (view, size, background).hash(state);
+        (max_triangles, strict, allow, keep_going).hash(state);
+        for number in [Some(*emission), *time, *fps, *loop_seconds] {
+            number.map(f64::to_bits).hash(state);
+        }
+    }
+}
+
+impl Hash for View {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            // Adding zero turns −0 into 0.
+            Self::From(angles) => Some(angles.map(|angle| (angle + 0.0).to_bits())),
+            Self::Gui => None,
+        }
+        .hash(state);
+    }
+}

@@ -1,0 +1,131 @@
+//! The options, as each stage of the pipeline wants them.
+
+use super::{Animation, Options, Sides, Tints, Variants, View};
+use crate::bake::BakeOptions;
+use crate::export::ExportJob;
+use crate::export::plan::{OutputFile, OutputPlan};
+use crate::game::Bounds;
+use crate::material::MaterialOptions;
+use crate::mesh::MeshOptions;
+use crate::output::{FaceShading, LoopLength, OutputFormat, PictureOptions, PictureScale, WriterOptions};
+use crate::texture::Playback;
+
+const DEFAULT_PICTURE_SIZE: [u32; 2] = [1024; 2];
+/// The yaw and pitch from which the inventory shows a block.
+const GUI_ANGLES: [f32; 2] = [135.0, 30.0];
+/// The lowest and highest block of the game's own worlds.
+const USUAL_HEIGHTS: [i32; 2] = [-64, 319];
+const DEFAULT_FPS: f64 = 24.0;
+/// The most frames of one texture: in a strip, and where each needs a mesh and a material.
+const MAX_STRIP_FRAMES: usize = 512;
+const MAX_SWITCHED_FRAMES: usize = 64;
+
+impl Options {
+    /// Asking for a moment asks for a still, and OBJ and PNG can hold nothing else.
+    pub(in crate::export) fn animation(&self, format: OutputFormat) -> Animation {
+        match self.animation {
+            _ if !format.is_gltf() => Animation::None,
+            Some(animation) => animation,
+            None if self.time.is_some() => Animation::None,
+            None => Animation::Uv,
+        }
+    }
+
+    /// The moment of a still, in seconds. `None` if the output is animated.
+    pub(in crate::export) fn still_at(&self, format: OutputFormat) -> Option<f64> {
+        (self.animation(format) == Animation::None).then(|| self.time.unwrap_or(0.0))
+    }
+
+    /// That of the output, when that is a picture. Squares are seen from above, so that they join up.
+    pub(in crate::export) fn view_or_default(&self) -> View {
+        self.view.unwrap_or(if self.split.is_some() { View::TOP } else { View::ISOMETRIC })
+    }
+
+    pub(in crate::export) fn playback(&self, format: OutputFormat) -> Playback {
+        let max_frames = match self.animation(format) {
+            Animation::Uv => Some(MAX_STRIP_FRAMES),
+            Animation::Frames => Some(MAX_SWITCHED_FRAMES),
+            Animation::None => None,
+        };
+        Playback { max_frames, seconds: self.still_at(format).unwrap_or(0.0), time_of_day: self.daytime.into() }
+    }
+
+    pub(in crate::export) fn for_baking(&self, format: OutputFormat, packs_fps: Option<f64>) -> BakeOptions {
+        BakeOptions {
+            raw: self.raw,
+            still_at: self.still_at(format),
+            forced_fps: self.fps,
+            default_fps: packs_fps.unwrap_or(DEFAULT_FPS),
+        }
+    }
+
+    fn loop_length(&self) -> LoopLength {
+        match (self.loop_seconds, self.split) {
+            (Some(seconds), _) => LoopLength::Given(seconds),
+            (None, Some(_)) => LoopLength::InStep,
+            (None, None) => LoopLength::Fitted,
+        }
+    }
+}
+
+impl ExportJob {
+    pub(in crate::export) fn for_meshing(&self, format: OutputFormat, plan: &OutputPlan, file: &OutputFile) -> MeshOptions {
+        let options = &self.options;
+        MeshOptions {
+            area: file.area,
+            known: if options.sides == Sides::Closed { plan.area } else { Bounds::EVERYWHERE },
+            extent: plan.extent,
+            shows_held_liquid: self.shows_held_liquid,
+            merges: !options.no_merge && !options.raw,
+            uses_strips: options.animation(format) == Animation::Uv,
+            varies_by_position: options.variants == Variants::Game,
+            blend_radius: options.biome_blend,
+            tints_textures: options.tints == Tints::Texture || format == OutputFormat::Obj,
+            keep_going: options.keep_going,
+        }
+    }
+
+    /// With no `file`, they are for the preview.
+    pub(in crate::export) fn for_writing(&self, format: OutputFormat, plan: &OutputPlan, file: Option<&OutputFile>) -> WriterOptions {
+        let options = &self.options;
+        let square = file.and_then(|file| file.square);
+        let picture = match square {
+            Some(square) => self.picture(options.view_or_default(), PictureScale::Covering(with_heights_of(square, plan.extent))),
+            None => self.picture(options.view.unwrap_or(View::ISOMETRIC), self.picture_scale),
+        };
+        WriterOptions {
+            origin: plan.origin,
+            materials: MaterialOptions { upscale: options.upscale, glow_strength: options.emission as f32 },
+            switches_frames: options.animation(format) == Animation::Frames,
+            loop_length: options.loop_length(),
+            compress: options.compress,
+            is_square: square.is_some(),
+            picture,
+            chunk_count: file.map_or(0, |file| file.chunks.len()),
+        }
+    }
+
+    fn picture(&self, view: View, scale: PictureScale) -> PictureOptions {
+        let ([yaw, pitch], shading) = match view {
+            View::Gui if scale == PictureScale::Slot => ([0.0; 2], FaceShading::Frontal),
+            View::Gui => (GUI_ANGLES, FaceShading::Frontal),
+            View::From(angles) => (angles, FaceShading::Daylight),
+        };
+        PictureOptions {
+            yaw,
+            pitch,
+            size: self.options.size.map_or(DEFAULT_PICTURE_SIZE, |size| size.0),
+            scale,
+            shading,
+            background: self.options.background.map(|color| color.0),
+        }
+    }
+}
+
+/// A world's chunks do not say how tall they are until they are read.
+fn with_heights_of(square: Bounds, extent: Bounds) -> Bounds {
+    let [usual_low, usual_high] = USUAL_HEIGHTS;
+    let low = if extent.min.y == Bounds::EVERYWHERE.min.y { usual_low } else { extent.min.y };
+    let high = if extent.max.y == Bounds::EVERYWHERE.max.y { usual_high } else { extent.max.y };
+    Bounds::new(square.min.with_y(low), square.max.with_y(high))
+}

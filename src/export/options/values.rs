@@ -1,0 +1,332 @@
+//! The values that options take, and how they are typed.
+
+use std::str::FromStr;
+
+use clap::ValueEnum;
+
+use crate::diagnostics::{Code, Error, Result, Warning, suggestion};
+use crate::game::{BlockPos, Bounds, Id, Srgb};
+
+/// Whether the faces where the box cuts through the world are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+#[non_exhaustive]
+pub enum Sides {
+    /// Draw them
+    #[default]
+    Closed,
+    /// Cull them against the world outside the box
+    Open,
+}
+
+/// How weighted variants and plant offsets are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+#[non_exhaustive]
+pub enum Variants {
+    /// By position, as in the game
+    #[default]
+    Game,
+    /// The first variant and no offset, which merges into fewer faces
+    First,
+}
+
+/// How textures are animated. Moving blocks move with either of the first two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
+#[non_exhaustive]
+pub enum Animation {
+    /// Slide a strip of frames; plays in Blender and Babylon
+    Uv,
+    /// Switch between a node for each frame; plays everywhere
+    Frames,
+    /// A still of everything
+    None,
+}
+
+/// Where tints are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, ValueEnum)]
+#[non_exhaustive]
+pub enum Tints {
+    /// In vertex colours
+    #[default]
+    Vertex,
+    /// In copies of the textures
+    Texture,
+}
+
+/// A block's position, or a column's. Parse one from `"x,y,z"` or `"x,z"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Point {
+    pos: BlockPos,
+    has_height: bool,
+}
+
+impl Point {
+    pub(crate) fn block(self) -> Result<BlockPos> {
+        self.has_height
+            .then_some(self.pos)
+            .ok_or_else(|| Error::usage("expected a position with a height, X,Y,Z"))
+    }
+
+    pub(in crate::export) fn column(self) -> BlockPos {
+        self.pos.with_y(0)
+    }
+
+    /// The box between two corners, if they are given.
+    pub(crate) fn between(from: Option<Self>, to: Option<Self>) -> Result<Option<Bounds>> {
+        match (from, to) {
+            (None, None) => Ok(None),
+            (Some(from), Some(to)) if from.has_height == to.has_height => {
+                let bounds = Bounds::new(from.pos, to.pos);
+                Ok(Some(if from.has_height { bounds } else { bounds.full_height() }))
+            }
+            _ => Err(Error::usage("the two corners of a box go together, and are both X,Y,Z or both X,Z")),
+        }
+    }
+}
+
+impl FromStr for Point {
+    type Err = Error;
+
+    /// Fractions and spaces are allowed, as the game's debug screen shows them.
+    fn from_str(text: &str) -> Result<Self> {
+        let number = |word: &str| {
+            word.parse().ok().filter(|number: &f64| number.is_finite()).map(|number| number.floor() as i32)
+        };
+        let numbers: Option<Vec<_>> =
+            text.split([',', ' ', '/']).filter(|word| !word.is_empty()).map(number).collect();
+        let (pos, has_height) = match numbers.as_deref() {
+            Some(&[x, y, z]) => (BlockPos::new(x, y, z), true),
+            Some(&[x, z]) => (BlockPos::new(x, 0, z), false),
+            _ => return Err(Error::usage("expected numbers as X,Y,Z or X,Z")),
+        };
+        Ok(Self { pos: Bounds::admit(pos).map_err(Error::usage)?, has_height })
+    }
+}
+
+/// The lowest and the highest block of a box. Parse it from `"LOW,HIGH"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Heights([i32; 2]);
+
+impl Heights {
+    pub(in crate::export) fn of(self, columns: Bounds) -> Bounds {
+        Bounds::new(columns.min.with_y(self.0[0]), columns.max.with_y(self.0[1]))
+    }
+}
+
+impl FromStr for Heights {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let refusal = || Error::usage("expected two heights as LOW,HIGH");
+        let height = |word: &str| {
+            let y = word.trim().parse().map_err(|_| refusal())?;
+            Bounds::admit(BlockPos::new(0, y, 0)).map(|pos| pos.y).map_err(Error::usage)
+        };
+        let (low, high) = text.split_once(',').ok_or_else(refusal)?;
+        Ok(Self([height(low)?, height(high)?]))
+    }
+}
+
+/// An sRGB colour. Parse one from `"#RRGGBB"`, `"white"`, `"black"` or `"sky"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color(pub(in crate::export) Srgb);
+
+impl FromStr for Color {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let color = match text.to_lowercase().as_str() {
+            "white" => Some(Srgb::WHITE),
+            "black" => Some(Srgb([0; 3])),
+            "sky" => Some(Srgb([0x78, 0xA7, 0xFF])),
+            hex => Srgb::hex(hex),
+        };
+        color
+            .map(Self)
+            .ok_or_else(|| Error::usage("expected white, black, sky or a colour such as '#87ceeb'"))
+    }
+}
+
+/// The point of the input that becomes 0,0,0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The box's centre in X and Z, at Y 0.
+    Center,
+    /// The box's lowest corner.
+    Min,
+    /// This block's lowest corner.
+    At([i32; 3]),
+}
+
+impl FromStr for Origin {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_lowercase().as_str() {
+            "center" | "centre" => Ok(Self::Center),
+            "min" => Ok(Self::Min),
+            _ if text.contains(char::is_alphabetic) => Err(Error::usage("expected center, min or X,Y,Z")),
+            _ => Ok(Self::At(text.parse::<Point>()?.block()?.into())),
+        }
+    }
+}
+
+/// Warnings to drop. Parse one from `"CODE"` or `"CODE:SUBJECT"`, where the subject may hold `*`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Allowance {
+    code: String,
+    subject: String,
+}
+
+impl Allowance {
+    pub(crate) fn covers(&self, warning: &Warning) -> bool {
+        let matches = |pattern: &str| wildmatch::WildMatch::new(pattern).matches(&warning.subject);
+        self.code == warning.code && (matches(&self.subject) || matches(Id::new(&self.subject).as_str()))
+    }
+}
+
+impl FromStr for Allowance {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (code, subject) = text.split_once(':').unwrap_or((text, "*"));
+        let (code, known) = (code.to_lowercase(), Vec::from_iter(Code::names()));
+        if !known.contains(&code.as_str()) {
+            return Err(Error::usage(format!(
+                "the codes are {}{}",
+                known.join(", "),
+                suggestion(&code, known.iter().copied())
+            )));
+        }
+        Ok(Self { code, subject: subject.into() })
+    }
+}
+
+/// The middle of the box to export.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Around {
+    /// Where the player of a single-player world was when it was saved.
+    Player,
+    /// The world's spawn.
+    Spawn,
+    /// This column.
+    At(Point),
+}
+
+impl FromStr for Around {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.to_lowercase().as_str() {
+            "player" => Ok(Self::Player),
+            "spawn" => Ok(Self::Spawn),
+            _ if text.contains(char::is_alphabetic) => Err(Error::usage("expected player, spawn or X,Z")),
+            _ => text.parse().map(Self::At),
+        }
+    }
+}
+
+/// How long custom fluids flow. Parse it from a number or `"settle"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Steps {
+    /// This many steps, or fewer if all is still by then.
+    AtMost(u32),
+    /// Until a step changes nothing.
+    Settle,
+}
+
+impl FromStr for Steps {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let settle = text.eq_ignore_ascii_case("settle").then_some(Self::Settle);
+        let steps = settle.or(text.parse().ok().map(Self::AtMost));
+        steps.ok_or_else(|| Error::usage("expected a number of steps, or `settle`"))
+    }
+}
+
+/// Where the camera of a picture stands. Parse one from a name or from `"YAW,PITCH"`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum View {
+    /// As blocks are shown in the inventory.
+    Gui,
+    /// At these angles, in degrees: from south towards east, and above the horizon.
+    From([f32; 2]),
+}
+
+impl View {
+    pub(crate) const TOP: Self = Self::From([0.0, 90.0]);
+    pub(crate) const ISOMETRIC: Self = Self::From([45.0, 35.264_39]);
+}
+
+impl FromStr for View {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let angle = |word: &str| word.trim().parse().ok().filter(|degrees: &f32| degrees.abs() <= 360.0);
+        Ok(Self::From(match text.to_lowercase().as_str() {
+            "gui" => return Ok(Self::Gui),
+            "isometric" | "iso" => return Ok(Self::ISOMETRIC),
+            "top" => return Ok(Self::TOP),
+            "bottom" => [0.0, -90.0],
+            "south" => [0.0, 0.0],
+            "east" => [90.0, 0.0],
+            "north" => [180.0, 0.0],
+            "west" => [270.0, 0.0],
+            other => (other.split_once(',').and_then(|(yaw, pitch)| Some([angle(yaw)?, angle(pitch)?])))
+                .ok_or_else(|| {
+                    Error::usage(
+                        "expected isometric, top, bottom, north, south, east, west, gui or YAW,PITCH",
+                    )
+                })?,
+        }))
+    }
+}
+
+/// The size of a picture. Parse one from `"WxH"`, or from one number for a square.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size(pub(crate) [u32; 2]);
+
+impl FromStr for Size {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let [width, height] = [width, height]
+            .map(|side| side.trim().parse().ok().filter(|pixels| (1..=16_384).contains(pixels)));
+        width
+            .zip(height)
+            .map(|sides| Self(sides.into()))
+            .ok_or_else(|| Error::usage("expected WIDTHxHEIGHT, each from 1 to 16384"))
+    }
+}
+
+/// One of several shares of the work. Parse one from `"I/N"`, with I from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Shard {
+    /// Whether the piece of work at `index` falls to this share.
+    pub(crate) fn takes(self, index: usize) -> bool {
+        index % self.count + 1 == self.number
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let shard = text.split_once('/').and_then(|(number, count)| {
+            Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or_else(|| Error::usage("expected I/N with I from 1 to N, such as 2/8"))
+    }
+}

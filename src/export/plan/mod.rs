@@ -1,0 +1,73 @@
+//! Deciding which blocks go into which files, and which point becomes 0,0,0.
+
+mod area;
+mod split;
+mod surface;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+pub(super) use area::asked_box;
+
+use super::edit::EditedScene;
+use super::{Options, Origin};
+use crate::edit::CaveRules;
+use crate::game::{BlockPos, Bounds, ChunkPos};
+use crate::output::OutputFormat;
+use crate::scene::Layer;
+
+pub(super) struct OutputPlan {
+    /// The blocks to draw, in all the files together.
+    pub(super) area: Bounds,
+    /// Around those of them that the input can have.
+    pub(super) extent: Bounds,
+    pub(super) origin: BlockPos,
+    /// The lowest and highest block of a picture that is cut to a world's surface.
+    pub(super) surface_heights: Option<[i32; 2]>,
+    /// Those of this shard.
+    pub(super) files: Vec<OutputFile>,
+    pub(super) files_of_other_shards: BTreeSet<PathBuf>,
+}
+
+/// What goes into one file.
+pub(super) struct OutputFile {
+    pub(super) path: PathBuf,
+    pub(super) area: Bounds,
+    /// The whole square of the grid, if the export is split.
+    pub(super) square: Option<Bounds>,
+    pub(super) chunks: Vec<ChunkPos>,
+}
+
+pub(super) fn plan_output(options: &Options, format: OutputFormat, edited: &EditedScene, caves: &CaveRules) -> OutputPlan {
+    let loaded = &edited.loaded;
+    let whole = edited.asked.unwrap_or(Bounds::EVERYWHERE);
+    let cut = surface::cut(options, format, loaded, caves, whole);
+    let area = cut.map_or(whole, |cut| cut.area);
+    let chunks = loaded.scene.layers.chunks(area);
+    let extent = loaded.extent(&chunks);
+    let (files, files_of_other_shards) = split::divide(options, area, chunks);
+    OutputPlan {
+        area,
+        extent: extent.and_then(|extent| extent.intersection(area)).unwrap_or(area),
+        origin: origin(options, edited, extent),
+        surface_heights: cut.map(|cut| cut.heights),
+        files,
+        files_of_other_shards,
+    }
+}
+
+/// It is known before any chunk is read, so that it is the same however the work is divided.
+fn origin(options: &Options, edited: &EditedScene, extent: Option<Bounds>) -> BlockPos {
+    let Some(Bounds { min, max }) = edited.asked.or(extent) else { return BlockPos::ZERO };
+    let is_world = edited.loaded.world.is_some();
+    match options.origin.or(is_world.then_some(Origin::Center)) {
+        Some(Origin::Center) => ((min + max + 1) >> 1_i32).with_y(0),
+        Some(Origin::Min) => {
+            let mut floors = edited.asked.into_iter().chain(extent).map(|bounds| bounds.min.y);
+            let known_floor = floors.find(|&y| y != Bounds::EVERYWHERE.min.y);
+            min.with_y(known_floor.unwrap_or(0))
+        }
+        Some(Origin::At(pos)) => pos.into(),
+        None => BlockPos::ZERO,
+    }
+}

@@ -1,0 +1,104 @@
+//! The images that materials show: frames of a texture, tinted, enlarged and encoded.
+
+use std::borrow::Cow;
+
+use image::RgbaImage;
+use image::imageops::{self, FilterType};
+
+use super::TextureSampling;
+use crate::game::{Id, Srgb};
+use crate::texture::{self, Texture};
+
+/// Upscaling stops at images this wide or tall.
+const MAX_UPSCALED_PIXELS: u32 = 8192;
+
+/// Which of its texture's frames an image holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum FrameLayout {
+    /// A still texture is its frame 0.
+    Frame(usize),
+    /// All frames from top to bottom, each this many times.
+    Strip { repeats: u8 },
+}
+
+impl FrameLayout {
+    /// How many frames tall the image is.
+    pub(crate) fn rows(self, texture: &Texture) -> usize {
+        match self {
+            Self::Frame(_) => 1,
+            Self::Strip { repeats } => texture.frames().len() * usize::from(repeats),
+        }
+    }
+
+    fn pixels(self, texture: &Texture) -> Cow<'_, RgbaImage> {
+        match (self, &texture.flipbook) {
+            (Self::Strip { repeats }, Some(flipbook)) => Cow::Owned(flipbook.strip(repeats)),
+            (Self::Strip { .. }, None) => Cow::Borrowed(&texture.image),
+            (Self::Frame(frame), _) => Cow::Borrowed(&texture.frames()[frame]),
+        }
+    }
+}
+
+/// What an image holds of its texture's pixels.
+#[derive(Clone, Copy)]
+pub(crate) enum ImageChannels {
+    Color,
+    /// The alpha, in every channel.
+    Alpha,
+}
+
+/// Materials with equal keys share one image.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct ImageKey {
+    pub(super) texture: Id,
+    pub(super) tint: Option<Srgb>,
+    pub(super) layout: FrameLayout,
+}
+
+pub(crate) struct EncodedImage {
+    pub(crate) name: String,
+    pub(crate) sampling: TextureSampling,
+    pub(crate) png: Vec<u8>,
+}
+
+impl ImageKey {
+    pub(super) fn name(&self) -> String {
+        let tint = self.tint.map(|tint| format!(".{tint:x}")).unwrap_or_default();
+        match self.layout {
+            FrameLayout::Frame(0) | FrameLayout::Strip { repeats: 1 } => format!("{}{tint}", self.texture),
+            FrameLayout::Frame(frame) => format!("{}{tint}.frame{frame}", self.texture),
+            FrameLayout::Strip { repeats } => format!("{}{tint}.x{repeats}", self.texture),
+        }
+    }
+
+    pub(super) fn encode(&self, texture: &Texture, channels: ImageChannels, upscale: u32) -> EncodedImage {
+        let mut pixels = self.layout.pixels(texture);
+        let name = match channels {
+            ImageChannels::Color => {
+                if let Some(tint) = self.tint {
+                    texture::tint(pixels.to_mut(), tint);
+                }
+                self.name()
+            }
+            ImageChannels::Alpha => {
+                for pixel in pixels.to_mut().pixels_mut() {
+                    pixel.0 = [pixel[3]; 4];
+                }
+                format!("{}.alpha", self.texture)
+            }
+        };
+        EncodedImage {
+            name,
+            sampling: TextureSampling::of(texture, self.layout),
+            png: texture::encode_png(&enlarged(pixels, upscale), &[]),
+        }
+    }
+}
+
+fn enlarged(image: Cow<RgbaImage>, upscale: u32) -> Cow<RgbaImage> {
+    let (width, height) = image.dimensions();
+    match upscale.min(MAX_UPSCALED_PIXELS / width.max(height)) {
+        0 | 1 => image,
+        factor => Cow::Owned(imageops::resize(&*image, width * factor, height * factor, FilterType::Nearest)),
+    }
+}

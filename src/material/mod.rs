@@ -1,0 +1,12 @@
+//! The materials and images of an export. Every choice about them is made here, and the writers only
+//! spell the results in their formats.
+
+mod image;
+mod key;
+mod properties;
+mod table;
+
+pub(crate) use image::{EncodedImage, FrameLayout, ImageChannels};
+pub(crate) use key::{MaterialKey, TintMode};
+pub(crate) use properties::{MaterialProperties, TextureSampling};
+pub(crate) use table::{MaterialOptions, MaterialTable};

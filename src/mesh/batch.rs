@@ -1,0 +1,136 @@
+//! Faces of one material. Each distinct shape is stored once, with the places where it stands: a sixth
+//! of the size of the vertices, which are made only as they are written.
+
+use std::ops::{Add, Mul, Sub};
+
+use glam::Vec3;
+
+use super::polygon::{EdgeVertices, Polygon};
+use crate::bake::FaceGeometry;
+use crate::game::Srgb;
+use crate::material::MaterialKey;
+use crate::texture::Opacity;
+
+/// All of a mesh's faces that have one material.
+#[derive(Clone)]
+pub(crate) struct Primitive {
+    pub(crate) key: MaterialKey,
+    pub(crate) batches: Vec<FaceBatch>,
+    /// For each morph target, how far each vertex moves.
+    pub(crate) morph_targets: Vec<Vec<Vec3>>,
+}
+
+impl Primitive {
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
+        self.batches.iter().flat_map(FaceBatch::polygons)
+    }
+
+    pub(crate) fn polygon_count(&self) -> usize {
+        self.batches.iter().map(FaceBatch::polygon_count).sum()
+    }
+
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.batches.iter().map(FaceBatch::vertex_count).sum()
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.vertex_count() - 2 * self.polygon_count()
+    }
+
+    /// Three for each triangle, into the vertices of all the polygons in order.
+    pub(crate) fn indices(&self) -> Vec<u32> {
+        let mut indices = Vec::with_capacity(3 * self.triangle_count());
+        let mut first = 0;
+        for quad in self.batches.iter().flat_map(|batch| &batch.quads) {
+            let add = |triangle: [u32; 3]| indices.extend(triangle.map(|vertex| first + vertex));
+            quad.edge_vertices.for_each_triangle(add);
+            first += 4 + quad.edge_vertices.count() as u32;
+        }
+        indices
+    }
+}
+
+/// One chunk's faces of one material.
+#[derive(Clone, Default)]
+pub(crate) struct FaceBatch {
+    pub(super) shapes: Vec<FaceShape>,
+    pub(super) quads: Vec<PlacedQuad>,
+    /// How many vertices the quads have beyond their corners.
+    pub(super) edge_vertex_count: usize,
+}
+
+/// A face as it is in its own cell.
+#[derive(Clone, Copy)]
+pub(super) struct FaceShape {
+    pub(super) geometry: FaceGeometry,
+    pub(super) opacity: Opacity,
+}
+
+/// One of a batch's shapes at one place, perhaps repeated to span several cells.
+#[derive(Clone)]
+pub(super) struct PlacedQuad {
+    pub(super) shape: u32,
+    pub(super) offset: Vec3,
+    /// How many more times the shape repeats, from its first corner to its second and to its fourth.
+    pub(super) repeats: [u8; 2],
+    pub(super) biome_color: Srgb,
+    pub(super) edge_vertices: EdgeVertices,
+}
+
+impl PlacedQuad {
+    pub(super) fn new(shape: u32, offset: Vec3, biome_color: Srgb) -> Self {
+        Self { shape, offset, repeats: [0; 2], biome_color, edge_vertices: EdgeVertices::default() }
+    }
+
+    #[inline]
+    pub(super) fn corners(&self, shape: &FaceShape) -> [Vec3; 4] {
+        repeat(shape.geometry.corners, self.repeats).map(|corner| corner + self.offset)
+    }
+
+    #[inline]
+    fn polygon(&self, shape: &FaceShape) -> Polygon {
+        let FaceGeometry { uvs, normal, mut color, .. } = shape.geometry;
+        if self.biome_color != Srgb::WHITE {
+            color = color * self.biome_color.linear();
+        }
+        Polygon {
+            corners: self.corners(shape),
+            uvs: repeat(uvs, self.repeats),
+            normal,
+            color,
+            edge_vertices: self.edge_vertices,
+        }
+    }
+}
+
+impl FaceBatch {
+    /// Returns the shape's number.
+    pub(super) fn add_shape(&mut self, shape: FaceShape) -> u32 {
+        self.shapes.push(shape);
+        self.shapes.len() as u32 - 1
+    }
+
+    pub(crate) fn polygon_count(&self) -> usize {
+        self.quads.len()
+    }
+
+    pub(crate) fn vertex_count(&self) -> usize {
+        4 * self.quads.len() + self.edge_vertex_count
+    }
+
+    #[inline]
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
+        self.quads.iter().map(|quad| quad.polygon(&self.shapes[quad.shape as usize]))
+    }
+}
+
+/// Stretches a parallelogram of positions or UVs by whole copies of itself.
+#[inline]
+fn repeat<V>([a, b, c, d]: [V; 4], [wider, deeper]: [u8; 2]) -> [V; 4]
+where
+    V: Copy + Add<Output = V> + Sub<Output = V> + Mul<f32, Output = V>,
+{
+    let across = (b - a) * f32::from(wider);
+    let along = (d - a) * f32::from(deeper);
+    [a, b + across, c + across + along, d + along]
+}

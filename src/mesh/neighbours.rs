@@ -1,0 +1,33 @@
+//! A chunk and the eight around it.
+
+use std::sync::Arc;
+
+use crate::game::{BlockPos, ChunkPos, StateId};
+use crate::scene::{Chunk, Layer, Scene};
+
+pub(super) struct ChunkNeighbours {
+    center: ChunkPos,
+    /// By Z and X. Those that are missing, unfinished or damaged are `None`.
+    chunks: [Option<Arc<Chunk>>; 9],
+}
+
+impl ChunkNeighbours {
+    pub(super) fn new(scene: &Scene, center: ChunkPos) -> Self {
+        Self { center, chunks: center.around().map(|pos| scene.layers.finished(pos)) }
+    }
+
+    /// Where the block entities are, in no order.
+    pub(super) fn block_entities(&self) -> impl Iterator<Item = BlockPos> {
+        self.chunks.iter().flatten().flat_map(|chunk| chunk.block_entities.keys().copied())
+    }
+
+    pub(super) fn state(&self, pos: BlockPos) -> Option<StateId> {
+        Some(self.get(ChunkPos::of(pos))?.state(pos))
+    }
+
+    pub(super) fn get(&self, pos: ChunkPos) -> Option<&Chunk> {
+        let column = pos.x - self.center.x + 1;
+        let row = pos.z - self.center.z + 1;
+        self.chunks[(3 * row + column) as usize].as_deref()
+    }
+}

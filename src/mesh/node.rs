@@ -1,0 +1,170 @@
+//! A tile as a tree of nodes, which is what every writer reads. glTF keeps the tree, while OBJ and
+//! pictures take it flattened.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::batch::{FaceShape, PlacedQuad};
+use super::instance::{Instance, SeparateObject};
+use super::{FaceBatch, Primitive, Tile};
+use crate::bake::{Clip, FaceGeometry, ModelPart};
+use crate::game::{BlockPos, Srgb};
+use crate::material::MaterialKey;
+use crate::model::Quad;
+
+#[derive(Default)]
+pub(crate) struct Node<'a> {
+    pub(crate) name: String,
+    /// From its parent, in blocks.
+    pub(crate) translation: DVec3,
+    pub(crate) mesh: Option<NodeMesh<'a>>,
+    pub(crate) clips: &'a [Arc<Clip>],
+    /// How far into their period its clips are at the start, in seconds.
+    pub(crate) phase: f64,
+    /// Only what was asked to be separate has one.
+    pub(crate) object: Option<&'a SeparateObject>,
+    pub(crate) children: Vec<Node<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum NodeMesh<'a> {
+    /// The merged faces of a tile.
+    Tile(&'a [Primitive]),
+    Part(PartMesh<'a>),
+}
+
+/// One part of an instance's model, in that instance's colour. Many nodes may share it.
+#[derive(Clone, Copy)]
+pub(crate) struct PartMesh<'a> {
+    instance: &'a Instance,
+    number: usize,
+}
+
+/// Equal for parts that have the same vertices and materials.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct PartMeshKey {
+    model_hash: u64,
+    biome_color: Srgb,
+    part: usize,
+}
+
+/// A node's mesh where it is before anything plays.
+pub(crate) struct RestingMesh<'a> {
+    pub(crate) name: String,
+    pub(crate) position: DVec3,
+    pub(crate) primitives: Cow<'a, [Primitive]>,
+}
+
+impl Tile {
+    /// The top nodes, with `origin` at 0,0,0: one for the merged faces, and one for each instance.
+    pub(crate) fn nodes(&self, origin: BlockPos) -> impl Iterator<Item = Node<'_>> {
+        let merged = (!self.primitives.is_empty()).then(|| Node {
+            name: format!("tile_{}_{}", self.origin.x, self.origin.z),
+            translation: (self.origin - origin).as_dvec3(),
+            mesh: Some(NodeMesh::Tile(&self.primitives)),
+            ..Node::default()
+        });
+        let instances = self.instances.iter().map(move |instance| instance_node(instance, origin));
+        merged.into_iter().chain(instances)
+    }
+
+    /// The meshes of all the nodes that show at the start.
+    pub(crate) fn flatten(&self, origin: BlockPos) -> Vec<RestingMesh<'_>> {
+        let mut meshes = Vec::new();
+        for node in self.nodes(origin) {
+            node.flatten_into(&mut meshes, DVec3::ZERO);
+        }
+        meshes
+    }
+}
+
+/// A node at the block, with a child for each part that moves.
+fn instance_node(instance: &Instance, origin: BlockPos) -> Node<'_> {
+    let mut root = Node {
+        name: instance.name(),
+        translation: (instance.pos - origin).as_dvec3() + instance.shift.as_dvec3(),
+        object: instance.object.as_ref(),
+        ..Node::default()
+    };
+    for (number, part) in instance.model.parts.iter().enumerate() {
+        let mesh = Some(NodeMesh::Part(PartMesh { instance, number }));
+        if number == 0 && part.is_fixed() {
+            root.mesh = mesh;
+            continue;
+        }
+        root.children.push(Node {
+            name: format!("{}.limb{}", root.name, number + 1),
+            translation: part.pivot.as_dvec3(),
+            mesh,
+            clips: &part.clips,
+            phase: instance.phase,
+            ..Node::default()
+        });
+    }
+    root
+}
+
+impl<'a> Node<'a> {
+    fn flatten_into(self, meshes: &mut Vec<RestingMesh<'a>>, parent_position: DVec3) {
+        if self.clips.iter().any(|clip| clip.hides_at_start()) {
+            return;
+        }
+        let position = parent_position + self.translation;
+        if let Some(mesh) = self.mesh {
+            let primitives = match mesh {
+                NodeMesh::Tile(primitives) => Cow::Borrowed(primitives),
+                NodeMesh::Part(part) => Cow::Owned(part.primitives()),
+            };
+            meshes.push(RestingMesh { name: self.name, position, primitives });
+        }
+        for child in self.children {
+            child.flatten_into(meshes, position);
+        }
+    }
+}
+
+impl<'a> PartMesh<'a> {
+    pub(crate) fn key(self) -> PartMeshKey {
+        let Instance { model, biome_color, .. } = self.instance;
+        PartMeshKey { model_hash: model.hash, biome_color: *biome_color, part: self.number }
+    }
+
+    pub(crate) fn model_name(self) -> &'a str {
+        &self.instance.model.name
+    }
+
+    pub(crate) fn primitives(self) -> Vec<Primitive> {
+        let mut by_material = BTreeMap::<_, Vec<usize>>::new();
+        for (index, quad) in self.part().quads.iter().enumerate() {
+            let material = quad.material.clone();
+            let key = MaterialKey::new(material, quad.tint.color, self.biome_color(quad), self.instance.tints_textures);
+            by_material.entry(key).or_default().push(index);
+        }
+        by_material.into_iter().map(|(key, quads)| self.primitive(key, &quads)).collect()
+    }
+
+    /// `indices` are of the part's quads.
+    fn primitive(self, key: MaterialKey, indices: &[usize]) -> Primitive {
+        let part = self.part();
+        let mut batch = FaceBatch::default();
+        for quad in indices.iter().map(|&index| &part.quads[index]) {
+            let shape = batch.add_shape(FaceShape { geometry: FaceGeometry::of(quad), opacity: quad.material.opacity() });
+            let biome_color = self.biome_color(quad).unwrap_or(Srgb::WHITE);
+            batch.quads.push(PlacedQuad::new(shape, Vec3::ZERO, biome_color));
+        }
+        let own_shifts = |target: &Vec<[Vec3; 4]>| indices.iter().flat_map(|&index| target[index]).collect();
+        let morph_targets = part.morph_targets.iter().map(own_shifts).collect();
+        Primitive { key, batches: vec![batch], morph_targets }
+    }
+
+    fn part(self) -> &'a ModelPart {
+        &self.instance.model.parts[self.number]
+    }
+
+    fn biome_color(self, quad: &Quad) -> Option<Srgb> {
+        quad.tint.biome.map(|_| self.instance.biome_color)
+    }
+}

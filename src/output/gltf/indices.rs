@@ -1,0 +1,78 @@
+//! Index buffers. The primitives that are plain quads all share one, or two if some are large.
+
+use std::io;
+
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::buffer::{Target, View};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Index};
+
+use super::GltfDocument;
+use super::accessors::accessor;
+use crate::mesh::Primitive;
+
+/// The highest 16-bit index is reserved.
+const MAX_SHORT_VERTICES: usize = 0xFFFF;
+const QUAD_INDICES: [u32; 6] = [0, 1, 2, 0, 2, 3];
+
+/// The shared buffers, which are written last, when their lengths are known.
+#[derive(Default)]
+pub(super) struct SharedQuadIndices {
+    short: Option<ReservedView>,
+    long: Option<ReservedView>,
+}
+
+#[derive(Clone, Copy)]
+struct ReservedView {
+    index: Index<View>,
+    /// The most that any of its users has.
+    quad_count: usize,
+}
+
+fn index_type(vertex_count: usize) -> ComponentType {
+    if vertex_count <= MAX_SHORT_VERTICES { ComponentType::U16 } else { ComponentType::U32 }
+}
+
+impl GltfDocument {
+    pub(super) fn write_indices(&mut self, primitive: &Primitive) -> io::Result<Index<Accessor>> {
+        let component = index_type(primitive.vertex_count());
+        let view = if primitive.vertex_count() == 4 * primitive.polygon_count() {
+            self.shared_view(primitive.polygon_count(), component)
+        } else {
+            let view = self.write_index_view(&primitive.indices(), component)?;
+            self.json.buffer_views.push(&view)
+        };
+        let count = 3 * primitive.triangle_count();
+        Ok(self.json.accessors.push(&accessor(Some(view), count, Type::Scalar, component)))
+    }
+
+    fn shared_view(&mut self, quad_count: usize, component: ComponentType) -> Index<View> {
+        let SharedQuadIndices { short, long } = &mut self.quad_indices;
+        let shared = if component == ComponentType::U16 { short } else { long };
+        let view = shared.get_or_insert_with(|| ReservedView { index: self.json.buffer_views.reserve(), quad_count });
+        view.quad_count = view.quad_count.max(quad_count);
+        view.index
+    }
+
+    pub(super) fn write_quad_indices(&mut self) -> io::Result<()> {
+        let SharedQuadIndices { short, long } = self.quad_indices;
+        for ReservedView { index, quad_count } in short.into_iter().chain(long) {
+            let of_quad = |quad: u32| QUAD_INDICES.map(|corner| 4 * quad + corner);
+            let indices: Vec<_> = (0..quad_count as u32).flat_map(of_quad).collect();
+            let view = self.write_index_view(&indices, index_type(4 * quad_count))?;
+            self.json.buffer_views.set(index, &view);
+        }
+        Ok(())
+    }
+
+    fn write_index_view(&mut self, indices: &[u32], component: ComponentType) -> io::Result<View> {
+        let view = if self.options.compress {
+            self.write_compressed_indices(indices, component.size())?
+        } else if component == ComponentType::U16 {
+            self.buffer.view_of(indices.iter().flat_map(|&index| (index as u16).to_le_bytes()))?
+        } else {
+            self.buffer.view_of(indices.iter().flat_map(|index| index.to_le_bytes()))?
+        };
+        Ok(View { target: Some(Valid(Target::ElementArrayBuffer)), ..view })
+    }
+}

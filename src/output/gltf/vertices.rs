@@ -1,0 +1,185 @@
+//! Vertex buffers, with each vertex's attributes side by side.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use glam::{Vec2, Vec3, Vec3A};
+use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::buffer::{Stride, Target, View};
+use gltf_json::mesh::Semantic;
+use gltf_json::validation::Checked::{self, Valid};
+use gltf_json::{Accessor, Index};
+
+use super::GltfDocument;
+use super::accessors::accessor;
+use crate::material::TintMode;
+use crate::mesh::{Polygon, Primitive};
+
+pub(super) type AttributeAccessors = BTreeMap<Checked<Semantic>, Index<Accessor>>;
+
+pub(super) struct VertexAttribute {
+    semantic: Semantic,
+    type_: Type,
+    /// Integers stand for fractions.
+    component: ComponentType,
+}
+
+pub(super) const POSITION: VertexAttribute = VertexAttribute::new(Semantic::Positions, Type::Vec3, ComponentType::F32);
+pub(super) const UV: VertexAttribute = VertexAttribute::new(Semantic::TexCoords(0), Type::Vec2, ComponentType::F32);
+pub(super) const COLOR: VertexAttribute = VertexAttribute::new(Semantic::Colors(0), Type::Vec4, ComponentType::U16);
+pub(super) const QUANTIZED_NORMAL: VertexAttribute = VertexAttribute::new(Semantic::Normals, Type::Vec3, ComponentType::I8);
+const NORMAL: VertexAttribute = VertexAttribute::new(Semantic::Normals, Type::Vec3, ComponentType::F32);
+
+impl VertexAttribute {
+    const fn new(semantic: Semantic, type_: Type, component: ComponentType) -> Self {
+        Self { semantic, type_, component }
+    }
+
+    fn bytes(&self) -> usize {
+        self.type_.multiplicity() * self.component.size()
+    }
+}
+
+/// The bytes of one vertex in an uncompressed buffer.
+trait VertexLayout: bytemuck::NoUninit {
+    /// In the order of its fields.
+    const ATTRIBUTES: &[VertexAttribute];
+
+    fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self;
+}
+
+/// Floats are held as their little-endian bits.
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
+struct PlainVertex {
+    position: [u32; 3],
+    normal: [u32; 3],
+    uv: [u32; 2],
+}
+
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
+struct ColoredVertex {
+    plain: PlainVertex,
+    color: [u16; 4],
+}
+
+impl VertexLayout for PlainVertex {
+    const ATTRIBUTES: &[VertexAttribute] = &[POSITION, NORMAL, UV];
+
+    #[inline(always)]
+    fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self {
+        let bits = |number: f32| number.to_bits().to_le();
+        Self {
+            position: position.to_array().map(bits),
+            normal: polygon.normal.to_array().map(bits),
+            uv: uv.to_array().map(bits),
+        }
+    }
+}
+
+impl VertexLayout for ColoredVertex {
+    const ATTRIBUTES: &[VertexAttribute] = &[POSITION, NORMAL, UV, COLOR];
+
+    #[inline(always)]
+    fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self {
+        Self { plain: PlainVertex::new(polygon, position, uv), color: vertex_color(polygon) }
+    }
+}
+
+#[inline(always)]
+pub(super) fn vertex_color(polygon: &Polygon) -> [u16; 4] {
+    let [red, green, blue] = polygon.color.to_u16();
+    [red, green, blue, u16::MAX].map(u16::to_le)
+}
+
+/// What the accessors of a primitive's vertices say of them.
+#[derive(Clone, Copy)]
+pub(super) struct VertexExtent {
+    pub(super) count: usize,
+    pub(super) min: Vec3A,
+    pub(super) max: Vec3A,
+}
+
+impl GltfDocument {
+    /// `strip_rows` is how many frames tall the primitive's image is.
+    pub(super) fn write_vertices(&mut self, primitive: &Primitive, strip_rows: usize) -> io::Result<AttributeAccessors> {
+        let has_colors = primitive.key.tint_mode == TintMode::VertexColors;
+        if self.options.compress {
+            let polygons = primitive.polygons().map(|polygon| in_strip(polygon, strip_rows));
+            self.write_compressed_vertices(polygons, has_colors)
+        } else if has_colors {
+            self.write_interleaved::<ColoredVertex>(primitive, strip_rows)
+        } else {
+            self.write_interleaved::<PlainVertex>(primitive, strip_rows)
+        }
+    }
+
+    fn write_interleaved<V: VertexLayout>(&mut self, primitive: &Primitive, strip_rows: usize) -> io::Result<AttributeAccessors> {
+        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
+        let view = self.buffer.view(|buffer| {
+            for batch in &primitive.batches {
+                for polygon in batch.polygons() {
+                    let [a, b, c, d] = polygon.corners.map(Vec3A::from);
+                    min = min.min(a.min(b).min(c.min(d)));
+                    max = max.max(a.max(b).max(c.max(d)));
+                    append::<V>(&mut buffer.pending, &in_strip(polygon, strip_rows));
+                }
+                buffer.drain_if_full()?;
+            }
+            Ok(())
+        })?;
+        let extent = VertexExtent { count: primitive.vertex_count(), min, max };
+        Ok(self.add_vertex_view(view, V::ATTRIBUTES, extent))
+    }
+
+    /// Adds a view in which each vertex has `attributes` in turn, and an accessor for each of them.
+    pub(super) fn add_vertex_view(&mut self, mut view: View, attributes: &[VertexAttribute], extent: VertexExtent) -> AttributeAccessors {
+        let vertex_bytes: usize = attributes.iter().map(VertexAttribute::bytes).sum();
+        view.byte_stride = Some(Stride(vertex_bytes.next_multiple_of(4)));
+        view.target = Some(Valid(Target::ArrayBuffer));
+        let view = self.json.buffer_views.push(&view);
+
+        let mut accessors = AttributeAccessors::new();
+        let mut offset = 0;
+        for attribute in attributes {
+            let mut accessor = accessor(Some(view), extent.count, attribute.type_, attribute.component);
+            accessor.byte_offset = (offset > 0).then_some(offset.into());
+            accessor.normalized = attribute.component != ComponentType::F32;
+            if attribute.semantic == Semantic::Positions {
+                accessor.min = Some(extent.min.to_array().into());
+                accessor.max = Some(extent.max.to_array().into());
+            }
+            accessors.insert(Valid(attribute.semantic.clone()), self.json.accessors.push(&accessor));
+            offset += attribute.bytes();
+        }
+        accessors
+    }
+}
+
+#[inline(always)]
+fn append<V: VertexLayout>(bytes: &mut Vec<u8>, polygon: &Polygon) {
+    let corners: [V; 4] = std::array::from_fn(|corner| V::new(polygon, polygon.corners[corner], polygon.uvs[corner]));
+    bytes.extend_from_slice(bytemuck::cast_slice(&corners));
+    if !polygon.edge_vertices.is_empty() {
+        polygon.for_each_edge_vertex(|position, uv| {
+            bytes.extend_from_slice(bytemuck::bytes_of(&V::new(polygon, position, uv)));
+        });
+    }
+}
+
+/// With UVs for a strip that is `rows` frames tall.
+#[inline(always)]
+fn in_strip(polygon: Polygon, rows: usize) -> Polygon {
+    if rows == 1 {
+        return polygon;
+    }
+    let uvs = from_first_row(polygon.uvs).map(|uv| uv.with_y(uv.y / rows as f32));
+    Polygon { uvs, ..polygon }
+}
+
+/// Moves UVs by whole repeats, so that they start in the first row of a strip.
+pub(super) fn from_first_row(uvs: [Vec2; 4]) -> [Vec2; 4] {
+    let top = uvs.iter().fold(f32::MAX, |top, uv| top.min(uv.y));
+    uvs.map(|uv| uv - Vec2::Y * (top + 0.001).floor())
+}
