@@ -50,9 +50,12 @@ impl BlockSet {
         self.verdict(state) == Some(true)
     }
 
-    /// Whether `state` is in the set, if any selector speaks of it.
+    /// Whether `state` is in the set, if any selector matches it.
     pub(crate) fn verdict(&self, state: &BlockState) -> Option<bool> {
-        let last_match = self.edits.iter().rfind(|(selector, _)| selector.matches(state, &self.tags));
-        last_match.map(|(_, is_added)| *is_added)
+        let (_, is_added) = self
+            .edits
+            .iter()
+            .rfind(|(selector, _)| selector.matches(state, &self.tags))?;
+        Some(*is_added)
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::game::Id;
 use crate::memo::Memo;
-use crate::pack::Stack;
+use crate::pack::{PackFile, Stack};
 
 pub(crate) struct Tags {
     stack: Arc<Stack>,
@@ -24,51 +24,71 @@ struct TagFile {
 
 impl Tags {
     pub(super) fn new(stack: Arc<Stack>) -> Self {
-        Self { stack, members: Memo::default() }
+        Self {
+            stack,
+            members: Memo::default(),
+        }
     }
 
     /// MiEx names a tag with its folder, `minecraft:block/walls`, and the game without. Both work.
     pub(crate) fn has(&self, tag: &Id, block: &Id) -> bool {
-        self.members.get(tag, || Arc::new(self.gather(tag))).contains(block)
+        self.members
+            .get(tag, || Arc::new(self.collect_members(tag)))
+            .contains(block)
     }
 
-    fn gather(&self, tag: &Id) -> FxHashSet<Id> {
-        let (mut blocks, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    /// The blocks of `tag`, and of the tags that it lists.
+    fn collect_members(&self, tag: &Id) -> FxHashSet<Id> {
+        let mut blocks = FxHashSet::default();
+        let mut seen_tags = FxHashSet::default();
         let mut pending = vec![tag.clone()];
         while let Some(tag) = pending.pop() {
             for value in self.values(&tag) {
-                match value.strip_prefix('#').map(Id::new) {
-                    Some(inner) if seen.insert(inner.clone()) => pending.push(inner),
-                    Some(_) => {}
-                    None => drop(blocks.insert(Id::new(&value))),
+                let Some(inner) = value.strip_prefix('#').map(Id::new) else {
+                    blocks.insert(Id::new(&value));
+                    continue;
+                };
+                if seen_tags.insert(inner.clone()) {
+                    pending.push(inner);
                 }
             }
         }
         blocks
     }
 
+    /// What the files of `tag` list.
     fn values(&self, tag: &Id) -> Vec<String> {
-        let name = ["block/", "blocks/"]
-            .iter()
-            .find_map(|folder| tag.path().strip_prefix(folder))
-            .unwrap_or(tag.path());
-        // The folder lost its plural in 1.21.
-        let paths =
-            ["blocks", "block"].map(|folder| format!("data/{}/tags/{folder}/{name}.json", tag.namespace()));
-        let mut files: Vec<_> = paths.iter().flat_map(|path| self.stack.all(path)).collect();
-        files.sort_by_key(|file| file.level);
         let mut values = Vec::new();
-        for file in files.iter().filter_map(|file| file.json::<TagFile>().ok()) {
+        for file in self.files(tag) {
+            let Ok(file) = file.json::<TagFile>() else {
+                continue;
+            };
             if file.replace {
                 values.clear();
             }
-            values.extend(
-                file.values
-                    .iter()
-                    .filter_map(|value| value.as_str().or(value["id"].as_str()))
-                    .map(String::from),
-            );
+            for value in &file.values {
+                if let Some(id) = value.as_str().or(value["id"].as_str()) {
+                    values.push(id.into());
+                }
+            }
         }
         values
+    }
+
+    /// Lowest first.
+    fn files(&self, tag: &Id) -> Vec<PackFile<'_>> {
+        let path = tag.path();
+        let name = path
+            .strip_prefix("block/")
+            .or(path.strip_prefix("blocks/"))
+            .unwrap_or(path);
+        let mut files = Vec::new();
+        // The folder lost its plural in 1.21.
+        for folder in ["blocks", "block"] {
+            let path = format!("data/{}/tags/{folder}/{name}.json", tag.namespace());
+            files.extend(self.stack.all(&path));
+        }
+        files.sort_by_key(|file| file.level);
+        files
     }
 }

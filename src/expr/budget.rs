@@ -4,13 +4,14 @@ use std::cell::Cell;
 
 use super::error::Fault;
 
-/// Steps in a full tank. A step is one instruction, or about eight bytes read or allocated.
+/// The steps that an evaluation starts with. A step is one instruction, or about eight bytes read
+/// or allocated.
 pub(super) const MAX_STEPS: usize = 5_000_000;
 pub(super) const MAX_STRING_BYTES: usize = 1 << 20;
 /// User functions calling each other. Their frames live on the heap.
-pub(super) const MAX_CALL_DEPTH: usize = 1000;
-/// Brackets within brackets, and dictionaries within dictionaries when they are copied out. Only these
-/// recurse on the thread's stack.
+const MAX_CALL_DEPTH: usize = 1000;
+/// Brackets within brackets, and dictionaries within dictionaries when they are copied out. Only
+/// these recurse on the thread's stack.
 pub(super) const MAX_NESTING: usize = 128;
 
 const BYTES_PER_STEP: usize = 8;
@@ -30,13 +31,19 @@ impl Fuel {
     }
 
     pub(crate) fn with_steps(steps: usize) -> Self {
-        Self { steps, steps_left: Cell::new(steps) }
+        Self {
+            steps,
+            steps_left: Cell::new(steps),
+        }
     }
 
     pub(crate) fn charge(&self, steps: usize) -> Result<(), Fault> {
-        let left = self.steps_left.get().checked_sub(steps);
-        self.steps_left.set(left.unwrap_or(0));
-        if left.is_some() { Ok(()) } else { Err(out_of_fuel(self.steps)) }
+        let Some(left) = self.steps_left.get().checked_sub(steps) else {
+            self.steps_left.set(0);
+            return Err(out_of_fuel(self.steps));
+        };
+        self.steps_left.set(left);
+        Ok(())
     }
 
     pub(super) fn charge_text(&self, text: &str) -> Result<(), Fault> {
@@ -51,12 +58,26 @@ impl Fuel {
 
 #[cold]
 fn out_of_fuel(steps: usize) -> Fault {
-    Fault::Fatal(format!("gave up after {steps} steps; look for a loop or recursion that never ends"))
+    Fault::Fatal(format!(
+        "gave up after {steps} steps; look for a loop or recursion that never ends"
+    ))
 }
 
 pub(super) fn check_string_size(bytes: usize) -> Result<(), Fault> {
     if bytes > MAX_STRING_BYTES {
-        return Err(Fault::Fatal(format!("this string would be longer than {MAX_STRING_BYTES} bytes")));
+        return Err(Fault::Fatal(format!(
+            "this string would be longer than {MAX_STRING_BYTES} bytes"
+        )));
+    }
+    Ok(())
+}
+
+/// Fails if no call may be added to the `depth` that are in progress.
+pub(super) fn check_call_depth(depth: usize) -> Result<(), Fault> {
+    if depth == MAX_CALL_DEPTH {
+        return Err(Fault::Fatal(format!(
+            "calls are nested more than {MAX_CALL_DEPTH} deep; look for recursion that never ends"
+        )));
     }
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! The implicit conversions to bool, int, float and string. The odd ones are MiEx's, and packs rely on them.
+//! The implicit conversions to bool, int, float and string. The odd ones are MiEx's, and packs rely
+//! on them.
 
 use std::sync::Arc;
 
@@ -43,7 +44,8 @@ impl Value {
         }
     }
 
-    /// Null is the empty string. To show any value to a person, take a [`Snapshot`](super::Snapshot).
+    /// Null is the empty string. To show any value to a person, take a
+    /// [`ValueSnapshot`](super::ValueSnapshot).
     pub(crate) fn to_text(&self) -> Result<Arc<str>, Fault> {
         match self {
             Self::Null => Ok(Arc::default()),
@@ -56,7 +58,10 @@ impl Value {
     }
 
     pub(super) fn unusable_as(&self, wanted: &str) -> Fault {
-        Fault::invalid(format!("cannot use {} as {wanted}", self.described()))
+        Fault::invalid(format!(
+            "cannot use {} as {wanted}",
+            self.type_with_article()
+        ))
     }
 }
 
@@ -66,7 +71,11 @@ fn parse_float(text: &str) -> f32 {
     let number = text.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(text);
     let is_decimal = number.ends_with(|c: char| c.is_ascii_digit() || c == '.');
     let is_special = matches!(text.trim_start_matches(['+', '-']), "Infinity" | "NaN");
-    if is_decimal || is_special { number.parse().unwrap_or(0.0) } else { 0.0 }
+    if is_decimal || is_special {
+        number.parse().unwrap_or(0.0)
+    } else {
+        0.0
+    }
 }
 
 /// Writes a float as Java does: `3.0`, `1.0E-4`, `Infinity`.
@@ -78,5 +87,9 @@ pub(super) fn format_float(float: f32) -> String {
         return format!("{float:?}");
     }
     let scientific = format!("{float:E}");
-    if scientific.contains('.') { scientific } else { scientific.replace('E', ".0E") }
+    if scientific.contains('.') {
+        scientific
+    } else {
+        scientific.replace('E', ".0E")
+    }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 /// The text of one expression.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct SourceText {
     pub(crate) text: String,
     /// Where the text came from, in the caller's words: a file and a key, say.
     pub(crate) place: String,
 }
 
-/// A range of bytes in a [`Source`]. It is empty where something is missing at the end.
+/// A range of bytes in a [`SourceText`]. It is empty where something is missing at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
     pub(crate) start: usize,
@@ -22,13 +22,17 @@ pub(crate) struct Span {
 #[derive(Clone, Debug)]
 pub(crate) struct Error {
     pub(crate) message: String,
-    pub(crate) source: Arc<Source>,
+    pub(crate) source: Arc<SourceText>,
     pub(crate) span: Span,
 }
 
 impl Error {
-    pub(super) fn new(message: impl ToString, source: &Arc<Source>, span: Span) -> Self {
-        Self { message: message.to_string(), source: Arc::clone(source), span }
+    pub(super) fn new(message: impl ToString, source: &Arc<SourceText>, span: Span) -> Self {
+        Self {
+            message: message.to_string(),
+            source: Arc::clone(source),
+            span,
+        }
     }
 }
 

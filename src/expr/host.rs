@@ -4,7 +4,7 @@
 use std::any::Any;
 
 use super::error::Fault;
-use super::library::Arguments;
+use super::library::CallArguments;
 use super::value::Value;
 use crate::game::{Compound, Nbt};
 
@@ -27,12 +27,13 @@ pub(crate) trait Host {
     /// The object with this first name. It is asked for at every mention.
     fn object(&self, name: &str) -> Value;
 
-    /// On [`Fault::Invalid`] the script gets null and carries on, and the machine keeps a note.
-    fn call(&self, class: &str, function: &str, arguments: Arguments) -> Result<Value, Fault>;
+    /// On [`RuntimeFault::Invalid`] the script gets null and carries on, and the machine keeps a
+    /// note.
+    fn call(&self, class: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault>;
 }
 
 /// A read-only value of one of the host's own types.
-pub(crate) trait Object: Any {
+pub(crate) trait HostObject: Any {
     fn type_name(&self) -> &'static str;
 
     /// An unknown member is null.
@@ -44,7 +45,8 @@ pub(crate) trait Object: Any {
     }
 }
 
-/// A compound that is read on demand, so that the host can put off parsing it and see what a script uses.
+/// A compound that is read on demand, so that the host can put off parsing it and see what a script
+/// uses.
 pub(crate) trait LazyCompound {
     fn get(&self, key: &str) -> Option<Nbt>;
 

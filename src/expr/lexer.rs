@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::error::{Error, Source, Span};
-use super::syntax::{Arithmetic, Comparison, Operator};
+use super::error::{Error, SourceText, Span};
+use super::syntax::{ArithmeticOperator, ComparisonOperator, Operator};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -14,24 +14,32 @@ pub(super) enum Token<'a> {
     /// Keywords too: after a dot, they are ordinary names.
     Name(&'a str),
     Operator(Operator),
-    Assign(Option<Arithmetic>),
+    Assign(Option<ArithmeticOperator>),
     Punctuation(char),
     End,
 }
 
-pub(super) const MINUS: Token = Token::Operator(Operator::Arithmetic(Arithmetic::Subtract));
+pub(super) const MINUS: Token = Token::Operator(Operator::Arithmetic(ArithmeticOperator::Subtract));
 pub(super) const INT_TOO_LARGE: &str =
     "this number does not fit in a 64-bit int; add `.0` to make it a float";
 
 /// The tokens of `source`, of which the last is [`Token::End`].
-pub(super) fn tokenize(source: &Arc<Source>) -> Result<Vec<(Token<'_>, Span)>, Error> {
-    let mut lexer = Lexer { text: &source.text, position: 0, tokens: Vec::new() };
+pub(super) fn tokenize(source: &Arc<SourceText>) -> Result<Vec<(Token<'_>, Span)>, Error> {
+    let mut lexer = Lexer {
+        text: &source.text,
+        position: 0,
+        tokens: Vec::new(),
+    };
     while !matches!(lexer.tokens.last(), Some((Token::End, _))) {
         lexer.take_while(char::is_whitespace);
         let start = lexer.position;
         let token = lexer.token();
-        let span = Span { start, end: lexer.position };
-        lexer.tokens.push((token.map_err(|message| Error::new(message, source, span))?, span));
+        let span = Span {
+            start,
+            end: lexer.position,
+        };
+        let token = token.map_err(|message| Error::new(message, source, span))?;
+        lexer.tokens.push((token, span));
     }
     Ok(lexer.tokens)
 }
@@ -44,7 +52,9 @@ struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     fn token(&mut self) -> Result<Token<'a>, String> {
-        let Some(first) = self.rest().chars().next() else { return Ok(Token::End) };
+        let Some(first) = self.rest().chars().next() else {
+            return Ok(Token::End);
+        };
         match first {
             '\'' | '"' => self.string(first),
             _ if self.at_number() => self.number(),
@@ -55,14 +65,19 @@ impl<'a> Lexer<'a> {
 
     /// Digits are also names, so `list.0` is a member rather than `list` and then `.0`.
     fn at_number(&self) -> bool {
-        match (self.rest().as_bytes(), self.tokens.last()) {
-            ([b'0'..=b'9', ..], Some((Token::Punctuation('.'), _))) => false,
-            ([b'.', ..], Some((Token::Name(_) | Token::Punctuation(')' | ']' | '}'), previous)))
-                if previous.end == self.position =>
-            {
-                false
+        match self.rest().as_bytes() {
+            [b'0'..=b'9', ..] => !matches!(self.tokens.last(), Some((Token::Punctuation('.'), _))),
+            [b'.', b'0'..=b'9', ..] => !self.touches_previous_operand(),
+            _ => false,
+        }
+    }
+
+    /// Whether a name or a closing bracket ends exactly here.
+    fn touches_previous_operand(&self) -> bool {
+        match self.tokens.last() {
+            Some((Token::Name(_) | Token::Punctuation(')' | ']' | '}'), span)) => {
+                span.end == self.position
             }
-            ([b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..], _) => true,
             _ => false,
         }
     }
@@ -83,7 +98,9 @@ impl<'a> Lexer<'a> {
         let text = &self.text[start..self.position];
         let digits = &text[prefix_length..];
         if !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix)) {
-            return u64::from_str_radix(digits, radix).map(Token::Int).map_err(|_| INT_TOO_LARGE.into());
+            return u64::from_str_radix(digits, radix)
+                .map(Token::Int)
+                .map_err(|_| INT_TOO_LARGE.into());
         }
         match text.parse::<f32>() {
             Ok(float) if float.is_finite() => Ok(Token::Float(float)),
@@ -112,16 +129,16 @@ impl<'a> Lexer<'a> {
         let compare = |comparison| Token::Operator(Operator::Comparison(comparison));
         self.eat(first);
         Ok(match first {
-            '+' => self.arithmetic(Arithmetic::Add),
-            '-' => self.arithmetic(Arithmetic::Subtract),
-            '*' => self.arithmetic(Arithmetic::Multiply),
-            '/' => self.arithmetic(Arithmetic::Divide),
-            '=' if self.eat('=') => compare(Comparison::Equal),
-            '!' if self.eat('=') => compare(Comparison::NotEqual),
-            '<' if self.eat('=') => compare(Comparison::LessOrEqual),
-            '>' if self.eat('=') => compare(Comparison::GreaterOrEqual),
-            '<' => compare(Comparison::Less),
-            '>' => compare(Comparison::Greater),
+            '+' => self.arithmetic(ArithmeticOperator::Add),
+            '-' => self.arithmetic(ArithmeticOperator::Subtract),
+            '*' => self.arithmetic(ArithmeticOperator::Multiply),
+            '/' => self.arithmetic(ArithmeticOperator::Divide),
+            '=' if self.eat('=') => compare(ComparisonOperator::Equal),
+            '!' if self.eat('=') => compare(ComparisonOperator::NotEqual),
+            '<' if self.eat('=') => compare(ComparisonOperator::LessOrEqual),
+            '>' if self.eat('=') => compare(ComparisonOperator::GreaterOrEqual),
+            '<' => compare(ComparisonOperator::Less),
+            '>' => compare(ComparisonOperator::Greater),
             '&' if self.eat('&') => Token::Operator(Operator::And),
             '|' if self.eat('|') => Token::Operator(Operator::Or),
             '=' => Token::Assign(None),
@@ -129,15 +146,21 @@ impl<'a> Lexer<'a> {
                 Token::Punctuation(first)
             }
             '&' | '|' => {
-                return Err(format!("there is no `{first}` operator; did you mean `{first}{first}`?"));
+                return Err(format!(
+                    "there is no `{first}` operator; did you mean `{first}{first}`?"
+                ));
             }
             '%' | '^' => return Err(format!("there is no `{first}` operator")),
-            '#' => return Err("unexpected `#`; a string needs its own quotes, as in `'#side'`".into()),
+            '#' => {
+                return Err(
+                    "unexpected `#`; a string needs its own quotes, as in `'#side'`".into(),
+                );
+            }
             _ => return Err(format!("unexpected `{}`", first.escape_debug())),
         })
     }
 
-    fn arithmetic(&mut self, operator: Arithmetic) -> Token<'a> {
+    fn arithmetic(&mut self, operator: ArithmeticOperator) -> Token<'a> {
         if self.eat('=') {
             Token::Assign(Some(operator))
         } else {

@@ -1,16 +1,17 @@
-//! Turns the syntax trees of one script into [`Code`], settling what each name means.
+//! Turns the syntax trees of one script into [`Bytecode`], settling what each name means.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Code, Control, Instruction, Program};
+use super::bytecode::{Code, ControlInstruction, Instruction, Program};
 use super::error::Span;
 use super::host::HostNames;
 use super::library::{Class, Function, StringMethod};
 use super::scope::Slot;
 use super::syntax::{
-    Arithmetic, Expr, Link, LinkKind, Literal, Node, NodeKind, Operator, Suffix, SuffixKind,
+    ArithmeticOperator, Expr, InfixKind, InfixOperation, Literal, NodeKind, Operator, PathSuffix,
+    SuffixKind, SyntaxNode,
 };
 
 const GLOBAL_NAMES: [&str; 2] = ["global", "globals"];
@@ -25,8 +26,12 @@ pub(crate) struct Linker {
 }
 
 impl Linker {
-    /// Starts a script whose `functions` may all call each other. Of two with one name, the later wins.
-    pub(crate) fn new<'a>(host: HostNames, functions: impl IntoIterator<Item = (&'a str, &'a Expr)>) -> Self {
+    /// Starts a script whose `functions` may all call each other. Of two with one name, the later
+    /// wins.
+    pub(crate) fn new<'a>(
+        host: HostNames,
+        functions: impl IntoIterator<Item = (&'a str, &'a Expr)>,
+    ) -> Self {
         let (names, bodies): (Vec<&str>, Vec<&Expr>) = functions.into_iter().unzip();
         let mut linker = Self {
             host,
@@ -41,15 +46,26 @@ impl Linker {
 
     /// Linking cannot fail: an unknown name is a new variable.
     pub(crate) fn link(&mut self, expr: &Expr) -> Code {
-        if let Some((last, earlier)) = expr.statements.split_last() {
-            for statement in earlier {
-                self.apply(Instruction::Control(Control::NextStatement), statement, statement.span);
-            }
-            self.node(last);
-        } else {
-            self.emit(Instruction::Literal(Literal::Null), Span { start: 0, end: 0 });
+        self.statements(&expr.statements);
+        Code {
+            source: Arc::clone(&expr.source),
+            instructions: self.instructions.drain(..).collect(),
         }
-        Code { source: Arc::clone(&expr.source), instructions: self.instructions.drain(..).collect() }
+    }
+
+    fn statements(&mut self, statements: &[SyntaxNode]) {
+        let Some((last, earlier)) = statements.split_last() else {
+            self.emit(
+                Instruction::Literal(Literal::Null),
+                Span { start: 0, end: 0 },
+            );
+            return;
+        };
+        for statement in earlier {
+            self.node(statement);
+            self.emit_control(ControlInstruction::NextStatement, statement.span);
+        }
+        self.node(last);
     }
 
     /// Where the variable `name` is kept.
@@ -58,7 +74,10 @@ impl Linker {
             return slot;
         }
         let position = argument_position(name);
-        let slot = Slot { index: self.variables.len(), inherited: position.is_none() };
+        let slot = Slot {
+            index: self.variables.len(),
+            inherited: position.is_none(),
+        };
         self.variables.insert(name.into(), slot);
         if let Some(position) = position {
             self.program.argument_slots.insert(position, slot);
@@ -67,15 +86,19 @@ impl Linker {
     }
 
     pub(crate) fn finish(self) -> Program {
-        Program { variable_count: self.variables.len(), ..self.program }
+        Program {
+            variable_count: self.variables.len(),
+            ..self.program
+        }
     }
 
     /// The instruction that reads `name`. Earlier kinds of name hide later ones.
     fn resolve(&mut self, name: &str) -> Instruction {
-        let among = |aliases: &[&str]| aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name));
-        if let Some(aliases) = self.host.objects.iter().find(|aliases| among(aliases)) {
+        let is_among =
+            |aliases: &[&str]| aliases.iter().any(|alias| alias.eq_ignore_ascii_case(name));
+        if let Some(aliases) = self.host.objects.iter().find(|aliases| is_among(aliases)) {
             Instruction::HostObject(aliases[0])
-        } else if among(&GLOBAL_NAMES) {
+        } else if is_among(&GLOBAL_NAMES) {
             Instruction::Global
         } else if let Some(class) = Class::named(name, self.host) {
             Instruction::Class(class)
@@ -86,7 +109,7 @@ impl Linker {
         }
     }
 
-    fn node(&mut self, node: &Node) {
+    fn node(&mut self, node: &SyntaxNode) {
         let span = node.span;
         match &node.kind {
             NodeKind::Literal(literal) => self.emit(Instruction::Literal(literal.clone()), span),
@@ -96,26 +119,43 @@ impl Linker {
             }
             NodeKind::Brackets(inner) => self.node(inner),
             NodeKind::Array(items) => {
-                items.iter().for_each(|item| self.node(item));
+                for item in items {
+                    self.node(item);
+                }
                 self.emit(Instruction::Array(items.len()), span);
             }
             NodeKind::Dict(entries) => {
-                entries.iter().for_each(|(_, value)| self.node(value));
-                self.emit(Instruction::Dict(entries.iter().map(|(key, _)| Arc::clone(key)).collect()), span);
+                let mut keys = Vec::with_capacity(entries.len());
+                for (key, value) in entries {
+                    keys.push(Arc::clone(key));
+                    self.node(value);
+                }
+                self.emit(Instruction::Dict(keys.into()), span);
             }
-            NodeKind::Not(operand) => self.apply(Instruction::Not, operand, span),
-            NodeKind::Negate(operand) => self.apply(Instruction::Negate, operand, span),
-            NodeKind::Return(value) => self.apply(Instruction::Control(Control::Return), value, span),
+            NodeKind::Not(operand) => self.emit_after_operand(Instruction::Not, operand, span),
+            NodeKind::Negate(operand) => {
+                self.emit_after_operand(Instruction::Negate, operand, span)
+            }
+            NodeKind::Return(value) => {
+                self.node(value);
+                self.emit_control(ControlInstruction::Return, span);
+            }
             NodeKind::Path(base, suffixes) => self.path(base, suffixes),
-            NodeKind::Chain(first, links) => {
+            NodeKind::Chain(first, operations) => {
                 self.node(first);
-                links.iter().for_each(|link| self.chain_link(link));
+                for operation in operations {
+                    self.infix_operation(operation);
+                }
             }
-            NodeKind::Assign { target, operator, value } => self.assignment(target, *operator, value),
+            NodeKind::Assign {
+                target,
+                operator,
+                value,
+            } => self.assignment(target, *operator, value),
         }
     }
 
-    fn path(&mut self, base: &Node, mut suffixes: &[Suffix]) {
+    fn path(&mut self, base: &SyntaxNode, mut suffixes: &[PathSuffix]) {
         match self.class_function(base, suffixes) {
             Some(function) => {
                 self.emit(Instruction::Function(function), base.span);
@@ -123,82 +163,120 @@ impl Linker {
             }
             None => self.node(base),
         }
-        for Suffix { kind, span } in suffixes {
+        for PathSuffix { kind, span } in suffixes {
             match kind {
                 SuffixKind::Member(name) => {
-                    self.emit(Instruction::Member(Arc::clone(name), StringMethod::named(name)), *span);
+                    let method = StringMethod::named(name);
+                    self.emit(Instruction::Member(Arc::clone(name), method), *span);
                 }
-                SuffixKind::Index(key) => self.apply(Instruction::Index, key, *span),
+                SuffixKind::Index(key) => self.emit_after_operand(Instruction::Index, key, *span),
                 SuffixKind::Call(arguments) => {
-                    arguments.iter().for_each(|argument| self.node(argument));
-                    self.emit(Instruction::Call(arguments.len()), Span { start: base.span.start, ..*span });
+                    for argument in arguments {
+                        self.node(argument);
+                    }
+                    let whole_call = Span {
+                        start: base.span.start,
+                        end: span.end,
+                    };
+                    self.emit(Instruction::Call(arguments.len()), whole_call);
                 }
             }
         }
     }
 
-    /// The function that a path such as `Math.sin` starts with, so that it is not looked up on every run.
-    fn class_function(&mut self, base: &Node, suffixes: &[Suffix]) -> Option<Function> {
-        let NodeKind::Name(name) = &base.kind else { return None };
-        let Instruction::Class(class) = self.resolve(name) else { return None };
-        let SuffixKind::Member(member) = &suffixes.first()?.kind else { return None };
+    /// The function that a path such as `Math.sin` starts with, so that it is not looked up on
+    /// every run.
+    fn class_function(&mut self, base: &SyntaxNode, suffixes: &[PathSuffix]) -> Option<Function> {
+        let NodeKind::Name(name) = &base.kind else {
+            return None;
+        };
+        let Instruction::Class(class) = self.resolve(name) else {
+            return None;
+        };
+        let SuffixKind::Member(member) = &suffixes.first()?.kind else {
+            return None;
+        };
         class.function(member)
     }
 
-    fn chain_link(&mut self, &Link { ref kind, span }: &Link) {
-        match kind {
-            LinkKind::Binary(operator, right) => match *operator {
-                Operator::Arithmetic(operator) => self.apply(Instruction::Arithmetic(operator), right, span),
-                Operator::Comparison(operator) => self.apply(Instruction::Compare(operator), right, span),
-                Operator::And | Operator::Or => {
-                    let skip = self.reserve_jump(span);
-                    self.apply(Instruction::ToBool, right, right.span);
-                    self.land(skip, |to| Control::ShortCircuit { on: *operator == Operator::Or, to });
-                }
-            },
-            LinkKind::Ternary { then, otherwise } => {
-                let skip_then = self.reserve_jump(span);
-                self.node(then);
-                let skip_otherwise = self.reserve_jump(span);
-                self.land(skip_then, Control::JumpUnless);
-                match otherwise {
-                    Some(otherwise) => self.node(otherwise),
-                    None => self.emit(Instruction::Literal(Literal::Null), span),
-                }
-                self.land(skip_otherwise, Control::Jump);
+    fn infix_operation(&mut self, operation: &InfixOperation) {
+        let span = operation.span;
+        match &operation.kind {
+            InfixKind::Binary(operator, right) => self.binary(*operator, right, span),
+            InfixKind::Ternary { then, otherwise } => self.ternary(then, otherwise.as_ref(), span),
+        }
+    }
+
+    fn binary(&mut self, operator: Operator, right: &SyntaxNode, span: Span) {
+        match operator {
+            Operator::Arithmetic(operator) => {
+                self.emit_after_operand(Instruction::Arithmetic(operator), right, span)
+            }
+            Operator::Comparison(operator) => {
+                self.emit_after_operand(Instruction::Compare(operator), right, span)
+            }
+            Operator::And | Operator::Or => {
+                let on = operator == Operator::Or;
+                let skip_right = self.reserve_jump(span);
+                self.emit_after_operand(Instruction::ToBool, right, right.span);
+                self.patch_jump(skip_right, |to| ControlInstruction::ShortCircuit { on, to });
             }
         }
     }
 
-    /// Even a plain `=` reads its target first, which creates a missing key before the value can count it.
-    fn assignment(&mut self, target: &Node, operator: Option<Arithmetic>, value: &Node) {
-        let Some(store) = self.target(target.without_brackets()) else {
+    fn ternary(&mut self, then: &SyntaxNode, otherwise: Option<&SyntaxNode>, span: Span) {
+        let skip_then = self.reserve_jump(span);
+        self.node(then);
+        let skip_otherwise = self.reserve_jump(span);
+        self.patch_jump(skip_then, ControlInstruction::JumpUnless);
+        match otherwise {
+            Some(otherwise) => self.node(otherwise),
+            None => self.emit(Instruction::Literal(Literal::Null), span),
+        }
+        self.patch_jump(skip_otherwise, ControlInstruction::Jump);
+    }
+
+    /// Even a plain `=` reads its target first, which creates a missing key before the value can
+    /// count it.
+    fn assignment(
+        &mut self,
+        target: &SyntaxNode,
+        operator: Option<ArithmeticOperator>,
+        value: &SyntaxNode,
+    ) {
+        let Some(store) = self.assignment_target(target.without_brackets()) else {
             return self.emit(Instruction::RefuseStore, target.span);
         };
         match operator {
-            Some(operator) => self.apply(Instruction::Arithmetic(operator), value, target.span),
+            Some(operator) => {
+                self.emit_after_operand(Instruction::Arithmetic(operator), value, target.span)
+            }
             None => {
-                self.emit(Instruction::Control(Control::Discard), target.span);
+                self.emit_control(ControlInstruction::Discard, target.span);
                 self.node(value);
             }
         }
         self.emit(store, target.span);
     }
 
-    /// Reads the target of an assignment, and returns the instruction that writes to it, if any can.
-    fn target(&mut self, target: &Node) -> Option<Instruction> {
+    /// Reads the target of an assignment, and returns the instruction that writes to it, if any
+    /// can.
+    fn assignment_target(&mut self, target: &SyntaxNode) -> Option<Instruction> {
         match &target.kind {
             NodeKind::Name(name) => {
-                let Instruction::Load(slot) = self.resolve(name) else { return None };
+                let Instruction::Load(slot) = self.resolve(name) else {
+                    return None;
+                };
                 self.emit(Instruction::Load(slot), target.span);
                 Some(Instruction::Store(slot))
             }
             NodeKind::Path(base, suffixes) => {
-                let (Suffix { kind, span }, owner) = suffixes.split_last()?;
+                let (PathSuffix { kind, span }, owner) = suffixes.split_last()?;
                 self.path(base, owner);
                 match kind {
                     SuffixKind::Member(name) => {
-                        self.emit(Instruction::Literal(Literal::String(Arc::clone(name))), *span);
+                        let key = Literal::String(Arc::clone(name));
+                        self.emit(Instruction::Literal(key), *span);
                     }
                     SuffixKind::Index(key) => self.node(key),
                     SuffixKind::Call(_) => return None,
@@ -211,7 +289,7 @@ impl Linker {
     }
 
     /// Emits `operand`, then the instruction that consumes it.
-    fn apply(&mut self, instruction: Instruction, operand: &Node, span: Span) {
+    fn emit_after_operand(&mut self, instruction: Instruction, operand: &SyntaxNode, span: Span) {
         self.node(operand);
         self.emit(instruction, span);
     }
@@ -220,20 +298,27 @@ impl Linker {
         self.instructions.push((instruction, span));
     }
 
+    fn emit_control(&mut self, control: ControlInstruction, span: Span) {
+        self.emit(Instruction::Control(control), span);
+    }
+
     /// Leaves room for a jump whose destination is not known yet.
     fn reserve_jump(&mut self, span: Span) -> usize {
-        self.emit(Instruction::Control(Control::Jump(usize::MAX)), span);
+        self.emit_control(ControlInstruction::Jump(usize::MAX), span);
         self.instructions.len() - 1
     }
 
     /// Fills in a reserved jump, so that it leads to whatever is emitted next.
-    fn land(&mut self, reserved: usize, jump: impl FnOnce(usize) -> Control) {
-        self.instructions[reserved].0 = Instruction::Control(jump(self.instructions.len()));
+    fn patch_jump(&mut self, reserved: usize, jump: impl FnOnce(usize) -> ControlInstruction) {
+        let destination = self.instructions.len();
+        let (instruction, _) = &mut self.instructions[reserved];
+        *instruction = Instruction::Control(jump(destination));
     }
 }
 
-/// The N of `argN`.
+/// The N of `argN`. `arg01` and `arg+1` are ordinary names.
 fn argument_position(name: &str) -> Option<usize> {
     let digits = name.strip_prefix("arg")?;
-    digits.parse().ok().filter(|position: &usize| position.to_string() == digits)
+    let position: usize = digits.parse().ok()?;
+    (position.to_string() == digits).then_some(position)
 }

@@ -1,14 +1,15 @@
-//! Runs linked code. User functions get frames on the heap, so no script can deepen the thread's stack.
+//! Runs linked code. User functions get frames on the heap, so no script can deepen the thread's
+//! stack.
 
 use std::mem;
 use std::sync::Arc;
 
-use super::budget::{Fuel, MAX_CALL_DEPTH};
-use super::code::{Code, Control, Instruction, Program};
+use super::budget::{Fuel, check_call_depth};
+use super::bytecode::{Code, ControlInstruction, Instruction, Program};
 use super::dict::{CycleBreaker, Dict};
 use super::error::{Error, Fault};
 use super::host::Host;
-use super::library::{Arguments, Function};
+use super::library::{CallArguments, Function};
 use super::members::{index, member};
 use super::operators::negate;
 use super::scope::{Scopes, Slot};
@@ -17,7 +18,8 @@ use super::value::Value;
 /// More would not tell the reader anything new.
 const MAX_NOTES: usize = 32;
 
-/// One evaluation of a script: its variables and its `global`, which last from one expression to the next.
+/// One evaluation of a script: its variables and its `global`, which last from one expression to
+/// the next.
 pub(crate) struct Machine<'a> {
     program: &'a Program,
     host: &'a dyn Host,
@@ -27,24 +29,31 @@ pub(crate) struct Machine<'a> {
     stack: Vec<Value>,
     notes: Vec<Error>,
     /// Last, so that it only has to search what dropping the other fields did not free.
-    cycles: CycleBreaker,
+    cycle_breaker: CycleBreaker,
 }
 
 /// An expression or user function in progress.
-struct Frame<'c> {
+struct CallFrame<'c> {
     code: &'c Code,
+    /// The index of the instruction to run next.
     next: usize,
+    /// What a `return` gave, until its statement has ended.
     returned: Option<Value>,
 }
 
-impl<'c> Frame<'c> {
+impl<'c> CallFrame<'c> {
     fn new(code: &'c Code) -> Self {
-        Self { code, next: 0, returned: None }
+        Self {
+            code,
+            next: 0,
+            returned: None,
+        }
     }
 
     /// Places `fault` at the instruction that is running.
     fn error(&self, fault: Fault) -> Error {
-        Error::new(fault, &self.code.source, self.code.instructions[self.next - 1].1)
+        let (_, span) = self.code.instructions[self.next - 1];
+        Error::new(fault, &self.code.source, span)
     }
 }
 
@@ -58,32 +67,48 @@ impl<'a> Machine<'a> {
             global: Dict::default(),
             stack: Vec::new(),
             notes: Vec::new(),
-            cycles: CycleBreaker::default(),
+            cycle_breaker: CycleBreaker::default(),
         }
     }
 
     /// Runs `code` in the current scope. After an error, what it had assigned there stays assigned.
     pub(crate) fn run(&mut self, code: &Code) -> Result<Value, Error> {
-        let (mut frame, notes_before) = (Frame::new(code), self.notes.len());
+        let notes_before = self.notes.len();
+        let mut frame = CallFrame::new(code);
         let mut callers = Vec::new();
         loop {
-            if let Some((instruction, _)) = frame.code.instructions.get(frame.next) {
+            while let Some((instruction, _)) = frame.code.instructions.get(frame.next) {
                 frame.next += 1;
                 if let Err(fault) = self.execute(instruction, &mut frame, &mut callers) {
-                    callers.iter().for_each(|_| self.scopes.leave());
-                    self.stack.clear();
-                    // A call that failed and gave null is the likelier cause.
-                    let cause = self.notes.get(notes_before).filter(|_| matches!(fault, Fault::Invalid(_)));
-                    return Err(cause.cloned().unwrap_or_else(|| frame.error(fault)));
+                    self.unwind(callers.len());
+                    return Err(self.likeliest_cause(fault, &frame, notes_before));
                 }
-            } else {
-                let last = self.pop();
-                let result = frame.returned.unwrap_or(last);
-                let Some(caller) = callers.pop() else { return Ok(result) };
-                self.scopes.leave();
-                self.stack.push(result);
-                frame = caller;
             }
+            let last = self.pop();
+            let result = frame.returned.unwrap_or(last);
+            let Some(caller) = callers.pop() else {
+                return Ok(result);
+            };
+            self.scopes.leave();
+            self.stack.push(result);
+            frame = caller;
+        }
+    }
+
+    /// Abandons the calls that were in progress when an instruction failed.
+    fn unwind(&mut self, call_depth: usize) {
+        for _ in 0..call_depth {
+            self.scopes.leave();
+        }
+        self.stack.clear();
+    }
+
+    /// If a call in this run failed and gave null, that explains an unsuitable value better than
+    /// the place where it was used.
+    fn likeliest_cause(&self, fault: Fault, frame: &CallFrame, notes_before: usize) -> Error {
+        match (&fault, self.notes.get(notes_before)) {
+            (Fault::Invalid(_), Some(failed_call)) => failed_call.clone(),
+            _ => frame.error(fault),
         }
     }
 
@@ -95,10 +120,13 @@ impl<'a> Machine<'a> {
         &self.global
     }
 
-    /// Starts a scope that sees the variables so far, except `argN`, and keeps its assignments to itself.
+    /// Starts a scope that sees the variables so far, except `argN`, and keeps its assignments to
+    /// itself.
     pub(crate) fn enter(&mut self, arguments: impl IntoIterator<Item = (Slot, Value)>) {
         self.scopes.enter();
-        arguments.into_iter().for_each(|(slot, value)| self.scopes.set(slot, value));
+        for (slot, value) in arguments {
+            self.scopes.set(slot, value);
+        }
     }
 
     /// Ends the scope that [`Self::enter`] started last.
@@ -106,7 +134,8 @@ impl<'a> Machine<'a> {
         self.scopes.leave();
     }
 
-    /// The failures that did not stop the script, such as library calls that gave null. One for each place.
+    /// The failures that did not stop the script, such as library calls that gave null. One for
+    /// each place.
     pub(crate) fn take_notes(&mut self) -> Vec<Error> {
         mem::take(&mut self.notes)
     }
@@ -115,8 +144,8 @@ impl<'a> Machine<'a> {
     fn execute<'c>(
         &mut self,
         instruction: &Instruction,
-        frame: &mut Frame<'c>,
-        callers: &mut Vec<Frame<'c>>,
+        frame: &mut CallFrame<'c>,
+        callers: &mut Vec<CallFrame<'c>>,
     ) -> Result<(), Fault>
     where
         'a: 'c,
@@ -129,10 +158,7 @@ impl<'a> Machine<'a> {
             Instruction::HostObject(name) => self.host.object(name),
             Instruction::Global => Value::Dict(self.global.clone()),
             Instruction::Dict(keys) => self.build_dict(keys)?,
-            Instruction::Array(length) => {
-                (0..=*length).try_for_each(|_| self.fuel.charge_entry(""))?;
-                Value::Dict(Dict::of_items(self.stack.split_off(self.stack.len() - length)))
-            }
+            Instruction::Array(length) => self.build_array(*length)?,
 
             Instruction::Load(slot) => self.scopes.get(*slot),
             Instruction::Store(slot) => {
@@ -144,7 +170,7 @@ impl<'a> Machine<'a> {
                 let owner = self.pop();
                 let found = member(&owner, name, *method, self.fuel)?;
                 if let (Value::Class(class), Value::Null) = (owner, &found) {
-                    self.note(frame.error(class.lacks(name)))?;
+                    self.note(frame.error(class.no_such_function(name)))?;
                 }
                 found
             }
@@ -153,12 +179,17 @@ impl<'a> Machine<'a> {
                 index(&owner, &key, self.fuel)?
             }
             Instruction::PeekIndex => {
-                let [owner, key] = self.stack.last_chunk().expect("the linker balances the stack");
+                let [owner, key] = self
+                    .stack
+                    .last_chunk()
+                    .expect("the linker balances the stack");
                 index(owner, key, self.fuel)?
             }
             Instruction::StoreIndex => self.store_index(frame)?,
             Instruction::RefuseStore => {
-                return Err(Fault::invalid("only a variable or an item of a dict can be assigned to"));
+                return Err(Fault::invalid(
+                    "only a variable or an item of a dict can be assigned to",
+                ));
             }
 
             Instruction::Not => Value::Bool(!self.pop().to_bool()?),
@@ -173,28 +204,34 @@ impl<'a> Machine<'a> {
                 Value::Bool(comparison.apply(&left, &right, self.fuel)?)
             }
             Instruction::Call(argument_count) => return self.call(*argument_count, frame, callers),
-            Instruction::Control(control) => return self.steer(*control, frame),
+            Instruction::Control(control) => return self.control_flow(*control, frame),
         };
         self.push(result)
     }
 
-    fn steer(&mut self, control: Control, frame: &mut Frame) -> Result<(), Fault> {
+    fn control_flow(
+        &mut self,
+        control: ControlInstruction,
+        frame: &mut CallFrame,
+    ) -> Result<(), Fault> {
         match control {
-            Control::Jump(to) => frame.next = to,
-            Control::JumpUnless(to) => {
+            ControlInstruction::Jump(to) => frame.next = to,
+            ControlInstruction::JumpUnless(to) => {
                 if !self.pop().to_bool()? {
                     frame.next = to;
                 }
             }
-            Control::ShortCircuit { on, to } => {
+            ControlInstruction::ShortCircuit { on, to } => {
                 if self.pop().to_bool()? == on {
                     self.stack.push(Value::Bool(on));
                     frame.next = to;
                 }
             }
-            Control::Return => frame.returned = self.stack.last().cloned(),
-            Control::NextStatement if frame.returned.is_some() => frame.next = frame.code.instructions.len(),
-            Control::NextStatement | Control::Discard => drop(self.pop()),
+            ControlInstruction::Return => frame.returned = self.stack.last().cloned(),
+            ControlInstruction::NextStatement if frame.returned.is_some() => {
+                frame.next = frame.code.instructions.len()
+            }
+            ControlInstruction::NextStatement | ControlInstruction::Discard => drop(self.pop()),
         }
         Ok(())
     }
@@ -202,33 +239,32 @@ impl<'a> Machine<'a> {
     fn call<'c>(
         &mut self,
         argument_count: usize,
-        frame: &mut Frame<'c>,
-        callers: &mut Vec<Frame<'c>>,
+        frame: &mut CallFrame<'c>,
+        callers: &mut Vec<CallFrame<'c>>,
     ) -> Result<(), Fault>
     where
         'a: 'c,
     {
         let base = self.stack.len() - argument_count - 1;
-        let arguments = Arguments(&self.stack[base + 1..]);
+        let arguments = CallArguments(&self.stack[base + 1..]);
         let outcome = match &self.stack[base] {
             Value::Function(Function::Library(function)) => function.call(arguments, self.fuel),
             Value::Function(Function::Method(text, method)) => method.call(text, arguments),
             Value::Function(Function::ListLength(length)) => Ok(Value::from_count(*length)),
-            Value::Function(Function::Host(class, name)) => self.host.call(class.name, name, arguments),
+            Value::Function(Function::Host(class, name)) => {
+                self.host.call(class.name, name, arguments)
+            }
             &Value::Function(Function::User(index)) => {
-                if callers.len() == MAX_CALL_DEPTH {
-                    return Err(Fault::Fatal(format!(
-                        "calls are nested more than {MAX_CALL_DEPTH} deep; look for recursion that never ends"
-                    )));
-                }
+                check_call_depth(callers.len())?;
                 self.bind_arguments(base);
-                callers.push(mem::replace(frame, Frame::new(&self.program.functions[index])));
+                let callee = CallFrame::new(&self.program.functions[index]);
+                callers.push(mem::replace(frame, callee));
                 return Ok(());
             }
             other => {
                 return Err(Fault::invalid(format!(
                     "expected a function to call, but this is {}",
-                    other.described()
+                    other.type_with_article()
                 )));
             }
         };
@@ -243,7 +279,8 @@ impl<'a> Machine<'a> {
         self.push(result)
     }
 
-    /// Pops the user function at `base`, and moves the values above it into a new scope as `arg0`, `arg1`...
+    /// Pops the user function at `base`, and moves the values above it into a new scope as `arg0`,
+    /// `arg1`...
     fn bind_arguments(&mut self, base: usize) {
         self.scopes.enter();
         for (position, value) in self.stack.drain(base..).skip(1).enumerate() {
@@ -253,22 +290,33 @@ impl<'a> Machine<'a> {
         }
     }
 
+    fn build_array(&mut self, length: usize) -> Result<Value, Fault> {
+        // One more than its items, for the array itself.
+        for _ in 0..=length {
+            self.fuel.charge_entry("")?;
+        }
+        let items = self.stack.split_off(self.stack.len() - length);
+        Ok(Value::Dict(Dict::of_items(items)))
+    }
+
     fn build_dict(&mut self, keys: &[Arc<str>]) -> Result<Value, Fault> {
         // The dictionary itself takes about as much room as an entry.
         self.fuel.charge_entry("")?;
-        keys.iter().try_for_each(|key| self.fuel.charge_entry(key))?;
+        for key in keys {
+            self.fuel.charge_entry(key)?;
+        }
         let values = self.stack.drain(self.stack.len() - keys.len()..);
         Ok(Value::Dict(keys.iter().cloned().zip(values).collect()))
     }
 
-    fn store_index(&mut self, frame: &Frame) -> Result<Value, Fault> {
+    fn store_index(&mut self, frame: &CallFrame) -> Result<Value, Fault> {
         let value = self.pop();
         let (owner, key) = self.pop_pair();
         let key = key.to_text()?;
         match &owner {
             Value::Dict(dict) => {
                 if let Value::Dict(_) = value {
-                    self.cycles.watch(dict);
+                    self.cycle_breaker.watch(dict);
                 }
                 dict.insert(key, value.clone());
             }
@@ -280,14 +328,20 @@ impl<'a> Machine<'a> {
                 }
                 self.note(frame.error(fault))?;
             }
-            _ => return Err(Fault::invalid(format!("cannot set `{key}` on {}", owner.described()))),
+            _ => {
+                return Err(Fault::invalid(format!(
+                    "cannot set `{key}` on {}",
+                    owner.type_with_article()
+                )));
+            }
         }
         Ok(value)
     }
 
     fn note(&mut self, note: Error) -> Result<(), Fault> {
         self.fuel.charge_entry(&note.message)?;
-        let same_place = |other: &Error| other.span == note.span && Arc::ptr_eq(&other.source, &note.source);
+        let same_place =
+            |other: &Error| other.span == note.span && Arc::ptr_eq(&other.source, &note.source);
         if self.notes.len() < MAX_NOTES && !self.notes.iter().any(same_place) {
             self.notes.push(note);
         }

@@ -15,7 +15,11 @@ pub(super) fn index(owner: &Value, key: &Value, fuel: &Fuel) -> Result<Value, Fa
         return Ok(item);
     }
     let name = key.to_text()?;
-    let method = if let Value::String(_) = owner { StringMethod::named(&name) } else { None };
+    let method = if let Value::String(_) = owner {
+        StringMethod::named(&name)
+    } else {
+        None
+    };
     member(owner, &name, method, fuel)
 }
 
@@ -37,7 +41,9 @@ pub(super) fn member(
             }
             found
         }
-        Value::List(list) if &**name == "length" => Some(Value::Function(Function::ListLength(list.len()))),
+        Value::List(list) if &**name == "length" => {
+            Some(Value::Function(Function::ListLength(list.len())))
+        }
         Value::List(_) | Value::Compound(_) | Value::Lazy(_) => owner.get(name),
         Value::String(text) => {
             method.map(|method| Value::Function(Function::Method(Arc::clone(text), method)))
@@ -45,7 +51,10 @@ pub(super) fn member(
         Value::Class(class) => class.function(name).map(Value::Function),
         Value::Object(object) => Some(object.member(name)?),
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Function(_) => {
-            return Err(Fault::invalid(format!("{} has no member `{name}`", owner.described())));
+            return Err(Fault::invalid(format!(
+                "{} has no member `{name}`",
+                owner.type_with_article()
+            )));
         }
     };
     Ok(found.unwrap_or_default())

@@ -11,32 +11,43 @@
 use std::sync::Arc;
 
 use super::budget::MAX_NESTING;
-use super::error::{Error, Source, Span};
+use super::error::{Error, SourceText, Span};
 use super::lexer::{INT_TOO_LARGE, MINUS, Token, tokenize};
-use super::syntax::{Arithmetic, Expr, Link, LinkKind, Literal, Node, NodeKind, Suffix, SuffixKind};
+use super::syntax::{
+    ArithmeticOperator, Expr, InfixKind, InfixOperation, Literal, NodeKind, PathSuffix, SuffixKind,
+    SyntaxNode,
+};
 use super::value::Value;
 
 impl Expr {
     /// Parses `text`. Every error about it, now or when it runs, carries `place`.
     pub(crate) fn parse(text: impl Into<String>, place: impl Into<String>) -> Result<Self, Error> {
-        let source = Arc::new(Source { text: text.into(), place: place.into() });
-        let mut parser = Parser { source: &source, tokens: tokenize(&source)?, next: 0, depth: 0 };
+        let source = Arc::new(SourceText {
+            text: text.into(),
+            place: place.into(),
+        });
+        let mut parser = Parser {
+            source: &source,
+            tokens: tokenize(&source)?,
+            next: 0,
+            depth: 0,
+        };
         let statements = parser.statements()?.into();
         Ok(Self { source, statements })
     }
 }
 
 struct Parser<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceText>,
     tokens: Vec<(Token<'a>, Span)>,
     next: usize,
     depth: usize,
 }
 
-type Rule<P, T> = fn(&mut P) -> Result<T, Error>;
+type ParseFn<P, T> = fn(&mut P) -> Result<T, Error>;
 
 impl<'a> Parser<'a> {
-    fn statements(&mut self) -> Result<Vec<Node>, Error> {
+    fn statements(&mut self) -> Result<Vec<SyntaxNode>, Error> {
         let mut statements = Vec::new();
         loop {
             while self.eat(';') {}
@@ -54,15 +65,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn chain(&mut self) -> Result<Node, Error> {
+    fn chain(&mut self) -> Result<SyntaxNode, Error> {
         let mut node = self.operand()?;
         let start = node.span.start;
-        let mut links = Vec::new();
-        while let Some(link) = self.link()? {
-            links.push(link);
+        let mut operations = Vec::new();
+        while let Some(operation) = self.infix_operation()? {
+            operations.push(operation);
         }
-        if !links.is_empty() {
-            node = self.node(start, NodeKind::Chain(Box::new(node), links));
+        if !operations.is_empty() {
+            node = self.node(start, NodeKind::Chain(Box::new(node), operations));
         }
         match *self.peek() {
             Token::Assign(operator) => self.assignment(node, operator),
@@ -70,46 +81,58 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn link(&mut self) -> Result<Option<Link>, Error> {
+    fn infix_operation(&mut self) -> Result<Option<InfixOperation>, Error> {
         let span = self.span();
         let kind = match *self.peek() {
-            Token::Operator(operator) => LinkKind::Binary(operator, self.skip().operand()?),
-            Token::Punctuation('?') => self.skip().branches()?,
+            Token::Operator(operator) => InfixKind::Binary(operator, self.skip().operand()?),
+            Token::Punctuation('?') => self.skip().ternary_branches()?,
             _ => return Ok(None),
         };
-        Ok(Some(Link { kind, span }))
+        Ok(Some(InfixOperation { kind, span }))
     }
 
-    fn branches(&mut self) -> Result<LinkKind, Error> {
+    fn ternary_branches(&mut self) -> Result<InfixKind, Error> {
         let then = self.operand()?;
         let otherwise = match self.peek() {
             Token::Punctuation(':') => Some(self.skip().operand()?),
             Token::Punctuation(';' | ',' | ')' | ']' | '}') | Token::End => None,
             Token::Operator(_) | Token::Assign(_) | Token::Punctuation('?') => {
-                return Err(self.error("expected `:` to finish this `?`; put a longer branch in brackets"));
+                return Err(
+                    self.error("expected `:` to finish this `?`; put a longer branch in brackets")
+                );
             }
             _ => return Err(self.error("expected `:` to finish this `?`")),
         };
-        Ok(LinkKind::Ternary { then, otherwise })
+        Ok(InfixKind::Ternary { then, otherwise })
     }
 
-    fn assignment(&mut self, target: Node, operator: Option<Arithmetic>) -> Result<Node, Error> {
-        let value = self.inner(Self::chain)?;
-        Ok(self.node(target.span.start, NodeKind::Assign { target: Box::new(target), operator, value }))
+    fn assignment(
+        &mut self,
+        target: SyntaxNode,
+        operator: Option<ArithmeticOperator>,
+    ) -> Result<SyntaxNode, Error> {
+        let value = self.nested(Self::chain)?;
+        let start = target.span.start;
+        let kind = NodeKind::Assign {
+            target: Box::new(target),
+            operator,
+            value,
+        };
+        Ok(self.node(start, kind))
     }
 
-    fn operand(&mut self) -> Result<Node, Error> {
+    fn operand(&mut self) -> Result<SyntaxNode, Error> {
         let start = self.span().start;
         let kind = match *self.peek() {
-            Token::Punctuation('!') => NodeKind::Not(self.inner(Self::operand)?),
-            MINUS if !self.at_negative_number() => NodeKind::Negate(self.inner(Self::operand)?),
-            Token::Name("return") => NodeKind::Return(self.inner(Self::chain)?),
+            Token::Punctuation('!') => NodeKind::Not(self.nested(Self::operand)?),
+            MINUS if !self.at_negative_number() => NodeKind::Negate(self.nested(Self::operand)?),
+            Token::Name("return") => NodeKind::Return(self.nested(Self::chain)?),
             _ => return self.path(),
         };
         Ok(self.node(start, kind))
     }
 
-    fn path(&mut self) -> Result<Node, Error> {
+    fn path(&mut self) -> Result<SyntaxNode, Error> {
         let base = self.primary()?;
         let mut suffixes = Vec::new();
         while let Some(suffix) = self.suffix()? {
@@ -121,7 +144,7 @@ impl<'a> Parser<'a> {
         Ok(self.node(base.span.start, NodeKind::Path(Box::new(base), suffixes)))
     }
 
-    fn suffix(&mut self) -> Result<Option<Suffix>, Error> {
+    fn suffix(&mut self) -> Result<Option<PathSuffix>, Error> {
         let start = self.span().start;
         let kind = match self.peek() {
             Token::Punctuation('.') => SuffixKind::Member(self.skip().name("a name after `.`")?),
@@ -129,10 +152,13 @@ impl<'a> Parser<'a> {
             Token::Punctuation('(') => SuffixKind::Call(self.list(')', Self::chain)?),
             _ => return Ok(None),
         };
-        Ok(Some(Suffix { kind, span: self.span_from(start) }))
+        Ok(Some(PathSuffix {
+            kind,
+            span: self.span_from(start),
+        }))
     }
 
-    fn primary(&mut self) -> Result<Node, Error> {
+    fn primary(&mut self) -> Result<SyntaxNode, Error> {
         let start = self.span().start;
         let kind = match self.peek() {
             Token::Punctuation('(') => NodeKind::Brackets(self.bracketed(')')?),
@@ -146,9 +172,11 @@ impl<'a> Parser<'a> {
         Ok(self.node(start, kind))
     }
 
-    fn entry(&mut self) -> Result<(Arc<str>, Node), Error> {
+    fn entry(&mut self) -> Result<(Arc<str>, SyntaxNode), Error> {
         let key = match self.literal()? {
-            Some(literal) => Value::from(&literal).to_text().map_err(|fault| self.error(fault))?,
+            Some(literal) => Value::from(&literal)
+                .to_text()
+                .map_err(|fault| self.error(fault))?,
             None => self.name("a key, such as `'name'`")?,
         };
         if !self.eat(':') {
@@ -163,11 +191,17 @@ impl<'a> Parser<'a> {
             self.skip();
         }
         let literal = match *self.peek() {
-            Token::Int(size) => {
-                let int = if negative { -i128::from(size) } else { i128::from(size) };
+            Token::Int(magnitude) => {
+                let int = if negative {
+                    -i128::from(magnitude)
+                } else {
+                    i128::from(magnitude)
+                };
                 Literal::Int(int.try_into().map_err(|_| self.error(INT_TOO_LARGE))?)
             }
-            Token::Float(size) => Literal::Float(if negative { -size } else { size }),
+            Token::Float(magnitude) => {
+                Literal::Float(if negative { -magnitude } else { magnitude })
+            }
             Token::String(ref string) => Literal::String(Arc::clone(string)),
             Token::Name("true") => Literal::Bool(true),
             Token::Name("false") => Literal::Bool(false),
@@ -179,18 +213,24 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self, expected: &str) -> Result<Arc<str>, Error> {
-        let Token::Name(name) = *self.peek() else { return Err(self.error(format!("expected {expected}"))) };
+        let Token::Name(name) = *self.peek() else {
+            return Err(self.error(format!("expected {expected}")));
+        };
         self.skip();
         Ok(name.into())
     }
 
-    fn bracketed(&mut self, close: char) -> Result<Box<Node>, Error> {
-        let node = self.inner(Self::chain)?;
-        if self.eat(close) { Ok(node) } else { Err(self.error(format!("expected a closing `{close}`"))) }
+    fn bracketed(&mut self, close: char) -> Result<Box<SyntaxNode>, Error> {
+        let node = self.nested(Self::chain)?;
+        if self.eat(close) {
+            Ok(node)
+        } else {
+            Err(self.error(format!("expected a closing `{close}`")))
+        }
     }
 
     /// The items from an opening bracket to `close`. Spare commas are skipped.
-    fn list<T>(&mut self, close: char, item: Rule<Self, T>) -> Result<Vec<T>, Error> {
+    fn list<T>(&mut self, close: char, item: ParseFn<Self, T>) -> Result<Vec<T>, Error> {
         self.descend()?;
         let mut items = Vec::new();
         let mut separated = true;
@@ -209,9 +249,9 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows a prefix or an opening bracket.
-    fn inner(&mut self, rule: Rule<Self, Node>) -> Result<Box<Node>, Error> {
+    fn nested(&mut self, parse: ParseFn<Self, SyntaxNode>) -> Result<Box<SyntaxNode>, Error> {
         self.descend()?;
-        let node = rule(self)?;
+        let node = parse(self)?;
         self.depth -= 1;
         Ok(Box::new(node))
     }
@@ -219,9 +259,9 @@ impl<'a> Parser<'a> {
     /// Steps past a token that opens a level of nesting. All recursion passes through here.
     fn descend(&mut self) -> Result<(), Error> {
         if self.depth == MAX_NESTING {
-            return Err(
-                self.error(format!("nested more than {MAX_NESTING} deep; move a part into a variable"))
-            );
+            return Err(self.error(format!(
+                "nested more than {MAX_NESTING} deep; move a part into a variable"
+            )));
         }
         self.depth += 1;
         self.skip();
@@ -229,7 +269,10 @@ impl<'a> Parser<'a> {
     }
 
     fn at_negative_number(&self) -> bool {
-        matches!(self.tokens[self.next..], [(MINUS, _), (Token::Int(_) | Token::Float(_), _), ..])
+        matches!(
+            self.tokens[self.next..],
+            [(MINUS, _), (Token::Int(_) | Token::Float(_), _), ..]
+        )
     }
 
     fn peek(&self) -> &Token<'a> {
@@ -255,11 +298,17 @@ impl<'a> Parser<'a> {
 
     /// From `start` to the end of the last token taken.
     fn span_from(&self, start: usize) -> Span {
-        Span { start, end: self.tokens[self.next - 1].1.end }
+        Span {
+            start,
+            end: self.tokens[self.next - 1].1.end,
+        }
     }
 
-    fn node(&self, start: usize, kind: NodeKind) -> Node {
-        Node { kind, span: self.span_from(start) }
+    fn node(&self, start: usize, kind: NodeKind) -> SyntaxNode {
+        SyntaxNode {
+            kind,
+            span: self.span_from(start),
+        }
     }
 
     fn error(&self, message: impl ToString) -> Error {

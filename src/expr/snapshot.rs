@@ -28,23 +28,23 @@ pub(crate) enum Snapshot {
 
 impl Value {
     pub(crate) fn snapshot(&self, fuel: &Fuel) -> Result<Snapshot, Fault> {
-        Copier { fuel, depth: 0 }.snapshot(self)
+        ValueCopier { fuel, depth: 0 }.snapshot(self)
     }
 
     /// Arrays become lists, and bools 0 or 1. NBT has no null: it gives `None`, and is left out of
     /// compounds and lists.
     pub(crate) fn to_nbt(&self, fuel: &Fuel) -> Result<Option<Nbt>, Fault> {
-        Copier { fuel, depth: 0 }.nbt(self)
+        ValueCopier { fuel, depth: 0 }.nbt(self)
     }
 }
 
 #[derive(Clone, Copy)]
-struct Copier<'a> {
+struct ValueCopier<'a> {
     fuel: &'a Fuel,
     depth: usize,
 }
 
-impl Copier<'_> {
+impl ValueCopier<'_> {
     fn snapshot(self, value: &Value) -> Result<Snapshot, Fault> {
         Ok(match value {
             Value::Null => Snapshot::Null,
@@ -52,13 +52,16 @@ impl Copier<'_> {
             Value::Int(int) => Snapshot::Int(*int),
             Value::Float(float) => Snapshot::Float(*float),
             Value::String(text) => Snapshot::String(Arc::clone(text)),
-            Value::List(_) => Snapshot::List(
-                self.entries(value, Self::snapshot)?.into_iter().map(|(_, item)| item).collect(),
-            ),
+            Value::List(_) => {
+                let entries = self.entries(value, Self::snapshot)?;
+                Snapshot::List(entries.into_iter().map(|(_, item)| item).collect())
+            }
             Value::Dict(_) | Value::Compound(_) | Value::Lazy(_) => {
                 Snapshot::Dict(self.entries(value, Self::snapshot)?)
             }
-            Value::Object(_) | Value::Class(_) | Value::Function(_) => Snapshot::Opaque(value.type_name()),
+            Value::Object(_) | Value::Class(_) | Value::Function(_) => {
+                Snapshot::Opaque(value.type_name())
+            }
         })
     }
 
@@ -72,20 +75,27 @@ impl Copier<'_> {
             Value::List(list) => Nbt::List(Arc::clone(list)),
             Value::Compound(compound) => Nbt::Compound(compound.clone()),
             Value::Lazy(lazy) => Nbt::Compound(lazy.whole()),
-            Value::Dict(_) => match self.entries(value, Self::nbt)? {
-                items if is_array(&items) => {
-                    Nbt::List(items.into_iter().filter_map(|(_, item)| item).collect())
-                }
-                entries => {
-                    Nbt::Compound(entries.into_iter().filter_map(|(key, item)| Some((key, item?))).collect())
-                }
-            },
+            Value::Dict(_) => self.dict_to_nbt(value)?,
             Value::Object(_) | Value::Class(_) | Value::Function(_) => {
                 return Err(value.unusable_as("NBT data"));
             }
         }))
     }
 
+    fn dict_to_nbt(self, dict: &Value) -> Result<Nbt, Fault> {
+        let entries = self.entries(dict, Self::nbt)?;
+        let is_list = is_array(&entries);
+        let without_nulls = entries
+            .into_iter()
+            .filter_map(|(key, item)| Some((key, item?)));
+        if is_list {
+            Ok(Nbt::List(without_nulls.map(|(_, item)| item).collect()))
+        } else {
+            Ok(Nbt::Compound(without_nulls.collect()))
+        }
+    }
+
+    /// The entries of `owner`, each copied one level deeper by `copy`.
     fn entries<T>(
         self,
         owner: &Value,
@@ -101,14 +111,22 @@ impl Copier<'_> {
             self.fuel.charge_entry(key)?;
             item.charge_for_reading(self.fuel)?;
         }
-        let inner = Self { depth: self.depth + 1, ..self };
-        entries.into_iter().map(|(key, item)| Ok((key, copy(inner, &item)?))).collect()
+        let inner = Self {
+            depth: self.depth + 1,
+            ..self
+        };
+        entries
+            .into_iter()
+            .map(|(key, item)| Ok((key, copy(inner, &item)?)))
+            .collect()
     }
 }
 
-/// Whether the keys count up from `'0'`. `[]` and `{}` are one value, which is taken for a dictionary.
+/// Whether the keys count up from `'0'`. `[]` and `{}` are one value, which is taken for a
+/// dictionary.
 fn is_array<T>(entries: &[(Arc<str>, T)]) -> bool {
-    !entries.is_empty() && entries.iter().enumerate().all(|(index, (key, _))| **key == index.to_string())
+    let mut keys = entries.iter().map(|(key, _)| key).enumerate();
+    !entries.is_empty() && keys.all(|(index, key)| **key == index.to_string())
 }
 
 /// Writes the value as a script would spell it, strings in quotes.
@@ -125,7 +143,8 @@ impl fmt::Display for Snapshot {
                 write!(f, "[{}]", joined(items, |(_, item)| item.to_string()))
             }
             Self::Dict(entries) => {
-                write!(f, "{{{}}}", joined(entries, |(key, item)| format!("{}: {item}", quoted(key))))
+                let entries = joined(entries, |(key, item)| format!("{}: {item}", quoted(key)));
+                write!(f, "{{{entries}}}")
             }
             Self::Opaque(type_name) => write!(f, "<{type_name}>"),
         }

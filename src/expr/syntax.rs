@@ -4,17 +4,17 @@
 
 use std::sync::Arc;
 
-use super::error::{Source, Span};
+use super::error::{SourceText, Span};
 
 /// A parsed expression: statements separated by `;`.
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
-    pub(super) source: Arc<Source>,
-    pub(super) statements: Arc<[Node]>,
+    pub(super) source: Arc<SourceText>,
+    pub(super) statements: Arc<[SyntaxNode]>,
 }
 
 #[derive(Debug)]
-pub(super) struct Node {
+pub(super) struct SyntaxNode {
     pub(super) kind: NodeKind,
     pub(super) span: Span,
 }
@@ -23,25 +23,25 @@ pub(super) struct Node {
 pub(super) enum NodeKind {
     Literal(Literal),
     Name(Arc<str>),
-    Brackets(Box<Node>),
-    Array(Vec<Node>),
-    Dict(Vec<(Arc<str>, Node)>),
-    Not(Box<Node>),
-    Negate(Box<Node>),
-    Return(Box<Node>),
+    Brackets(Box<SyntaxNode>),
+    Array(Vec<SyntaxNode>),
+    Dict(Vec<(Arc<str>, SyntaxNode)>),
+    Not(Box<SyntaxNode>),
+    Negate(Box<SyntaxNode>),
+    Return(Box<SyntaxNode>),
     /// `a.b[c](d)`
-    Path(Box<Node>, Vec<Suffix>),
+    Path(Box<SyntaxNode>, Vec<PathSuffix>),
     /// `a + b * c`, folded left to right.
-    Chain(Box<Node>, Vec<Link>),
+    Chain(Box<SyntaxNode>, Vec<InfixOperation>),
     /// `target = value`, or `target += value` and the like.
     Assign {
-        target: Box<Node>,
-        operator: Option<Arithmetic>,
-        value: Box<Node>,
+        target: Box<SyntaxNode>,
+        operator: Option<ArithmeticOperator>,
+        value: Box<SyntaxNode>,
     },
 }
 
-impl Node {
+impl SyntaxNode {
     pub(super) fn without_brackets(&self) -> &Self {
         match &self.kind {
             NodeKind::Brackets(inner) => inner.without_brackets(),
@@ -60,7 +60,7 @@ pub(super) enum Literal {
 }
 
 #[derive(Debug)]
-pub(super) struct Suffix {
+pub(super) struct PathSuffix {
     pub(super) kind: SuffixKind,
     pub(super) span: Span,
 }
@@ -68,34 +68,37 @@ pub(super) struct Suffix {
 #[derive(Debug)]
 pub(super) enum SuffixKind {
     Member(Arc<str>),
-    Index(Node),
-    Call(Vec<Node>),
+    Index(SyntaxNode),
+    Call(Vec<SyntaxNode>),
 }
 
 /// An operator and its right side. Its left side is everything before it in the chain.
 #[derive(Debug)]
-pub(super) struct Link {
-    pub(super) kind: LinkKind,
+pub(super) struct InfixOperation {
+    pub(super) kind: InfixKind,
     /// The operator alone.
     pub(super) span: Span,
 }
 
 #[derive(Debug)]
-pub(super) enum LinkKind {
-    Binary(Operator, Node),
-    Ternary { then: Node, otherwise: Option<Node> },
+pub(super) enum InfixKind {
+    Binary(Operator, SyntaxNode),
+    Ternary {
+        then: SyntaxNode,
+        otherwise: Option<SyntaxNode>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operator {
-    Arithmetic(Arithmetic),
-    Comparison(Comparison),
+    Arithmetic(ArithmeticOperator),
+    Comparison(ComparisonOperator),
     And,
     Or,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Arithmetic {
+pub(super) enum ArithmeticOperator {
     Add,
     Subtract,
     Multiply,
@@ -103,7 +106,7 @@ pub(super) enum Arithmetic {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Comparison {
+pub(super) enum ComparisonOperator {
     Equal,
     NotEqual,
     Less,

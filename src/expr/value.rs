@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::budget::Fuel;
 use super::dict::Dict;
 use super::error::Fault;
-use super::host::{LazyCompound, Object};
+use super::host::{HostObject, LazyCompound};
 use super::library::{Class, Function};
 use super::syntax::Literal;
 use crate::game::{Compound, Nbt};
@@ -27,7 +27,7 @@ pub(crate) enum Value {
     List(Arc<[Nbt]>),
     Compound(Compound),
     Lazy(Rc<dyn LazyCompound>),
-    Object(Rc<dyn Object>),
+    Object(Rc<dyn HostObject>),
     Class(Class),
     Function(Function),
 }
@@ -54,7 +54,7 @@ impl Value {
     }
 
     /// The type as a message names it: "null", "an int", "a dict".
-    pub(super) fn described(&self) -> String {
+    pub(super) fn type_with_article(&self) -> String {
         match self.type_name() {
             "null" => "null".into(),
             name if name.starts_with(['a', 'e', 'i', 'o', 'u']) => format!("an {name}"),
@@ -67,12 +67,15 @@ impl Value {
     }
 
     /// The host's own object back, if it is a `T`.
-    pub(crate) fn as_object<T: Object>(&self) -> Option<&T> {
-        let Self::Object(object) = self else { return None };
+    pub(crate) fn as_object<T: HostObject>(&self) -> Option<&T> {
+        let Self::Object(object) = self else {
+            return None;
+        };
         (&**object as &dyn Any).downcast_ref()
     }
 
-    /// The item at `key` of a dictionary, compound or list. Unlike a script's `a.key`, it creates nothing.
+    /// The item at `key` of a dictionary, compound or list. Unlike a script's `a.key`, it creates
+    /// nothing.
     pub(crate) fn get(&self, key: &str) -> Option<Self> {
         match self {
             Self::Dict(dict) => dict.get(key),
@@ -94,13 +97,23 @@ impl Value {
 
     /// The keys and items of a dictionary, compound or list, in order.
     pub(crate) fn entries(&self) -> Option<Vec<(Arc<str>, Self)>> {
-        Some(match self {
-            Self::Dict(dict) => dict.entries(),
-            Self::List(list) => {
-                list.iter().enumerate().map(|(index, item)| (index.to_string().into(), item.into())).collect()
+        if let Self::Dict(dict) = self {
+            return Some(dict.entries());
+        }
+        let mut entries = Vec::new();
+        if let Self::List(list) = self {
+            entries.reserve(list.len());
+            for (index, item) in list.iter().enumerate() {
+                entries.push((index.to_string().into(), item.into()));
             }
-            _ => self.as_compound()?.iter().map(|(key, item)| (key.into(), item.into())).collect(),
-        })
+        } else {
+            let compound = self.as_compound()?;
+            entries.reserve(compound.len());
+            for (key, item) in compound.iter() {
+                entries.push((key.into(), item.into()));
+            }
+        }
+        Some(entries)
     }
 
     /// An NBT compound, read in full if it is lazy.
@@ -115,7 +128,9 @@ impl Value {
     /// Pays in advance for any work that takes as long as the value's text is.
     pub(super) fn charge_for_reading(&self, fuel: &Fuel) -> Result<(), Fault> {
         match self {
-            Self::String(text) | Self::Function(Function::Method(text, _)) => fuel.charge_text(text),
+            Self::String(text) | Self::Function(Function::Method(text, _)) => {
+                fuel.charge_text(text)
+            }
             _ => Ok(()),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::manifest::GameVersion;
-use super::{cache, launchers, source};
+use super::version::GameVersion;
+use super::{jar_cache, launchers, listing};
 use crate::diagnostics::{Error, ErrorKind, Result};
 use crate::json;
 
-pub(crate) const HOW_TO_SUPPLY_ASSETS: &str = "give --assets the game's jar (versions/<version>/<version>.jar in its folder), \
+pub(crate) const HOW_TO_SUPPLY_ASSETS: &str = "give --assets the game's jar \
+     (versions/<version>/<version>.jar in its folder), \
      or download it with `blockbake assets fetch latest --accept-eula`";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -29,18 +30,31 @@ pub(crate) struct AssetsHint {
 }
 
 /// A client jar that a launcher has installed, or that has been fetched.
-pub(crate) struct Installed {
+pub(crate) struct InstalledGame {
     pub(crate) jar: PathBuf,
     version: GameVersion,
 }
 
-impl Installed {
+impl InstalledGame {
+    /// `None` unless the jar says which version it is.
+    fn read(jar: PathBuf) -> Option<Self> {
+        let text = listing::read_from_zip(&jar, "version.json")?;
+        let version = json::parse_first(&text, "version.json").ok()?;
+        Some(Self { jar, version })
+    }
+
+    /// Whether `name` is its version, or the name of its jar.
+    fn is_called(&self, name: &Path) -> bool {
+        let name = name.as_os_str();
+        name.eq_ignore_ascii_case(self.name()) || self.jar.file_stem() == Some(name)
+    }
+
     pub(crate) fn name(&self) -> &str {
         &self.version.name
     }
 
     pub(crate) fn is_fetched(&self) -> bool {
-        cache::folder().is_some_and(|folder| self.jar.starts_with(folder))
+        jar_cache::folder().is_some_and(|folder| self.jar.starts_with(folder))
     }
 }
 
@@ -48,60 +62,66 @@ impl Assets {
     /// `wanted` is a path, an installed version, `starter` or `none`.
     pub(crate) fn choose(wanted: Option<&Path>, hint: &AssetsHint) -> Result<Self> {
         let Some(wanted) = wanted.filter(|wanted| !wanted.as_os_str().is_empty()) else {
-            return Ok(best_fit(installed(hint), hint.data_version).map_or(Self::NotFound, Self::Game));
+            let jar = best_fit(installed(hint), hint.data_version);
+            return Ok(jar.map_or(Self::NotFound, Self::Game));
         };
-        let is = |word: &str| wanted.as_os_str().eq_ignore_ascii_case(word);
-        match wanted {
-            _ if is("starter") => return Ok(Self::Starter),
-            _ if is("none") => return Ok(Self::None),
-            path if path.exists() => return Ok(Self::Game(path.into())),
-            _ => {}
-        }
-        let games = installed(hint);
-        if let Some(game) = games
-            .iter()
-            .find(|game| is(&game.version.name) || game.jar.file_stem() == Some(wanted.as_os_str()))
-        {
-            return Ok(Self::Game(game.jar.clone()));
-        }
-        // A jar from before 1.14 does not say which version it is.
-        if let Some(jar) = cache::cached_jar(&wanted.to_string_lossy()).ok().filter(|jar| jar.is_file()) {
-            return Ok(Self::Game(jar));
-        }
-        let mut names: Vec<_> = games.iter().map(|game| game.version.name.as_str()).collect();
-        names.dedup();
-        let found = if names.is_empty() {
-            "no game was found".into()
+        if wanted.as_os_str().eq_ignore_ascii_case("starter") {
+            Ok(Self::Starter)
+        } else if wanted.as_os_str().eq_ignore_ascii_case("none") {
+            Ok(Self::None)
+        } else if wanted.exists() {
+            Ok(Self::Game(wanted.into()))
         } else {
-            format!("installed: {}", names.join(", "))
-        };
-        let message = format!(
-            "the assets `{}` are neither a file, a folder nor an installed version ({found}); \
-             `blockbake assets fetch VERSION --accept-eula` downloads one",
-            wanted.display()
-        );
-        Err(Error::new(ErrorKind::NoAssets, message))
+            jar_of_version(wanted, hint).map(Self::Game)
+        }
     }
 }
 
-/// Oldest first.
-pub(crate) fn installed(hint: &AssetsHint) -> Vec<Installed> {
-    let read = |jar: PathBuf| {
-        let version =
-            json::parse_first(&source::read_from_zip(&jar, "version.json")?, "version.json").ok()?;
-        Some(Installed { jar, version })
+fn jar_of_version(version: &Path, hint: &AssetsHint) -> Result<PathBuf> {
+    let games = installed(hint);
+    if let Some(game) = games.iter().find(|game| game.is_called(version)) {
+        return Ok(game.jar.clone());
+    }
+    // A jar from before 1.14 does not say which version it is.
+    if let Ok(jar) = jar_cache::cached_jar(&version.to_string_lossy())
+        && jar.is_file()
+    {
+        return Ok(jar);
+    }
+    Err(not_installed(version, &games))
+}
+
+fn not_installed(wanted: &Path, games: &[InstalledGame]) -> Error {
+    let mut names: Vec<_> = games.iter().map(InstalledGame::name).collect();
+    names.dedup();
+    let found = if names.is_empty() {
+        "no game was found".into()
+    } else {
+        format!("installed: {}", names.join(", "))
     };
-    let mut games: Vec<_> =
-        launchers::client_jars(hint.save.as_deref()).into_iter().filter_map(read).collect();
+    let message = format!(
+        "the assets `{}` are neither a file, a folder nor an installed version ({found}); \
+         `blockbake assets fetch VERSION --accept-eula` downloads one",
+        wanted.display()
+    );
+    Error::new(ErrorKind::NoAssets, message)
+}
+
+/// Oldest first.
+pub(crate) fn installed(hint: &AssetsHint) -> Vec<InstalledGame> {
+    let jars = launchers::client_jars(hint.save.as_deref());
+    let mut games: Vec<_> = jars.into_iter().filter_map(InstalledGame::read).collect();
     games.sort_by_key(|game| game.version.world_version);
     games
 }
 
 /// The oldest game that is as new as the input, else the newest. Where the input has no version,
 /// the newest release.
-fn best_fit(games: Vec<Installed>, data_version: Option<i32>) -> Option<PathBuf> {
+fn best_fit(games: Vec<InstalledGame>, data_version: Option<i32>) -> Option<PathBuf> {
     let fitting = match data_version {
-        Some(needed) => games.iter().find(|game| game.version.world_version >= needed),
+        Some(needed) => games
+            .iter()
+            .find(|game| game.version.world_version >= needed),
         None => games.iter().rfind(|game| game.version.stable),
     };
     fitting.or(games.last()).map(|game| game.jar.clone())

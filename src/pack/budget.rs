@@ -1,7 +1,8 @@
 //! A bound on the memory that all of a stack's files take together.
 //!
-//! Each file has a limit of its own, but a few kilobytes of zip can hold many files that reach it. So a
-//! file may take a multiple of its size on disk freely, and all that they take beyond that is added up.
+//! Each file has a limit of its own, but a few kilobytes of zip can hold many files that reach it.
+//! So a file may take a multiple of its size on disk freely, and all that they take beyond that is
+//! added up.
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
@@ -26,15 +27,15 @@ pub(crate) enum Use {
 }
 
 #[derive(Default)]
-pub(super) struct MemoryBudget(Mutex<Account>);
+pub(super) struct MemoryBudget(Mutex<MemoryUsage>);
 
 #[derive(Default)]
-struct Account {
+struct MemoryUsage {
     /// Reading a file again costs nothing more.
     counted: FxHashSet<(String, Use)>,
     excess_bytes: u64,
     /// The file that passed the limit.
-    last_file: Option<String>,
+    first_refused_file: Option<String>,
 }
 
 impl MemoryBudget {
@@ -50,21 +51,22 @@ impl MemoryBudget {
         if excess == 0 {
             return Ok(());
         }
-        let (file, mut account) = (file(), self.0.lock());
-        if account.counted.insert((file.clone(), purpose)) {
-            account.excess_bytes += excess;
+        let file = file();
+        let mut usage = self.0.lock();
+        if usage.counted.insert((file.clone(), purpose)) {
+            usage.excess_bytes += excess;
         }
-        if account.excess_bytes <= MAX_EXCESS_MEBIBYTES << 20 {
+        if usage.excess_bytes <= MAX_EXCESS_MEBIBYTES << 20 {
             return Ok(());
         }
-        account.last_file.get_or_insert(file);
+        usage.first_refused_file.get_or_insert(file);
         Err(refusal())
     }
 
-    /// Fails once the limit has been passed. Which files were refused depends on timing, so no export
-    /// can go on without them.
+    /// Fails once the limit has been passed. Which files were refused depends on timing, so no
+    /// export can go on without them.
     pub(super) fn check(&self) -> Result<()> {
-        match &self.0.lock().last_file {
+        match &self.0.lock().first_refused_file {
             Some(file) => Err(Fault::new(refusal()).at(file).error(ErrorKind::BadPack)),
             None => Ok(()),
         }
@@ -73,8 +75,8 @@ impl MemoryBudget {
 
 fn refusal() -> String {
     format!(
-        "the packs need too much memory: beyond {FREE_MULTIPLE} times their size on disk, their files may \
-         take {MAX_EXCESS_MEBIBYTES} MiB in all"
+        "the packs need too much memory: beyond {FREE_MULTIPLE} times their size on disk, \
+         their files may take {MAX_EXCESS_MEBIBYTES} MiB in all"
     )
 }
 

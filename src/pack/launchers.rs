@@ -32,63 +32,107 @@ const IN_HOME: [&str; 9] = [
 
 /// Where, in a launcher's folder, there is a folder for each version: that of the official
 /// launcher, of Prism and MultiMC, of Modrinth and of CurseForge.
-const VERSION_FOLDERS: [&str; 4] =
-    ["versions", "libraries/com/mojang/minecraft", "meta/versions", "Install/versions"];
+const VERSION_FOLDERS: [&str; 4] = [
+    "versions",
+    "libraries/com/mojang/minecraft",
+    "meta/versions",
+    "Install/versions",
+];
 
-/// Where, in a launcher's folder, there is a folder for each instance: Prism's and MultiMC's, Modrinth's
-/// and CurseForge's.
+/// Where, in a launcher's folder, there is a folder for each instance: Prism's and MultiMC's,
+/// Modrinth's and CurseForge's.
 const INSTANCE_FOLDERS: [&str; 3] = ["instances", "profiles", "Instances"];
 
-fn launcher_folders() -> impl Iterator<Item = PathBuf> {
-    let inside = |base: Option<PathBuf>, names: &'static [&str]| {
-        base.into_iter().flat_map(move |base| names.iter().map(move |name| base.join(name)))
-    };
-    inside(dirs::data_dir(), &IN_APPLICATION_DATA).chain(inside(dirs::home_dir(), &IN_HOME))
+fn launcher_folders() -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    if let Some(data) = dirs::data_dir() {
+        folders.extend(IN_APPLICATION_DATA.map(|name| data.join(name)));
+    }
+    if let Some(home) = dirs::home_dir() {
+        folders.extend(IN_HOME.map(|name| home.join(name)));
+    }
+    folders
+}
+
+/// What is inside each of the folders of `launcher` that `names` lists.
+fn children_of(launcher: &Path, names: &[&str]) -> Vec<PathBuf> {
+    names
+        .iter()
+        .flat_map(|name| visible_children(&launcher.join(name)))
+        .collect()
 }
 
 /// Every folder that may hold `saves` and `resourcepacks`.
 pub(crate) fn game_folders() -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for launcher in launcher_folders() {
-        for instance in INSTANCE_FOLDERS.iter().flat_map(|name| visible_children(&launcher.join(name))) {
-            folders.extend([instance.join(".minecraft"), instance.join("minecraft"), instance]);
+        for instance in children_of(&launcher, &INSTANCE_FOLDERS) {
+            folders.push(instance.join(".minecraft"));
+            folders.push(instance.join("minecraft"));
+            folders.push(instance);
         }
         folders.push(launcher);
     }
     folders
 }
 
-/// The file that the launcher of `jar` has downloaded as `name`, such as `minecraft/font/unifont.zip`.
+/// The file that the launcher of `jar` has downloaded as `name`, such as
+/// `minecraft/font/unifont.zip`.
 pub(super) fn asset_object(jar: &Path, name: &str) -> Option<PathBuf> {
     let jar = jar.canonicalize().ok()?;
-    let assets =
-        jar.ancestors().map(|folder| folder.join("assets")).find(|assets| assets.join("indexes").is_dir())?;
+    let assets = jar
+        .ancestors()
+        .map(|folder| folder.join("assets"))
+        .find(|assets| assets.join("indexes").is_dir())?;
     // Indexes are numbered, and the newest is the likeliest to have it.
     let mut indexes = visible_children(&assets.join("indexes"));
-    indexes.sort_by_key(|index| index.file_stem().and_then(|number| number.to_str()?.parse::<u32>().ok()));
-    indexes.iter().rev().find_map(|index| {
-        let index: serde_json::Value =
-            serde_json::from_slice(&file::read(index, Limit::PACK_TEXT).ok()?).ok()?;
-        let hash = index["objects"][name]["hash"]
-            .as_str()
-            .filter(|hash| hash.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
-        Some(assets.join("objects").join(hash.get(..2)?).join(hash)).filter(|object| object.is_file())
-    })
+    indexes.sort_by_key(|index| index_number(index));
+    indexes
+        .iter()
+        .rev()
+        .find_map(|index| object_in_index(&assets, index, name))
+}
+
+fn index_number(index: &Path) -> Option<u32> {
+    index.file_stem()?.to_str()?.parse().ok()
+}
+
+/// The file under `assets` that the asset index at `index` lists as `name`.
+fn object_in_index(assets: &Path, index: &Path, name: &str) -> Option<PathBuf> {
+    let text = file::read(index, Limit::PACK_TEXT).ok()?;
+    let index: serde_json::Value = serde_json::from_slice(&text).ok()?;
+    let hash = index["objects"][name]["hash"].as_str()?;
+    if !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+        return None;
+    }
+    let object = assets.join("objects").join(hash.get(..2)?).join(hash);
+    object.is_file().then_some(object)
 }
 
 /// Every jar that may be the game's. Those of a launcher that holds `save` come first, and
 /// fetched ones last.
 pub(super) fn client_jars(save: Option<&Path>) -> Vec<PathBuf> {
-    let save = save.and_then(|save| save.canonicalize().ok());
-    let around_save = save.iter().flat_map(|save| save.ancestors().map(PathBuf::from));
-    let launchers = around_save.chain(launcher_folders()).chain(super::cache::folder());
-    let versions = launchers
-        .flat_map(|launcher| VERSION_FOLDERS.map(|name| launcher.join(name)))
-        .flat_map(|folder| visible_children(&folder));
-    let is_jar = |path: &PathBuf| has_extension(path, &["jar"]);
-    // A server keeps its own jar, which has no assets, in the same kind of place.
-    let is_client = |path: &PathBuf| {
-        !path.ancestors().nth(3).is_some_and(|folder| folder.join("server.properties").exists())
-    };
-    versions.flat_map(|folder| visible_children(&folder)).filter(is_jar).filter(is_client).collect()
+    let mut launchers = Vec::new();
+    if let Some(save) = save
+        && let Ok(save) = save.canonicalize()
+    {
+        launchers.extend(save.ancestors().map(PathBuf::from));
+    }
+    launchers.extend(launcher_folders());
+    launchers.extend(super::jar_cache::folder());
+
+    let mut files = Vec::new();
+    for launcher in launchers {
+        for version in children_of(&launcher, &VERSION_FOLDERS) {
+            files.extend(visible_children(&version));
+        }
+    }
+    files.retain(|path| has_extension(path, &["jar"]) && !is_server_jar(path));
+    files
+}
+
+/// A server keeps its own jar, which has no assets, in the same kind of place as a launcher.
+fn is_server_jar(jar: &Path) -> bool {
+    let above_versions = jar.ancestors().nth(3);
+    above_versions.is_some_and(|folder| folder.join("server.properties").exists())
 }

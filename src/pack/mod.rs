@@ -4,14 +4,20 @@
 
 mod assets;
 mod budget;
-mod cache;
+mod files;
+mod jar_cache;
 mod launchers;
-mod manifest;
-mod source;
+mod listing;
+mod mcmeta;
+mod open;
+mod pack_file;
 mod stack;
+mod version;
 
 pub(crate) use assets::{Assets, AssetsHint, HOW_TO_SUPPLY_ASSETS, installed};
 pub(crate) use budget::Use;
-pub(crate) use cache::cached_jar;
+pub(crate) use jar_cache::cached_jar;
 pub(crate) use launchers::game_folders;
-pub(crate) use stack::{PackFile, Stack, content_hash};
+pub(crate) use open::content_hash;
+pub(crate) use pack_file::PackFile;
+pub(crate) use stack::Stack;

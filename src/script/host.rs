@@ -5,7 +5,8 @@ use std::rc::Rc;
 use glam::IVec3;
 
 use super::Subject;
-use crate::expr::{Arguments, Fault, Fuel, Host, HostClass, HostNames, Value};
+use super::color::{color, color_value};
+use crate::expr::{CallArguments, Dict, Fault, Fuel, Host, HostClass, HostNames, Value};
 use crate::game::{
     BlockPos, BlockState, ChunkPos, Compound, Id, LinearRgb, Nbt, Registry, Srgb, StateId, vanilla,
 };
@@ -34,8 +35,12 @@ pub(crate) const NAMES: HostNames = HostNames {
 
 /// How far `getBlockRelative` sees along each axis, in blocks.
 const MAX_REACH: i64 = 1024;
-/// The fuel that it costs, and what it costs beyond the next chunk, which may have to be read.
-const LOOK_STEPS: [usize; 2] = [20, 5000];
+/// How far away a block may be, along X and Z, and still be in the next chunk.
+const NEAR_REACH: i32 = 16;
+/// The fuel that `getBlockRelative` costs.
+const NEAR_BLOCK_STEPS: usize = 20;
+/// The same beyond the next chunk, which may have to be read.
+const FAR_BLOCK_STEPS: usize = 5000;
 /// The fuel for a question that has to look through a model or some chunks.
 const SEARCH_STEPS: usize = 4000;
 
@@ -75,17 +80,20 @@ impl Host for Environment<'_> {
         Value::Object(self.subject.clone())
     }
 
-    fn call(&self, _: &str, function: &str, arguments: Arguments) -> Result<Value, Fault> {
-        let (resources, first) = (self.resources, arguments.get(0));
-        let id = |position| arguments.text(position).map(|text| Id::new(text.trim_start_matches('#')));
+    fn call(&self, _: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault> {
+        let resources = self.resources;
+        let first = arguments.get(0);
         Ok(match function {
-            "getBlockRelative" => self.neighbour(arguments)?,
+            "getBlockRelative" => self.block_relative(arguments)?,
             "blockHasTag" => {
-                Value::Bool(resources.has_tag(&id(1)?, &neighbour(first, function)?.state().name))
+                let tag = id_argument(arguments, 1)?;
+                let block = as_neighbour(first, function)?;
+                Value::Bool(resources.has_tag(&tag, &block.state().name))
             }
             "isOpaque" => {
                 self.fuel.charge(SEARCH_STEPS)?;
-                Value::Bool(resources.is_opaque(neighbour(first, function)?.state()))
+                let block = as_neighbour(first, function)?;
+                Value::Bool(resources.is_opaque(block.state()))
             }
             "getSceneTop" => {
                 self.fuel.charge(SEARCH_STEPS)?;
@@ -93,22 +101,17 @@ impl Host for Environment<'_> {
                 Value::Int(scene.top_near(pos).into())
             }
             "intToRGB" => color_value(Srgb::packed(arguments.int(0)?).linear()),
-            "getDyeTintColor" => dye(first)?.map_or(Value::Null, color_value),
-            "getTextureForPlayerProfile" => resources.skin(first.to_nbt(self.fuel)?.as_ref()).as_str().into(),
-            "exists" => Value::Bool(resources.has_texture(&id(0)?)),
-            "hasAttachment" => Value::Bool(resources.has_attachment(&id(0)?, &arguments.text(1)?)),
-            "equipmentLayers" => {
-                let item =
-                    first.to_nbt(self.fuel)?.and_then(|item| item.compound().cloned()).unwrap_or_default();
-                Value::array(resources.equipment_layers(&item, &arguments.text(1)?).into_iter().map(
-                    |(texture, tint)| {
-                        let color = tint.map_or(Value::Null, |tint| color_value(tint.linear()));
-                        Value::Dict(
-                            [("texture", texture.as_str().into()), ("color", color)].into_iter().collect(),
-                        )
-                    },
-                ))
+            "getDyeTintColor" => dye_color(first)?.map_or(Value::Null, color_value),
+            "getTextureForPlayerProfile" => {
+                let profile = first.to_nbt(self.fuel)?;
+                resources.skin(profile.as_ref()).as_str().into()
             }
+            "exists" => Value::Bool(resources.has_texture(&id_argument(arguments, 0)?)),
+            "hasAttachment" => {
+                let item = id_argument(arguments, 0)?;
+                Value::Bool(resources.has_attachment(&item, &arguments.text(1)?))
+            }
+            "equipmentLayers" => self.equipment_layers(arguments)?,
             _ => unreachable!("`{function}` is listed in NAMES"),
         })
     }
@@ -117,79 +120,112 @@ impl Host for Environment<'_> {
 impl Environment<'_> {
     fn place_for(&self, function: &str) -> Result<Place<'_>, Fault> {
         self.place.ok_or_else(|| {
-            Fault::invalid(format!("`{function}` needs \"isLocationDependent\": true in the file"))
+            Fault::invalid(format!(
+                "`{function}` needs \"isLocationDependent\": true in the file"
+            ))
         })
     }
 
-    fn neighbour(&self, arguments: Arguments) -> Result<Value, Fault> {
+    /// `getBlockRelative(x, y, z, layer)`
+    fn block_relative(&self, arguments: CallArguments) -> Result<Value, Fault> {
         let Place { scene, pos } = self.place_for("getBlockRelative")?;
-        let offset = [arguments.int(0)?, arguments.int(1)?, arguments.int(2)?];
-        if offset.iter().any(|step| !(-MAX_REACH..=MAX_REACH).contains(step)) {
-            return Err(Fault::invalid(format!("`getBlockRelative` sees {MAX_REACH} blocks at most")));
-        }
-        let offset = IVec3::from(offset.map(|step| step as i32));
-        self.fuel.charge(LOOK_STEPS[usize::from(offset.with_y(0).abs().max_element() > 16)])?;
+        let offset = offset_argument(arguments)?;
+        let is_far = offset.x.abs().max(offset.z.abs()) > NEAR_REACH;
+        self.fuel.charge(if is_far {
+            FAR_BLOCK_STEPS
+        } else {
+            NEAR_BLOCK_STEPS
+        })?;
 
         let pos = pos + offset;
-        let chunk = scene.layers.chunk(ChunkPos::of(pos)).ok();
-        let registry = self.resources.registry();
-        let state = registry.state(chunk.as_ref().map_or(StateId::AIR, |chunk| chunk.state(pos)));
-        let mut block = match (arguments.int(3)?, self.resources.soaking(state)) {
-            (0, _) => {
-                Subject::block(state.clone(), chunk.and_then(|chunk| chunk.block_entities.get(&pos).cloned()))
-            }
-            (1, Some(liquid)) => Subject::block(vanilla::complete(BlockState::new(liquid.clone())), None),
-            _ => Subject::block(registry.state(StateId::AIR).clone(), None),
-        };
-        (block.position, block.is_neighbour) = (Some(pos.as_dvec3()), true);
+        let mut block = self.block_at(scene, pos, arguments)?;
+        block.position = Some(pos.as_dvec3());
+        block.is_neighbour = true;
         Ok(Value::Object(Rc::new(block)))
+    }
+
+    /// Layer 0 is the block itself, and layer 1 the liquid that it is waterlogged with.
+    fn block_at(
+        &self,
+        scene: &Scene,
+        pos: BlockPos,
+        arguments: CallArguments,
+    ) -> Result<Subject, Fault> {
+        let registry = self.resources.registry();
+        let chunk = scene.layers.chunk(ChunkPos::of(pos)).ok();
+        let state_id = chunk
+            .as_ref()
+            .map_or(StateId::AIR, |chunk| chunk.state(pos));
+        let state = registry.state(state_id);
+        let layer = arguments.int(3)?;
+        Ok(match (layer, self.resources.soaking(state)) {
+            (0, _) => {
+                let data = chunk.and_then(|chunk| chunk.block_entities.get(&pos).cloned());
+                Subject::block(state.clone(), data)
+            }
+            (1, Some(liquid)) => {
+                Subject::block(vanilla::complete(BlockState::new(liquid.clone())), None)
+            }
+            _ => Subject::block(registry.state(StateId::AIR).clone(), None),
+        })
+    }
+
+    /// `equipmentLayers(item, layer)`
+    fn equipment_layers(&self, arguments: CallArguments) -> Result<Value, Fault> {
+        let nbt = arguments.get(0).to_nbt(self.fuel)?;
+        let item = nbt
+            .as_ref()
+            .and_then(Nbt::compound)
+            .cloned()
+            .unwrap_or_default();
+        let mut layers = Vec::new();
+        for (texture, tint) in self.resources.equipment_layers(&item, &arguments.text(1)?) {
+            let layer = Dict::default();
+            layer.insert("texture", texture.as_str().into());
+            layer.insert(
+                "color",
+                tint.map_or(Value::Null, |tint| color_value(tint.linear())),
+            );
+            layers.push(Value::Dict(layer));
+        }
+        Ok(Value::array(layers))
     }
 }
 
-fn neighbour<'a>(value: &'a Value, function: &str) -> Result<&'a Subject, Fault> {
-    let block = value.as_object::<Subject>().filter(|block| block.is_neighbour);
-    block.ok_or_else(|| Fault::invalid(format!("`{function}` needs a block from `getBlockRelative`")))
+/// An id, which may have a tag's `#` before it.
+fn id_argument(arguments: CallArguments, position: usize) -> Result<Id, Fault> {
+    let text = arguments.text(position)?;
+    Ok(Id::new(text.trim_start_matches('#')))
+}
+
+/// The first three arguments, in blocks.
+fn offset_argument(arguments: CallArguments) -> Result<IVec3, Fault> {
+    let offset = [arguments.int(0)?, arguments.int(1)?, arguments.int(2)?];
+    let reach = -MAX_REACH..=MAX_REACH;
+    if !offset.iter().all(|blocks| reach.contains(blocks)) {
+        return Err(Fault::invalid(format!(
+            "`getBlockRelative` sees {MAX_REACH} blocks at most"
+        )));
+    }
+    Ok(IVec3::from(offset.map(|blocks| blocks as i32)))
+}
+
+fn as_neighbour<'a>(value: &'a Value, function: &str) -> Result<&'a Subject, Fault> {
+    match value.as_object::<Subject>() {
+        Some(block) if block.is_neighbour => Ok(block),
+        _ => Err(Fault::invalid(format!(
+            "`{function}` needs a block from `getBlockRelative`"
+        ))),
+    }
 }
 
 /// From 1.20.5 to 1.21.4 the component is `{rgb}` rather than the number itself.
-fn dye(item: &Value) -> Result<Option<LinearRgb>, Fault> {
-    let dye = item
+fn dye_color(item: &Value) -> Result<Option<LinearRgb>, Fault> {
+    let component = item
         .get("components")
-        .and_then(|components| components.get("minecraft:dyed_color"))
-        .or_else(|| item.get("customColor"));
-    dye.map_or(Ok(None), |dye| color(&dye.get("rgb").unwrap_or(dye)))
-}
-
-/// Null, an sRGB int or `'#rrggbb'`, or linear channels in a list or under `r`, `g` and `b`.
-pub(crate) fn color(value: &Value) -> Result<Option<LinearRgb>, Fault> {
-    color_with_missing_channels(value, 1.0)
-}
-
-/// The same for text, where MiEx starts from black.
-pub(crate) fn text_color(value: &Value) -> Result<Option<LinearRgb>, Fault> {
-    color_with_missing_channels(value, 0.0)
-}
-
-fn color_with_missing_channels(value: &Value, missing: f32) -> Result<Option<LinearRgb>, Fault> {
-    let refusal = || Fault::invalid("expected a colour: an int, '#rrggbb', or a list of three floats");
-    Ok(Some(match value {
-        Value::Null => return Ok(None),
-        Value::Int(packed) => Srgb::packed(*packed).linear(),
-        Value::String(hex) => Srgb::hex(hex).ok_or_else(refusal)?.linear(),
-        _ if value.item_count().is_none() => return Err(refusal()),
-        _ => {
-            let channel = |index, name| {
-                value.get(index).or_else(|| value.get(name)).map_or(Ok(missing), |level| level.to_float())
-            };
-            // This order of `max` and `min` also turns NaN into 0.
-            LinearRgb(
-                [channel("0", "r")?, channel("1", "g")?, channel("2", "b")?]
-                    .map(|level| 1_f32.min(0_f32.max(level))),
-            )
-        }
-    }))
-}
-
-fn color_value(color: LinearRgb) -> Value {
-    Value::array(color.0.map(Value::Float))
+        .and_then(|components| components.get("minecraft:dyed_color"));
+    let Some(dye) = component.or_else(|| item.get("customColor")) else {
+        return Ok(None);
+    };
+    color(&dye.get("rgb").unwrap_or(dye))
 }

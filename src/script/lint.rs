@@ -1,8 +1,10 @@
 //! What is doubtful in a script's text, whether or not it runs.
 
-use super::Sources;
+use std::sync::atomic::Ordering;
+
+use super::files::{ScriptFile, Sources};
 use crate::diagnostics::{Code, Fault, Warning};
-use crate::expr::{self, Number, Trap};
+use crate::expr::{self, Lint, LintKind, NumberType, ScriptExpr};
 
 /// Names that scripts of some kind are given.
 const HOST_VARIABLES: [&str; 17] = [
@@ -26,46 +28,69 @@ const HOST_VARIABLES: [&str; 17] = [
 ];
 
 impl Sources {
-    /// The doubts about the file called `name`. Every library must have been loaded.
+    /// The doubts about the file called `name`. Every [`ScriptIndex`](super::ScriptIndex) must have
+    /// been loaded.
     pub(crate) fn lint(&self, name: &str) -> Vec<Warning> {
-        let Some(file) = self.all().find(|file| file.name == name) else { return Vec::new() };
-        if !file.is_used.load(std::sync::atomic::Ordering::Relaxed) {
-            let message =
-                "this file has no effect: no other includes it, and it lists nothing that its folder is for";
+        let Some(file) = self.all().find(|file| file.name == name) else {
+            return Vec::new();
+        };
+        if !file.is_used.load(Ordering::Relaxed) {
+            let message = "this file has no effect: no other includes it, \
+                           and it lists nothing that its folder is for";
             return vec![Fault::new(message).at(name).warning(Code::UnusedFile, name)];
         }
-        let parsed = file.parsed.lock();
-        // A generator's arguments become its variables.
-        let script: Vec<_> = parsed
-            .iter()
-            .map(|(path, expr)| (path.rsplit_once(".args.").map(|(_, name)| name), expr))
-            .collect();
-        let warn = |(trap, error)| {
-            let code = match trap {
-                Trap::Precedence => Code::Precedence,
-                Trap::Truncation => Code::Truncation,
-                Trap::Misspelling => Code::Misspelling,
-            };
-            Fault::from(error).warning(code, name)
-        };
-        let doubted = file.doubted.lock();
-        let keys = doubted.iter().filter_map(|(path, meant)| {
-            let fault = Fault::new(format!("this key is ignored; did you mean `{}`?", meant.as_ref()?));
-            Some(fault.at(path).at(name).warning(Code::Misspelling, name))
-        });
-        // Functions and generators see the variables of their callers, which may be in other files.
-        let is_called = |path: &str| path.starts_with("functions.") || path.starts_with("generators.");
-        let own = Vec::from_iter(parsed.iter().filter(|(path, _)| !is_called(path)).map(|(_, expr)| expr));
-        let unset = expr::misspellings(&script, HOST_VARIABLES.into_iter(), &own);
-        expr::traps(&script, host_number).into_iter().chain(unset).map(warn).chain(keys).collect()
+
+        let mut warnings = Vec::new();
+        for lint in lint_expressions(file) {
+            warnings.push(Fault::from(lint.error).warning(warning_code(lint.kind), name));
+        }
+        for (path, meant) in file.misspelt_keys.lock().iter() {
+            if let Some(meant) = meant {
+                let fault = Fault::new(format!("this key is ignored; did you mean `{meant}`?"));
+                warnings.push(fault.at(path).at(name).warning(Code::Misspelling, name));
+            }
+        }
+        warnings
     }
 }
 
-fn host_number(name: &str) -> Number {
+fn lint_expressions(file: &ScriptFile) -> Vec<Lint> {
+    let parsed = file.parsed_expressions.lock();
+    let mut script = Vec::new();
+    let mut top_level = Vec::new();
+    for (path, expr) in parsed.iter() {
+        // A generator's arguments become its variables.
+        let assigned_to = path.rsplit_once(".args.").map(|(_, name)| name);
+        script.push(ScriptExpr { expr, assigned_to });
+        // Functions and generators see the variables of their callers, which may be in other files.
+        if !path.starts_with("functions.") && !path.starts_with("generators.") {
+            top_level.push(expr);
+        }
+    }
+    let mut lints = expr::lint_operators(&script, host_type);
+    lints.extend(expr::lint_misspellings(
+        &script,
+        &HOST_VARIABLES,
+        &top_level,
+    ));
+    lints
+}
+
+fn warning_code(kind: LintKind) -> Code {
+    match kind {
+        LintKind::Precedence => Code::Precedence,
+        LintKind::Truncation => Code::Truncation,
+        LintKind::Misspelling => Code::Misspelling,
+    }
+}
+
+fn host_type(name: &str) -> NumberType {
     match name.split_once('.') {
-        Some(("thisBlock" | "thisEntity", "x" | "y" | "z")) => Number::Int,
-        Some(("thisBlock" | "thisEntity", "fx" | "fy" | "fz" | "yaw" | "pitch" | "time")) => Number::Fraction,
-        None if name == "tintIndex" => Number::Int,
-        _ => Number::Unknown,
+        Some(("thisBlock" | "thisEntity", "x" | "y" | "z")) => NumberType::Int,
+        Some(("thisBlock" | "thisEntity", "fx" | "fy" | "fz" | "yaw" | "pitch" | "time")) => {
+            NumberType::Fraction
+        }
+        None if name == "tintIndex" => NumberType::Int,
+        _ => NumberType::Unknown,
     }
 }

@@ -1,17 +1,21 @@
 //! The files under a pack's `builtins/` folder: finding them, merging their `include`s, and the
 //! objects that their expressions can see.
 
-mod document;
+mod color;
+mod files;
 mod host;
-mod library;
+mod index;
+mod json;
 mod lint;
-mod node;
+mod merge;
 mod subject;
 
-pub(crate) use document::{Document, Sources};
-pub(crate) use host::{Environment, NAMES, Place, Resources, color, text_color};
-pub(crate) use library::{Library, Script};
-pub(crate) use node::Node;
+pub(crate) use color::{color, text_color};
+pub(crate) use files::Sources;
+pub(crate) use host::{Environment, NAMES, Place, Resources};
+pub(crate) use index::{Library, Script};
+pub(crate) use json::Node;
+pub(crate) use merge::Document;
 pub(crate) use subject::Subject;
 
 use crate::diagnostics::Fault;
@@ -19,12 +23,22 @@ use crate::expr;
 
 impl From<expr::Error> for Fault {
     fn from(error: expr::Error) -> Self {
-        let (place, text) = (&error.source.place, &error.source.text);
-        let before = &text[..text.floor_char_boundary(error.span.start)];
-        let column = before.chars().rev().take_while(|&letter| letter != '\n').count() + 1;
-        let line = text.contains('\n').then(|| format!(", line {}", before.matches('\n').count() + 1));
+        let text = &error.source.text;
+        let position = describe_position(text, error.span.start);
         Self::new(&error.message)
-            .at(format!("{place}{}, column {column}", line.unwrap_or_default()))
+            .at(format!("{}, {position}", error.source.place))
             .quoting(text, error.span.start..error.span.end)
     }
+}
+
+/// The column of the byte at `offset`, after its line if `text` has several.
+fn describe_position(text: &str, offset: usize) -> String {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    let column = before[line_start..].chars().count() + 1;
+    if !text.contains('\n') {
+        return format!("column {column}");
+    }
+    let line = before.matches('\n').count() + 1;
+    format!("line {line}, column {column}")
 }

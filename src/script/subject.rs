@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use glam::DVec3;
 
-use crate::expr::{Fault, LazyCompound, Object, Value};
+use crate::expr::{Fault, HostObject, LazyCompound, Value};
 use crate::game::{BlockState, Compound, Id, Nbt};
 use crate::scene::Data;
 
 #[derive(Clone)]
 pub(crate) struct Subject {
-    state: Rc<State>,
+    state: Rc<StateWithData>,
     /// Only where the script is location dependent.
     pub(crate) position: Option<DVec3>,
     pub(crate) yaw: f32,
@@ -23,16 +23,27 @@ pub(crate) struct Subject {
 }
 
 /// Properties and NBT as one compound. Properties win.
-struct State {
+struct StateWithData {
     block: BlockState,
     data: Option<Data>,
-    wanted_data: Cell<bool>,
+    data_was_read: Cell<bool>,
 }
 
 impl Subject {
     pub(crate) fn block(block: BlockState, data: Option<Data>) -> Self {
-        let state = Rc::new(State { block, data, wanted_data: Cell::new(false) });
-        Self { state, position: None, yaw: 0.0, pitch: 0.0, time: 0.0, is_neighbour: false }
+        let state = Rc::new(StateWithData {
+            block,
+            data,
+            data_was_read: Cell::new(false),
+        });
+        Self {
+            state,
+            position: None,
+            yaw: 0.0,
+            pitch: 0.0,
+            time: 0.0,
+            is_neighbour: false,
+        }
     }
 
     /// An entity or an item, which has only NBT.
@@ -50,46 +61,61 @@ impl Subject {
 
     /// Whether a script has asked this subject, or a clone of it, for more than its properties.
     pub(crate) fn wanted_data(&self) -> bool {
-        self.state.wanted_data.get()
+        self.state.data_was_read.get()
+    }
+
+    fn position_for(&self, member: &str) -> Result<DVec3, Fault> {
+        self.position.ok_or_else(|| {
+            Fault::invalid(format!(
+                "`{member}` needs \"isLocationDependent\": true in the file"
+            ))
+        })
     }
 }
 
-impl LazyCompound for State {
+impl LazyCompound for StateWithData {
     fn get(&self, key: &str) -> Option<Nbt> {
-        self.block.get(key).map(Nbt::from).or_else(|| {
-            self.wanted_data.set(true);
-            self.data.as_ref()?.get(key).cloned()
-        })
+        if let Some(property) = self.block.get(key) {
+            return Some(Nbt::from(property));
+        }
+        self.data_was_read.set(true);
+        self.data.as_ref()?.get(key).cloned()
     }
 
     fn whole(&self) -> Compound {
-        self.wanted_data.set(true);
+        self.data_was_read.set(true);
         let mut whole = self.data.as_deref().cloned().unwrap_or_default();
-        self.block.properties().for_each(|(key, value)| whole.set(key, value));
+        for (key, value) in self.block.properties() {
+            whole.set(key, value);
+        }
         whole
     }
 }
 
-impl Object for Subject {
+impl HostObject for Subject {
     fn type_name(&self) -> &'static str {
-        if self.is_neighbour { "block" } else { "thisBlock" }
+        if self.is_neighbour {
+            "block"
+        } else {
+            "thisBlock"
+        }
     }
 
     fn member(&self, name: &str) -> Result<Value, Fault> {
-        let coordinate = |axis: usize| {
-            let refusal =
-                || Fault::invalid(format!("`{name}` needs \"isLocationDependent\": true in the file"));
-            self.position.map(|position| position[axis]).ok_or_else(refusal)
-        };
-        Ok(match name.as_bytes() {
-            b"name" => self.state.block.name.as_str().into(),
-            b"state" => Value::Lazy(self.state.clone()),
-            &[axis @ b'x'..=b'z'] => Value::Int(coordinate((axis - b'x').into())?.floor() as i64),
+        let position = || self.position_for(name);
+        Ok(match name {
+            "name" => self.state.block.name.as_str().into(),
+            "state" => Value::Lazy(self.state.clone()),
+            "x" => Value::Int(position()?.x.floor() as i64),
+            "y" => Value::Int(position()?.y.floor() as i64),
+            "z" => Value::Int(position()?.z.floor() as i64),
             _ if self.is_neighbour => Value::Null,
-            &[b'f', axis @ b'x'..=b'z'] => Value::Float(coordinate((axis - b'x').into())? as f32),
-            b"yaw" => Value::Float(self.yaw),
-            b"pitch" => Value::Float(self.pitch),
-            b"time" => Value::Float(self.time),
+            "fx" => Value::Float(position()?.x as f32),
+            "fy" => Value::Float(position()?.y as f32),
+            "fz" => Value::Float(position()?.z as f32),
+            "yaw" => Value::Float(self.yaw),
+            "pitch" => Value::Float(self.pitch),
+            "time" => Value::Float(self.time),
             _ => Value::Null,
         })
     }

@@ -2,6 +2,7 @@
 
 use image::RgbaImage;
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::plugin::LayerStack;
 use crate::diagnostics::Fault;
@@ -16,6 +17,7 @@ const MAX_STRIP_PIXELS: u32 = 1 << 22;
 const OVERSAMPLING: usize = 2;
 /// Small textures are looked at more often still, as long as that takes no more memory than this.
 const CHEAP_SAMPLE_BYTES: usize = 1 << 24;
+const MAX_CHEAP_SAMPLES: usize = 256;
 
 pub(crate) struct Flipbook {
     /// At least two, in order of first showing.
@@ -37,34 +39,40 @@ impl Flipbook {
     ) -> Result<Option<Self>, Fault> {
         let period = layers.period().min(MAX_PERIOD);
         if layers.period() > period {
-            remarks
-                .push(format!("the animation takes over {MAX_PERIOD} ticks to repeat, so it is cut there"));
+            remarks.push(format!(
+                "the animation takes over {MAX_PERIOD} ticks to repeat, so it is cut there"
+            ));
         }
         if first.pixels().len() > MAX_STRIP_PIXELS as usize {
             remarks.push("a frame has over 2^22 pixels, so only the first is shown".into());
             return Ok(None);
         }
-        let room = (strip_rows(first) as usize).clamp(2, max_frames);
-        let changes: Vec<_> = (0..period).filter(|&tick| tick == 0 || layers.changes_at(tick)).collect();
-        let affordable = (CHEAP_SAMPLE_BYTES >> first.len().ilog2()).min(256);
-        let pictures = thin(changes, (room * OVERSAMPLING).max(affordable))
-            .into_iter()
-            .map(|tick| Ok((tick, layers.picture(tick)?)));
-        let mut pictures = pictures.collect::<Result<Vec<_>, Fault>>()?;
-        pictures.dedup_by(|later, earlier| later.1 == earlier.1);
-        if pictures
-            .iter()
-            .map(|(_, picture)| picture)
-            .collect::<IndexSet<_, rustc_hash::FxBuildHasher>>()
-            .len()
-            > room
-        {
-            pictures = thin(pictures, room);
+        let frame_limit = (strip_rows(first) as usize).clamp(2, max_frames);
+        let cheap_samples = (CHEAP_SAMPLE_BYTES >> first.len().ilog2()).min(MAX_CHEAP_SAMPLES);
+        let sample_limit = (frame_limit * OVERSAMPLING).max(cheap_samples);
+        let mut samples = sample_changes(layers, period, sample_limit)?;
+        if count_distinct(&samples) > frame_limit {
+            samples = spread_evenly(samples, frame_limit);
         }
-        let mut frames = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
-        let keys =
-            pictures.into_iter().map(|(tick, picture)| (tick, frames.insert_full(picture).0)).collect();
-        Ok((frames.len() > 1).then(|| Self { frames: frames.into_iter().collect(), keys, period }))
+        Ok(Self::from_samples(samples, period))
+    }
+
+    /// `None` if the samples are all alike.
+    fn from_samples(samples: Vec<FrameSample>, period: u64) -> Option<Self> {
+        let mut frames = IndexSet::<_, FxBuildHasher>::default();
+        let mut keys = Vec::new();
+        for FrameSample { tick, picture } in samples {
+            let (frame, _) = frames.insert_full(picture);
+            keys.push((tick, frame));
+        }
+        if frames.len() < 2 {
+            return None;
+        }
+        Some(Self {
+            frames: frames.into_iter().collect(),
+            keys,
+            period,
+        })
     }
 
     /// How many times each frame can be repeated down a strip, which lets faces merge that deep.
@@ -75,11 +83,12 @@ impl Flipbook {
     /// The frames from top to bottom, each `repeats` times.
     pub(crate) fn strip(&self, repeats: u8) -> RgbaImage {
         let (width, height) = self.frames[0].dimensions();
-        let rows: Vec<&[u8]> = self
-            .frames
-            .iter()
-            .flat_map(|frame| std::iter::repeat_n(&frame.as_raw()[..], repeats.into()))
-            .collect();
+        let mut rows: Vec<&[u8]> = Vec::new();
+        for frame in &self.frames {
+            for _ in 0..repeats {
+                rows.push(frame.as_raw());
+            }
+        }
         RgbaImage::from_raw(width, height * rows.len() as u32, rows.concat())
             .expect("the frames have one size")
     }
@@ -87,11 +96,49 @@ impl Flipbook {
     /// Whether no more than a quarter of what is drawn ever changes, as in a lantern.
     pub(crate) fn is_mostly_still(&self) -> bool {
         let first = &self.frames[0];
-        let changing = first
-            .enumerate_pixels()
-            .filter(|&(x, y, pixel)| self.frames.iter().any(|frame| frame.get_pixel(x, y) != pixel));
-        4 * changing.count() <= first.pixels().filter(|pixel| pixel[3] > 0).count()
+        let mut drawn: usize = 0;
+        let mut changing: usize = 0;
+        for (x, y, pixel) in first.enumerate_pixels() {
+            if pixel[3] > 0 {
+                drawn += 1;
+            }
+            if self
+                .frames
+                .iter()
+                .any(|frame| frame.get_pixel(x, y) != pixel)
+            {
+                changing += 1;
+            }
+        }
+        4 * changing <= drawn
     }
+}
+
+/// What a texture shows from one tick on.
+struct FrameSample {
+    tick: u64,
+    picture: RgbaImage,
+}
+
+/// The picture at no more than `limit` of the ticks where it changes.
+fn sample_changes(
+    layers: &LayerStack,
+    period: u64,
+    limit: usize,
+) -> Result<Vec<FrameSample>, Fault> {
+    let changes = (0..period).filter(|&tick| tick == 0 || layers.changes_at(tick));
+    let mut samples = Vec::new();
+    for tick in spread_evenly(changes.collect(), limit) {
+        let picture = layers.picture(tick)?;
+        samples.push(FrameSample { tick, picture });
+    }
+    samples.dedup_by(|later, earlier| later.picture == earlier.picture);
+    Ok(samples)
+}
+
+fn count_distinct(samples: &[FrameSample]) -> usize {
+    let pictures = samples.iter().map(|sample| &sample.picture);
+    pictures.collect::<IndexSet<_, FxBuildHasher>>().len()
 }
 
 /// How many of `frame` fit in a strip.
@@ -100,19 +147,24 @@ fn strip_rows(frame: &RgbaImage) -> u32 {
 }
 
 /// At most `count` of `items`, evenly spread and starting with the first.
-fn thin<T>(items: Vec<T>, count: usize) -> Vec<T> {
+fn spread_evenly<T>(items: Vec<T>, count: usize) -> Vec<T> {
     let total = items.len();
-    items
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| total <= count || index * count % total < count)
-        .map(|(_, item)| item)
-        .collect()
+    if total <= count {
+        return items;
+    }
+    let mut kept = Vec::with_capacity(count);
+    for (index, item) in items.into_iter().enumerate() {
+        if index * count % total < count {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
 /// The least common multiple, or a very large number if that overflows.
 pub(crate) fn lcm(a: u64, b: u64) -> u64 {
-    let (mut divisor, mut rest) = (a, b);
+    let mut divisor = a;
+    let mut rest = b;
     while rest != 0 {
         (divisor, rest) = (rest, divisor % rest);
     }

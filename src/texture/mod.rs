@@ -1,21 +1,23 @@
 //! Images from the packs, with what their metadata and its plugins make of them.
 
-mod atlas;
-mod codec;
 mod flipbook;
 mod loading;
 mod metadata;
 mod old_chest;
 mod pixels;
 mod plugin;
+mod png_codec;
+mod processing;
 mod skins;
+mod sprite_sources;
 
 use image::{Rgba, RgbaImage};
 
-pub(crate) use codec::encode_png;
 pub(crate) use flipbook::{Flipbook, TICKS_PER_SECOND, lcm};
-pub(crate) use loading::{Playback, Textures};
+pub(crate) use loading::Textures;
 pub(crate) use pixels::{Opacity, tint};
+pub(crate) use png_codec::encode_png;
+pub(crate) use processing::Playback;
 pub(crate) use skins::Skins;
 
 use crate::diagnostics::Fault;
@@ -31,12 +33,12 @@ pub(crate) struct Texture {
     pub(crate) opacity: Opacity,
     pub(crate) blur: bool,
     pub(crate) clamp: bool,
-    pub(crate) overlay: Option<Overlay>,
+    pub(crate) overlay: Option<OverlayTexture>,
 }
 
 /// A second texture, drawn just over every face that has the first.
 #[derive(Clone)]
-pub(crate) struct Overlay {
+pub(crate) struct OverlayTexture {
     pub(crate) texture: Id,
     pub(crate) is_emissive: bool,
     pub(crate) is_translucent: bool,
@@ -56,12 +58,17 @@ impl Texture {
     }
 
     pub(crate) fn frames(&self) -> &[RgbaImage] {
-        self.flipbook.as_ref().map_or(std::slice::from_ref(&self.image), |flipbook| &flipbook.frames)
+        match &self.flipbook {
+            Some(flipbook) => &flipbook.frames,
+            None => std::slice::from_ref(&self.image),
+        }
     }
 
     /// A magenta and black check, under the id of the texture that it stands in for.
     fn placeholder(id: Id) -> Self {
-        let check = |x, y| Rgba(if (x < 8) == (y < 8) { [0, 0, 0, 255] } else { [248, 0, 248, 255] });
+        const BLACK: Rgba<u8> = Rgba([0, 0, 0, 255]);
+        const MAGENTA: Rgba<u8> = Rgba([248, 0, 248, 255]);
+        let check = |x, y| if (x < 8) == (y < 8) { BLACK } else { MAGENTA };
         Self::still(id, RgbaImage::from_fn(16, 16, check))
     }
 
@@ -71,19 +78,22 @@ impl Texture {
     }
 }
 
-/// The texture that `ns:block/x`, `ns:textures/block/x.png` or `assets/ns/textures/block/x.png` names.
+/// The texture that `ns:block/x`, `ns:textures/block/x.png` or `assets/ns/textures/block/x.png`
+/// names.
 fn image_id(name: &str) -> Id {
-    let in_pack = name.strip_prefix("assets/").and_then(|inner| inner.split_once('/'));
-    let id =
-        in_pack.map_or_else(|| Id::new(name), |(namespace, path)| Id::new(&format!("{namespace}:{path}")));
-    Id::new(&format!(
-        "{}:{}",
-        id.namespace(),
-        id.path().trim_start_matches("textures/").trim_end_matches(".png")
-    ))
+    let in_pack = name
+        .strip_prefix("assets/")
+        .and_then(|inner| inner.split_once('/'));
+    let id = match in_pack {
+        Some((namespace, path)) => Id::new(&format!("{namespace}:{path}")),
+        None => Id::new(name),
+    };
+    let path = id.path().trim_start_matches("textures/");
+    let path = path.trim_end_matches(".png");
+    Id::new(&format!("{}:{path}", id.namespace()))
 }
 
 fn read_image(file: PackFile) -> Result<RgbaImage, Fault> {
-    codec::decode_png(&file.read()?, |bytes| file.reserve(Use::Pixels, bytes))
+    png_codec::decode_png(&file.read()?, |bytes| file.reserve(Use::Pixels, bytes))
         .map_err(|problem| file.fault(problem))
 }

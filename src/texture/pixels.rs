@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use super::Texture;
 use crate::game::Srgb;
 
-/// An alpha from this up cannot be told from 255 by eye, and is a slip of the brush.
+/// An alpha from this up cannot be told from 255 by eye, and is the artist's mistake.
 const NEARLY_OPAQUE: u8 = 250;
 
 /// How much some pixels hide.
@@ -22,7 +22,8 @@ pub(crate) enum Opacity {
 
 impl Opacity {
     pub(super) fn of<'a>(pixels: impl Iterator<Item = &'a Rgba<u8>>) -> Self {
-        let (mut any_clear, mut any_opaque) = (false, false);
+        let mut any_clear = false;
+        let mut any_opaque = false;
         for &Rgba([.., alpha]) in pixels {
             match alpha {
                 0 => any_clear = true,
@@ -40,28 +41,45 @@ impl Opacity {
 
 impl Texture {
     pub(crate) fn is_nearly_opaque(&self) -> bool {
-        self.frames().iter().flat_map(RgbaImage::pixels).all(|pixel| pixel[3] >= NEARLY_OPAQUE)
+        self.frames()
+            .iter()
+            .flat_map(RgbaImage::pixels)
+            .all(|pixel| pixel[3] >= NEARLY_OPAQUE)
     }
 
-    /// Whether it is translucent, but so little that cutting it out would change under a fifth of it.
+    /// Whether it is translucent, but so little that cutting it out would change under a fifth of
+    /// it.
     pub(crate) fn has_only_soft_edges(&self) -> bool {
-        let sum =
-            |part: fn(u8) -> u8| self.image.pixels().map(|pixel| u64::from(part(pixel[3]))).sum::<u64>();
-        self.opacity == Opacity::Translucent && 5 * sum(|alpha| alpha.min(255 - alpha)) < sum(|alpha| alpha)
+        if self.opacity != Opacity::Translucent {
+            return false;
+        }
+        let mut total_alpha = 0;
+        let mut changed_alpha = 0;
+        for &Rgba([.., alpha]) in self.image.pixels() {
+            total_alpha += u64::from(alpha);
+            changed_alpha += u64::from(alpha.min(255 - alpha));
+        }
+        5 * changed_alpha < total_alpha
     }
 
     /// The opacity of the rectangle that `uvs` span.
     pub(crate) fn opacity_within(&self, uvs: &[Vec2; 4]) -> Opacity {
-        let (min, max) = uvs.iter().fold((uvs[0], uvs[0]), |(min, max), &uv| (min.min(uv), max.max(uv)));
-        let is_part = min.cmpge(Vec2::ZERO).all() && max.cmple(Vec2::ONE).all() && max - min != Vec2::ONE;
+        let min = uvs.iter().copied().fold(uvs[0], Vec2::min);
+        let max = uvs.iter().copied().fold(uvs[0], Vec2::max);
+        let is_part =
+            min.cmpge(Vec2::ZERO).all() && max.cmple(Vec2::ONE).all() && max - min != Vec2::ONE;
         if !is_part || matches!(self.opacity, Opacity::Opaque | Opacity::Clear) {
             return self.opacity;
         }
         let size = glam::UVec2::from(self.image.dimensions());
         let first = (min * size.as_vec2() + 0.01).as_uvec2().min(size - 1);
-        let last = (max * size.as_vec2() - 0.01).as_uvec2().clamp(first, size - 1);
-        let places = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y)));
-        Opacity::of(self.frames().iter().flat_map(|frame| places.clone().map(|(x, y)| frame.get_pixel(x, y))))
+        let last = (max * size.as_vec2() - 0.01)
+            .as_uvec2()
+            .clamp(first, size - 1);
+        let positions = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y)));
+        let frames = self.frames().iter();
+        let pixels = frames.flat_map(|frame| positions.clone().map(|(x, y)| frame.get_pixel(x, y)));
+        Opacity::of(pixels)
     }
 }
 

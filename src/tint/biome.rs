@@ -19,6 +19,7 @@ pub(crate) struct BiomeColor(usize);
 
 /// What a biome makes of one of those.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(expecting = "struct GroundColor")]
 pub(crate) struct GroundColor {
     color: Srgb,
     /// The colour where the game's noise is low. Outside swamps it is the same.
@@ -26,20 +27,31 @@ pub(crate) struct GroundColor {
 }
 
 impl GroundColor {
+    fn uniform(color: Srgb) -> Self {
+        Self {
+            color,
+            patches: color,
+        }
+    }
+
     /// The colour, if it is the same everywhere.
     pub(crate) fn plain(self) -> Option<Srgb> {
         (self.color == self.patches).then_some(self.color)
     }
 
     pub(crate) fn at(self, pos: BlockPos) -> Srgb {
-        if self.plain().is_none() && noise::is_in_patch(pos.x, pos.z) { self.patches } else { self.color }
+        if self.plain().is_none() && noise::is_in_patch(pos.x, pos.z) {
+            self.patches
+        } else {
+            self.color
+        }
     }
 }
 
 /// An entry of the `biomeColors` setting: how to work that colour out.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Recipe {
+#[serde(rename_all = "camelCase", expecting = "struct Recipe")]
+struct ColorDefinition {
     /// The key in a biome's `effects` that states the colour outright.
     effect: String,
     colormap: Option<Id>,
@@ -47,20 +59,28 @@ struct Recipe {
     /// The key in `effects` that names one of `modifiers`.
     modifier_effect: Option<String>,
     #[serde(default)]
-    modifiers: BTreeMap<String, Modifier>,
+    modifiers: BTreeMap<String, ColorModifier>,
+}
+
+impl ColorDefinition {
+    fn modifier_for(&self, biome: &BiomeFile) -> Option<&ColorModifier> {
+        let key = self.modifier_effect.as_ref()?;
+        let name = biome.effects.get(key)?.as_str()?;
+        self.modifiers.get(name)
+    }
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Modifier {
+#[serde(rename_all = "camelCase", expecting = "enum Modifier")]
+enum ColorModifier {
     ReplaceWith(Srgb),
     AverageWith(Srgb),
     ByNoise(GroundColor),
 }
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-struct Biome {
+#[serde(default, expecting = "struct Biome")]
+struct BiomeFile {
     /// Read as 32-bit floats, as in the game: doubles would pick other pixels.
     temperature: f32,
     downfall: f32,
@@ -69,7 +89,7 @@ struct Biome {
 
 /// A biome with its colours, which are each worked out when first needed.
 pub(crate) struct BiomePalette {
-    biome: Biome,
+    biome: BiomeFile,
     colors: Vec<OnceLock<GroundColor>>,
     pub(crate) warnings: Warnings,
 }
@@ -78,7 +98,7 @@ pub(crate) struct BiomeColors {
     stack: Arc<Stack>,
     textures: Arc<Textures>,
     registry: Arc<Registry>,
-    recipes: Vec<(Id, Recipe)>,
+    definitions: Vec<(Id, ColorDefinition)>,
     palettes: DenseMemo<BiomePalette>,
 }
 
@@ -89,73 +109,119 @@ impl BiomeColors {
         registry: Arc<Registry>,
         config: &mut Config,
     ) -> Self {
-        let recipes =
-            config.table("biomeColors").into_iter().map(|(name, recipe)| (Id::new(&name), recipe)).collect();
-        Self { stack, textures, registry, recipes, palettes: DenseMemo::default() }
+        let definitions = config
+            .table("biomeColors")
+            .into_iter()
+            .map(|(name, definition)| (Id::new(&name), definition))
+            .collect();
+        Self {
+            stack,
+            textures,
+            registry,
+            definitions,
+            palettes: DenseMemo::default(),
+        }
     }
 
     pub(crate) fn named(&self, id: &Id) -> Result<BiomeColor, String> {
-        self.recipes.iter().position(|(name, _)| name == id).map(BiomeColor).ok_or_else(|| {
-            let known: Vec<_> = self.recipes.iter().map(|(name, _)| name.as_str()).collect();
-            format!("`{id}` is not a biome colour; there are {}", known.join(", "))
-        })
+        let names = || self.definitions.iter().map(|(name, _)| name);
+        if let Some(index) = names().position(|name| name == id) {
+            return Ok(BiomeColor(index));
+        }
+        let known: Vec<_> = names().map(Id::as_str).collect();
+        Err(format!(
+            "`{id}` is not a biome colour; there are {}",
+            known.join(", ")
+        ))
     }
 
     pub(crate) fn color(&self, biome: BiomeId, BiomeColor(index): BiomeColor) -> GroundColor {
         let palette = self.palette(biome);
-        *palette.colors[index].get_or_init(|| self.work_out(&palette.biome, &self.recipes[index].1))
-    }
-
-    /// A biome that no pack describes has the colours of plains, and a warning.
-    pub(crate) fn palette(&self, biome: BiomeId) -> &BiomePalette {
-        self.palettes.get(biome.index(), || {
-            let (id, mut warnings) = (self.registry.biome(biome), Warnings::default());
-            let found = warnings.ok(self.read(id).map_err(|fault| fault.warning(Code::UnknownBiome, id)));
-            let biome =
-                found.or_else(|| self.read(self.registry.biome(BiomeId::PLAINS)).ok()).unwrap_or_default();
-            BiomePalette { biome, colors: vec![OnceLock::new(); self.recipes.len()], warnings }
+        *palette.colors[index].get_or_init(|| {
+            let (_, definition) = &self.definitions[index];
+            self.compute_color(&palette.biome, definition)
         })
     }
 
+    pub(crate) fn palette(&self, biome: BiomeId) -> &BiomePalette {
+        self.palettes
+            .get(biome.index(), || self.load_palette(biome))
+    }
+
+    /// A biome that no pack describes has the colours of plains, and a warning.
+    fn load_palette(&self, biome: BiomeId) -> BiomePalette {
+        let id = self.registry.biome(biome);
+        let mut warnings = Warnings::default();
+        let biome = match self.read(id) {
+            Ok(biome) => biome,
+            Err(fault) => {
+                warnings.note(fault.warning(Code::UnknownBiome, id));
+                let plains = self.registry.biome(BiomeId::PLAINS);
+                self.read(plains).unwrap_or_default()
+            }
+        };
+        BiomePalette {
+            biome,
+            colors: vec![OnceLock::new(); self.definitions.len()],
+            warnings,
+        }
+    }
+
     /// Assets that lack a biome's own file fall back on a table of them all.
-    fn read(&self, id: &Id) -> Result<Biome, Fault> {
+    fn read(&self, id: &Id) -> Result<BiomeFile, Fault> {
         if let Some(file) = self.stack.find(&id.file("data", "worldgen/biome", ".json")) {
             return file.json();
         }
         for table in self.stack.all("fallback_biomes.json").rev() {
-            if let Some(biome) = table.json::<BTreeMap<Id, Biome>>()?.remove(id) {
+            if let Some(biome) = table.json::<BTreeMap<Id, BiomeFile>>()?.remove(id) {
                 return Ok(biome);
             }
         }
-        Err(Fault::new(format!("no pack describes the biome {id}, so it has the colours of plains")))
+        Err(Fault::new(format!(
+            "no pack describes the biome {id}, so it has the colours of plains"
+        )))
     }
 
-    fn work_out(&self, biome: &Biome, recipe: &Recipe) -> GroundColor {
-        let stated = biome.effects.get(&recipe.effect).and_then(|color| Srgb::deserialize(color).ok());
-        let mapped = || self.look_up(recipe.colormap.as_ref()?, biome.temperature, biome.downfall);
-        let color = stated.or_else(mapped).unwrap_or(recipe.default);
-        let modifier = recipe
-            .modifier_effect
-            .as_ref()
-            .and_then(|key| recipe.modifiers.get(biome.effects.get(key)?.as_str()?));
-        let color = match modifier {
-            None => color,
-            Some(Modifier::ReplaceWith(other)) => *other,
-            Some(Modifier::AverageWith(other)) => {
-                Srgb(std::array::from_fn(|channel| (color.0[channel] & 0xFE).midpoint(other.0[channel])))
-            }
-            Some(Modifier::ByNoise(colors)) => return *colors,
-        };
-        GroundColor { color, patches: color }
+    fn compute_color(&self, biome: &BiomeFile, definition: &ColorDefinition) -> GroundColor {
+        let color = self
+            .unmodified_color(biome, definition)
+            .unwrap_or(definition.default);
+        match definition.modifier_for(biome) {
+            None => GroundColor::uniform(color),
+            Some(ColorModifier::ReplaceWith(other)) => GroundColor::uniform(*other),
+            Some(ColorModifier::AverageWith(other)) => GroundColor::uniform(average(color, *other)),
+            Some(ColorModifier::ByNoise(colors)) => *colors,
+        }
+    }
+
+    /// The colour that the biome states, or else the colormap's for its climate.
+    fn unmodified_color(&self, biome: &BiomeFile, definition: &ColorDefinition) -> Option<Srgb> {
+        if let Some(stated) = biome.effects.get(&definition.effect)
+            && let Ok(color) = Srgb::deserialize(stated)
+        {
+            return Some(color);
+        }
+        let colormap = definition.colormap.as_ref()?;
+        self.look_up(colormap, biome.temperature, biome.downfall)
     }
 
     /// A colormap's pixel for a climate, if a pack has the colormap.
     pub(crate) fn look_up(&self, colormap: &Id, temperature: f32, downfall: f32) -> Option<Srgb> {
         let mut warnings = Warnings::default();
         let image = &self.textures.get(colormap, &mut warnings).image;
-        let [temperature, downfall] = [temperature, downfall].map(|value| f64::from(value).clamp(0.0, 1.0));
-        let [x, y] = [temperature, temperature * downfall].map(|value| ((1.0 - value) * 255.0) as u32);
-        let [red, green, blue, _] = image.get_pixel(x * image.width() / 256, y * image.height() / 256).0;
+        let temperature = f64::from(temperature).clamp(0.0, 1.0);
+        let downfall = f64::from(downfall).clamp(0.0, 1.0);
+        let x = ((1.0 - temperature) * 255.0) as u32;
+        let y = ((1.0 - temperature * downfall) * 255.0) as u32;
+        let pixel = image.get_pixel(x * image.width() / 256, y * image.height() / 256);
+        let [red, green, blue, _] = pixel.0;
         warnings.is_empty().then_some(Srgb([red, green, blue]))
     }
+}
+
+/// As in the game, `color` loses the lowest bit of each channel first.
+fn average(color: Srgb, other: Srgb) -> Srgb {
+    Srgb(std::array::from_fn(|channel| {
+        (color.0[channel] & 0xFE).midpoint(other.0[channel])
+    }))
 }

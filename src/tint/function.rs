@@ -14,25 +14,34 @@ pub(crate) struct TintFunction {
     variables: Vec<Code>,
     tint_index: Slot,
     /// Narrowest first, so that an index beats a range and a range beats `*`.
-    rules: Vec<(RangeInclusive<u32>, Code)>,
+    rules: Vec<TintRule>,
+}
+
+/// The expression that gives the tint of some tint indices.
+struct TintRule {
+    indices: RangeInclusive<u32>,
+    code: Code,
 }
 
 impl TintFunction {
     pub(crate) fn compile(document: &Document) -> Result<Self, Fault> {
         let mut linker = document.linker(script::NAMES)?;
-        let (mut variables, mut rules) = (Vec::new(), Vec::new());
+        let mut variables = Vec::new();
         for node in document.each("variables") {
             variables.extend(node.codes(&mut linker)?);
         }
         for node in document.each("tints") {
             node.object("expressions by tint index")?;
         }
+        let mut rules = Vec::new();
         for (key, node) in document.named("tints").iter().rev() {
-            let indices = indices(key)
-                .ok_or_else(|| node.fault("expected a tint index, a range such as `2-6`, or `*`"))?;
-            rules.push((indices, node.code(&mut linker)?));
+            let indices = parse_indices(key).ok_or_else(|| {
+                node.fault("expected a tint index, a range such as `2-6`, or `*`")
+            })?;
+            let code = node.code(&mut linker)?;
+            rules.push(TintRule { indices, code });
         }
-        rules.sort_by_key(|(indices, _)| indices.end() - indices.start());
+        rules.sort_by_key(|rule| rule.indices.end() - rule.indices.start());
         let tint_index = linker.slot("tintIndex");
         Ok(Self {
             is_location_dependent: document.flag("isLocationDependent"),
@@ -53,32 +62,47 @@ impl TintFunction {
         notes: &mut Vec<expr::Error>,
     ) -> Result<Vec<Tint>, Fault> {
         let mut machine = Machine::new(&self.program, host, host.fuel);
-        self.variables.iter().try_for_each(|code| machine.run(code).map(drop))?;
-        let mut tint_of = |index: &u32| {
-            let Some((_, code)) = self.rules.iter().find(|(indices, _)| indices.contains(index)) else {
-                return Ok(Tint::NONE);
-            };
-            machine.set(self.tint_index, Value::Int((*index).into()));
-            tint(&machine.run(code)?, colors).map_err(|fault| code.blame(fault))
-        };
-        let tints = indices.iter().map(&mut tint_of).collect::<Result<_, expr::Error>>()?;
+        for code in &self.variables {
+            machine.run(code)?;
+        }
+        let mut tints = Vec::with_capacity(indices.len());
+        for &index in indices {
+            tints.push(self.run_rule(index, &mut machine, colors)?);
+        }
         notes.extend(machine.take_notes());
         Ok(tints)
     }
+
+    fn run_rule(
+        &self,
+        index: u32,
+        machine: &mut Machine,
+        colors: &BiomeColors,
+    ) -> Result<Tint, expr::Error> {
+        let Some(rule) = self.rules.iter().find(|rule| rule.indices.contains(&index)) else {
+            return Ok(Tint::NONE);
+        };
+        machine.set(self.tint_index, Value::Int(index.into()));
+        let value = machine.run(&rule.code)?;
+        to_tint(&value, colors).map_err(|fault| rule.code.blame(fault))
+    }
 }
 
-fn indices(key: &str) -> Option<RangeInclusive<u32>> {
+fn parse_indices(key: &str) -> Option<RangeInclusive<u32>> {
     if key.trim() == "*" {
         return Some(0..=u32::MAX);
     }
     let (first, last) = key.split_once('-').unwrap_or((key, key));
-    Some(first.trim().parse().ok()?..=last.trim().parse().ok()?).filter(|range| !range.is_empty())
+    let first: u32 = first.trim().parse().ok()?;
+    let last: u32 = last.trim().parse().ok()?;
+    (first <= last).then_some(first..=last)
 }
 
-fn tint(value: &Value, colors: &BiomeColors) -> Result<Tint, expr::Fault> {
+fn to_tint(value: &Value, colors: &BiomeColors) -> Result<Tint, expr::Fault> {
     match value {
         Value::String(id) if !id.starts_with('#') => {
-            Ok(Tint { biome: Some(colors.named(&Id::new(id)).map_err(expr::Fault::invalid)?), ..Tint::NONE })
+            let color = colors.named(&Id::new(id)).map_err(expr::Fault::invalid)?;
+            Ok(Tint::of_biome(color))
         }
         _ => Ok(script::color(value)?.map_or(Tint::NONE, Tint::fixed)),
     }

@@ -23,12 +23,22 @@ impl Tint {
     pub(crate) const fn fixed(color: LinearRgb) -> Self {
         Self { color, biome: None }
     }
+
+    const fn of_biome(color: BiomeColor) -> Self {
+        Self {
+            color: LinearRgb::WHITE,
+            biome: Some(color),
+        }
+    }
 }
 
 impl std::ops::Mul for Tint {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self { color: self.color * other.color, biome: self.biome.or(other.biome) }
+        Self {
+            color: self.color * other.color,
+            biome: self.biome.or(other.biome),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{BiomeColors, Tint};
@@ -12,110 +13,173 @@ use crate::game::{BlockState, Id, Srgb};
 use crate::pack::Stack;
 
 pub(crate) struct TintTable {
-    /// Each with its pack's level, lowest first.
-    entries: Vec<(Selector, usize, TintObject)>,
+    /// Lowest pack first.
+    entries: Vec<TintTableEntry>,
     tags: Arc<Tags>,
+}
+
+struct TintTableEntry {
+    blocks: Selector,
+    pack_level: usize,
+    tints: TintObject,
 }
 
 impl TintTable {
     pub(crate) fn load(stack: &Stack, colors: &BiomeColors, config: &mut Config) -> Self {
         let mut entries = Vec::new();
         for file in stack.all("miex_block_tints.json") {
-            let table: Option<IndexMap<String, Json>> = config.warnings.ok(file.json_or_warn(Code::BadPack));
+            let table: Option<IndexMap<String, Json>> =
+                config.warnings.ok(file.json_or_warn(Code::BadPack));
             for (key, json) in table.unwrap_or_default() {
-                let entry = Selector::try_from(key.clone())
-                    .and_then(|selector| Ok((selector, file.level, TintObject::parse(&json, colors)?)));
-                let explain = |problem| {
-                    file.fault(format!("in `{key}`, {problem}")).warning(Code::BadPack, file.name())
-                };
-                entries.extend(config.warnings.ok(entry.map_err(explain)));
+                match TintTableEntry::parse(&key, &json, file.level, colors) {
+                    Ok(entry) => entries.push(entry),
+                    Err(problem) => {
+                        let fault = file.fault(format!("in `{key}`, {problem}"));
+                        config
+                            .warnings
+                            .note(fault.warning(Code::BadPack, file.name()));
+                    }
+                }
             }
         }
-        Self { entries, tags: Arc::clone(&config.tags) }
+        Self {
+            entries,
+            tags: Arc::clone(&config.tags),
+        }
     }
 
     /// The highest entry for `state`, and its pack's level.
     pub(crate) fn find(&self, state: &BlockState) -> Option<(usize, &TintObject)> {
-        let found = self.entries.iter().rfind(|(selector, ..)| selector.matches(state, &self.tags));
-        found.map(|(_, level, object)| (*level, object))
+        let entry = self
+            .entries
+            .iter()
+            .rfind(|entry| entry.blocks.matches(state, &self.tags))?;
+        Some((entry.pack_level, &entry.tints))
+    }
+}
+
+impl TintTableEntry {
+    fn parse(
+        key: &str,
+        json: &Json,
+        pack_level: usize,
+        colors: &BiomeColors,
+    ) -> Result<Self, String> {
+        Ok(Self {
+            blocks: Selector::try_from(key.to_owned())?,
+            pack_level,
+            tints: TintObject::parse(json, colors)?,
+        })
     }
 }
 
 /// `{"tint": layers, "states": {condition: layers}}`.
 pub(crate) struct TintObject {
-    base: Option<Layers>,
-    states: Vec<(String, Layers)>,
+    base: Option<TintsByIndex>,
+    states: Vec<(String, TintsByIndex)>,
 }
 
 impl TintObject {
     pub(crate) fn parse(json: &Json, colors: &BiomeColors) -> Result<Self, String> {
-        let fields = json.as_object().ok_or("expected an object with `tint` or `states`")?;
-        let states = fields.get("states").and_then(Json::as_object).into_iter().flatten();
-        Ok(Self {
-            base: fields.get("tint").map(|layers| Layers::parse(layers, colors)).transpose()?,
-            states: states
-                .map(|(condition, layers)| Ok((condition.clone(), Layers::parse(layers, colors)?)))
-                .collect::<Result<_, String>>()?,
-        })
+        let fields = json
+            .as_object()
+            .ok_or("expected an object with `tint` or `states`")?;
+        let base = match fields.get("tint") {
+            Some(tints) => Some(TintsByIndex::parse(tints, colors)?),
+            None => None,
+        };
+        let mut states = Vec::new();
+        if let Some(Json::Object(by_condition)) = fields.get("states") {
+            for (condition, tints) in by_condition {
+                states.push((condition.clone(), TintsByIndex::parse(tints, colors)?));
+            }
+        }
+        Ok(Self { base, states })
     }
 
     /// The tint of `index` by the first of `objects` to have a matching state, else by the first
     /// to have a base colour.
     pub(crate) fn tint(objects: [Option<&Self>; 2], state: &BlockState, index: u32) -> Tint {
-        let objects = objects.into_iter().flatten();
-        let matching =
-            objects.clone().flat_map(|object| &object.states).find(|(condition, _)| holds(condition, state));
-        let layers = matching
-            .map(|(_, layers)| layers)
-            .or_else(|| objects.clone().find_map(|object| object.base.as_ref()));
-        layers.map_or(Tint::NONE, |layers| layers.get(index))
+        for object in objects.iter().flatten() {
+            for (condition, tints) in &object.states {
+                if condition_holds(condition, state) {
+                    return tints.get(index);
+                }
+            }
+        }
+        for object in objects.iter().flatten() {
+            if let Some(tints) = &object.base {
+                return tints.get(index);
+            }
+        }
+        Tint::NONE
     }
 }
 
 /// `a=1,b=2||c=3`. A property that the block lacks counts as matching.
-fn holds(condition: &str, state: &BlockState) -> bool {
-    fn numeric(value: &str) -> &str {
-        match value.trim() {
-            "true" => "1",
-            "false" => "0",
-            other => other,
+fn condition_holds(condition: &str, state: &BlockState) -> bool {
+    condition
+        .split("||")
+        .any(|alternative| all_tests_pass(alternative, state))
+}
+
+fn all_tests_pass(tests: &str, state: &BlockState) -> bool {
+    for test in tests.split(',') {
+        if let Some((key, wanted)) = test.split_once('=')
+            && let Some(value) = state.get(key.trim())
+            && bool_as_digit(value) != bool_as_digit(wanted)
+        {
+            return false;
         }
     }
-    let passes = |(key, wanted): (&str, &str)| {
-        state.get(key.trim()).is_none_or(|value| numeric(value) == numeric(wanted))
-    };
-    condition.split("||").any(|all| all.split(',').filter_map(|test| test.split_once('=')).all(passes))
+    true
+}
+
+fn bool_as_digit(value: &str) -> &str {
+    match value.trim() {
+        "true" => "1",
+        "false" => "0",
+        other => other,
+    }
 }
 
 /// Tints by tint index; `None` is the key `*`.
-struct Layers(Vec<(Option<u32>, Tint)>);
+struct TintsByIndex(Vec<(Option<u32>, Tint)>);
 
-impl Layers {
+impl TintsByIndex {
     fn parse(json: &Json, colors: &BiomeColors) -> Result<Self, String> {
-        let Json::Object(layers) = json else { return Ok(Self(vec![(None, color(json, colors)?)])) };
-        let layer = |(key, json): (&String, &Json)| match key.parse() {
-            Err(_) if key != "*" => Err(format!("`{key}` is neither a tint index nor `*`")),
-            index => Ok((index.ok(), color(json, colors)?)),
+        let Json::Object(fields) = json else {
+            return Ok(Self(vec![(None, parse_tint(json, colors)?)]));
         };
-        layers.iter().map(layer).collect::<Result<_, _>>().map(Self)
+        let mut tints = Vec::new();
+        for (key, json) in fields {
+            let index = key.parse().ok();
+            if index.is_none() && key != "*" {
+                return Err(format!("`{key}` is neither a tint index nor `*`"));
+            }
+            tints.push((index, parse_tint(json, colors)?));
+        }
+        Ok(Self(tints))
     }
 
+    /// An index that is not listed takes the tint of `*`, else of 0, else the first.
     fn get(&self, index: u32) -> Tint {
-        let listed = [Some(index), None, Some(0)]
-            .iter()
-            .find_map(|wanted| self.0.iter().find(|(key, _)| key == wanted));
-        listed.or(self.0.first()).map_or(Tint::NONE, |(_, tint)| *tint)
+        for wanted in [Some(index), None, Some(0)] {
+            if let Some((_, tint)) = self.0.iter().find(|(key, _)| *key == wanted) {
+                return *tint;
+            }
+        }
+        self.0.first().map_or(Tint::NONE, |(_, tint)| *tint)
     }
 }
 
-fn color(json: &Json, colors: &BiomeColors) -> Result<Tint, String> {
+fn parse_tint(json: &Json, colors: &BiomeColors) -> Result<Tint, String> {
     match json {
         Json::Null => Ok(Tint::NONE),
-        Json::String(id) if id.contains(':') => {
-            Ok(Tint { biome: Some(colors.named(&Id::new(id))?), ..Tint::NONE })
+        Json::String(id) if id.contains(':') => Ok(Tint::of_biome(colors.named(&Id::new(id))?)),
+        _ => {
+            let color = Srgb::deserialize(json).map_err(|error| error.to_string())?;
+            Ok(Tint::fixed(color.linear()))
         }
-        _ => <Srgb as serde::Deserialize>::deserialize(json)
-            .map(|color| Tint::fixed(color.linear()))
-            .map_err(|error| error.to_string()),
     }
 }

@@ -1,31 +1,44 @@
 //! The `Dict` and `Value` classes, which look into values without changing them.
 
-use super::{Arguments, Body, Named};
+use super::{CallArguments, LibraryFn, NamedFunction, named};
 use crate::expr::{Fault, Fuel, Value};
 
-pub(super) const DICT: &[Named<Body>] =
-    &[Named("length", length), Named("hasKey", has_key), Named("keys", keys)];
+pub(super) const DICT: &[NamedFunction<LibraryFn>] = &[
+    named("length", length),
+    named("hasKey", has_key),
+    named("keys", keys),
+];
 
-pub(super) const VALUE: &[Named<Body>] = &[Named("getType", |args, _| Ok(args.get(0).type_name().into()))];
+pub(super) const VALUE: &[NamedFunction<LibraryFn>] = &[named("getType", get_type)];
 
-fn length(args: Arguments, _: &Fuel) -> Result<Value, Fault> {
-    Ok(Value::from_count(collection(args)?.item_count().unwrap_or(0)))
+fn get_type(args: CallArguments, _: &Fuel) -> Result<Value, Fault> {
+    Ok(args.get(0).type_name().into())
 }
 
-fn has_key(args: Arguments, _: &Fuel) -> Result<Value, Fault> {
+fn length(args: CallArguments, _: &Fuel) -> Result<Value, Fault> {
+    let count = collection(args)?.item_count().unwrap_or(0);
+    Ok(Value::from_count(count))
+}
+
+fn has_key(args: CallArguments, _: &Fuel) -> Result<Value, Fault> {
     Ok(Value::Bool(collection(args)?.get(&args.text(1)?).is_some()))
 }
 
-fn keys(args: Arguments, fuel: &Fuel) -> Result<Value, Fault> {
+fn keys(args: CallArguments, fuel: &Fuel) -> Result<Value, Fault> {
     let entries = collection(args)?.entries().unwrap_or_default();
     fuel.charge_entry("")?;
-    entries.iter().try_for_each(|(key, _)| fuel.charge_entry(key))?;
-    Ok(Value::array(entries.into_iter().map(|(key, _)| Value::String(key))))
+    for (key, _) in &entries {
+        fuel.charge_entry(key)?;
+    }
+    let keys = entries.into_iter().map(|(key, _)| Value::String(key));
+    Ok(Value::array(keys))
 }
 
-fn collection(args: Arguments<'_>) -> Result<&Value, Fault> {
+fn collection(args: CallArguments<'_>) -> Result<&Value, Fault> {
     match args.get(0) {
-        value @ (Value::Dict(_) | Value::List(_) | Value::Compound(_) | Value::Lazy(_)) => Ok(value),
+        value @ (Value::Dict(_) | Value::List(_) | Value::Compound(_) | Value::Lazy(_)) => {
+            Ok(value)
+        }
         other => Err(other.unusable_as("a dict")),
     }
 }

@@ -1,5 +1,5 @@
-//! Functions and classes as values, and the ones that every script has: `Math`, `Dict`, `Value` and the
-//! methods of strings.
+//! Functions and classes as values, and the ones that every script has: `Math`, `Dict`, `Value` and
+//! the methods of strings.
 
 mod inspect;
 mod math;
@@ -15,9 +15,18 @@ use super::host::{HostClass, HostNames};
 use super::value::Value;
 
 static CLASSES: [LibraryClass; 3] = [
-    LibraryClass { name: "Math", functions: math::MATH },
-    LibraryClass { name: "Dict", functions: inspect::DICT },
-    LibraryClass { name: "Value", functions: inspect::VALUE },
+    LibraryClass {
+        name: "Math",
+        functions: math::MATH,
+    },
+    LibraryClass {
+        name: "Dict",
+        functions: inspect::DICT,
+    },
+    LibraryClass {
+        name: "Value",
+        functions: inspect::VALUE,
+    },
 ];
 
 /// Something that can be called.
@@ -42,23 +51,36 @@ pub(crate) enum Class {
 
 impl Class {
     pub(super) fn named(name: &str, host: HostNames) -> Option<Self> {
-        let library = CLASSES.iter().find(|class| class.name == name).map(Self::Library);
-        library.or_else(|| host.classes.iter().find(|class| class.name == name).map(Self::Host))
+        if let Some(class) = CLASSES.iter().find(|class| class.name == name) {
+            return Some(Self::Library(class));
+        }
+        let class = host.classes.iter().find(|class| class.name == name)?;
+        Some(Self::Host(class))
     }
 
-    pub(super) fn lacks(self, name: &str) -> Fault {
+    pub(super) fn no_such_function(self, name: &str) -> Fault {
         let (class, known): (_, Vec<_>) = match self {
-            Self::Library(class) => (class.name, class.functions.iter().map(|named| named.0).collect()),
+            Self::Library(class) => (
+                class.name,
+                class.functions.iter().map(|row| row.name).collect(),
+            ),
             Self::Host(class) => (class.name, class.functions.into()),
         };
-        Fault::invalid(format!("`{class}` has no `{name}`; it has {}", known.join(", ")))
+        Fault::invalid(format!(
+            "`{class}` has no `{name}`; it has {}",
+            known.join(", ")
+        ))
     }
 
     pub(super) fn function(self, name: &str) -> Option<Function> {
         match self {
-            Self::Library(class) => find(class.functions, name).map(LibraryFunction).map(Function::Library),
+            Self::Library(class) => {
+                let function = find(class.functions, name)?;
+                Some(Function::Library(LibraryFunction(function)))
+            }
             Self::Host(class) => {
-                class.functions.iter().find(|known| **known == name).map(|name| Function::Host(class, name))
+                let name = class.functions.iter().find(|known| **known == name)?;
+                Some(Function::Host(class, name))
             }
         }
     }
@@ -67,40 +89,47 @@ impl Class {
 #[derive(Debug, PartialEq)]
 pub(crate) struct LibraryClass {
     name: &'static str,
-    functions: &'static [Named<Body>],
+    functions: &'static [NamedFunction<LibraryFn>],
 }
 
-type Body = fn(Arguments, &Fuel) -> Result<Value, Fault>;
+type LibraryFn = fn(CallArguments, &Fuel) -> Result<Value, Fault>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct LibraryFunction(&'static Named<Body>);
+pub(crate) struct LibraryFunction(&'static NamedFunction<LibraryFn>);
 
 impl LibraryFunction {
-    pub(super) fn call(self, arguments: Arguments, fuel: &Fuel) -> Result<Value, Fault> {
-        (self.0.1)(arguments, fuel)
+    pub(super) fn call(self, arguments: CallArguments, fuel: &Fuel) -> Result<Value, Fault> {
+        (self.0.run)(arguments, fuel)
     }
 }
 
 /// A row in a table of functions.
 #[derive(Debug)]
-struct Named<F>(&'static str, F);
+struct NamedFunction<F> {
+    name: &'static str,
+    run: F,
+}
+
+const fn named<F>(name: &'static str, run: F) -> NamedFunction<F> {
+    NamedFunction { name, run }
+}
 
 /// By name, because the compiler may merge or duplicate the functions themselves.
-impl<F> PartialEq for Named<F> {
+impl<F> PartialEq for NamedFunction<F> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+        self.name == other.name
     }
 }
 
-fn find<F>(table: &'static [Named<F>], name: &str) -> Option<&'static Named<F>> {
-    table.iter().find(|row| row.0 == name)
+fn find<F>(table: &'static [NamedFunction<F>], name: &str) -> Option<&'static NamedFunction<F>> {
+    table.iter().find(|row| row.name == name)
 }
 
 /// The arguments of a call. A missing one is null, which converts to 0 or the empty string.
 #[derive(Clone, Copy)]
-pub(crate) struct Arguments<'a>(pub(super) &'a [Value]);
+pub(crate) struct CallArguments<'a>(pub(super) &'a [Value]);
 
-impl<'a> Arguments<'a> {
+impl<'a> CallArguments<'a> {
     pub(crate) fn get(self, position: usize) -> &'a Value {
         self.0.get(position).unwrap_or(&Value::Null)
     }

@@ -1,11 +1,11 @@
 //! Runs the tests' expressions, with a few functions for them to call.
 
+mod host;
 mod limits;
 mod properties;
 mod rules;
-mod world;
 
-use self::world::{NAMES, World};
+use self::host::{NAMES, TestHost};
 use super::*;
 
 const FUNCTIONS: &[(&str, &str)] = &[
@@ -24,8 +24,14 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("overridden", "2"),
     ("forever", "forever()"),
     // Runs arg1 2^arg0 times, without going deep.
-    ("repeat", "arg0 == 0 ? arg1() : (repeat(arg0 - 1, arg1) == repeat(arg0 - 1, arg1))"),
-    ("hoard", "global[Dict.length(global)] = ['!' + global.text]; null"),
+    (
+        "repeat",
+        "arg0 == 0 ? arg1() : (repeat(arg0 - 1, arg1) == repeat(arg0 - 1, arg1))",
+    ),
+    (
+        "hoard",
+        "global[Dict.length(global)] = ['!' + global.text]; null",
+    ),
     ("wrap", "global.deep = [global.deep]; null"),
 ];
 
@@ -34,21 +40,24 @@ fn parse(text: &str) -> Expr {
 }
 
 fn linker() -> Linker {
-    let functions: Vec<_> =
-        FUNCTIONS.iter().map(|&(name, text)| (name, Expr::parse(text, name).unwrap())).collect();
+    let functions: Vec<_> = FUNCTIONS
+        .iter()
+        .map(|&(name, text)| (name, Expr::parse(text, name).unwrap()))
+        .collect();
     Linker::new(NAMES, functions.iter().map(|(name, body)| (*name, body)))
 }
 
 /// Runs `text` on a fresh machine, and hands the result to `then` while the machine lives.
 fn run<T>(
-    world: &World,
+    host: &TestHost,
     text: &str,
     then: impl FnOnce(Value, &mut Machine) -> Result<T, Fault>,
 ) -> Result<T, Error> {
     let mut linker = linker();
     let code = linker.link(&Expr::parse(text, "test")?);
-    let (program, fuel) = (linker.finish(), Fuel::full());
-    let mut machine = Machine::new(&program, world, &fuel);
+    let program = linker.finish();
+    let fuel = Fuel::full();
+    let mut machine = Machine::new(&program, host, &fuel);
     let value = machine.run(&code)?;
     then(value, &mut machine).map_err(|fault| code.blame(fault))
 }
@@ -58,14 +67,19 @@ fn show(value: &Value) -> Result<String, Fault> {
 }
 
 fn eval(text: &str) -> Result<String, Error> {
-    run(&World::default(), text, |value, _| show(&value))
+    run(&TestHost::default(), text, |value, _| show(&value))
 }
 
 /// Checks lines of the form `expression => printed value`, or `expression => error`.
 #[track_caller]
 fn check(table: &str) {
-    for (text, expected) in table.trim().lines().map(|line| line.trim().split_once(" => ").unwrap()) {
+    for line in table.trim().lines() {
+        let (text, expected) = line.trim().split_once(" => ").unwrap();
         let result = eval(text);
-        assert_eq!(result.as_deref().unwrap_or("error"), expected, "`{text}` gave {result:?}");
+        assert_eq!(
+            result.as_deref().unwrap_or("error"),
+            expected,
+            "`{text}` gave {result:?}"
+        );
     }
 }

@@ -13,22 +13,27 @@ fn words(list: &'static str) -> impl Strategy<Value = String> + Clone {
 
 /// Text that nearly always parses, so that it reaches the machine.
 fn plausible_expression() -> impl Strategy<Value = String> {
-    let leaves = "x d d.a global null true 0 -1 -9223372036854775808 1e38 'é😀' '' thisBlock.state.Pos \
-                  Math.clamp Math.abs Dict.keys 'é😀'.substring 'aa'.replace factorial second Block.at";
+    let leaves = "x d d.a global null true 0 -1 -9223372036854775808 1e38 'é😀' '' \
+                  thisBlock.state.Pos Math.clamp Math.abs Dict.keys 'é😀'.substring \
+                  'aa'.replace factorial second Block.at";
     let shapes = "A+B A-B A*B A/B A==B A<=B A&&B A||B (A)?(B):x (A)?(B) (A=B) (A/=B) (d[A]=B) \
                   !A -A (return(A)) (A)[B] A(B) A(B,B) [A,B] {a:A}";
     words(leaves).prop_recursive(4, 24, 2, move |inner| {
-        (words(shapes), inner.clone(), inner).prop_map(|(shape, a, b)| {
-            shape
-                .chars()
-                .map(|c| match c {
-                    'A' => a.clone(),
-                    'B' => b.clone(),
-                    _ => c.into(),
-                })
-                .collect()
-        })
+        (words(shapes), inner.clone(), inner).prop_map(|(shape, a, b)| fill_in(&shape, &a, &b))
     })
+}
+
+/// `shape`, with `a` for each `A` and `b` for each `B`.
+fn fill_in(shape: &str, a: &str, b: &str) -> String {
+    let mut text = String::new();
+    for letter in shape.chars() {
+        match letter {
+            'A' => text.push_str(a),
+            'B' => text.push_str(b),
+            _ => text.push(letter),
+        }
+    }
+    text
 }
 
 proptest! {
@@ -48,6 +53,17 @@ proptest! {
 
     #[test]
     fn the_machine_never_panics(first in plausible_expression(), second in plausible_expression()) {
-        let _ = eval(&format!("x = 2; d = {{a: [1]}}; {first}; {second}"));
+        let text = format!("x = 2; d = {{a: [1]}}; {first}; {second}");
+        match eval(&text) {
+            Ok(printed) => {
+                prop_assert!(!printed.is_empty());
+                // Nothing of one evaluation reaches the next.
+                prop_assert_eq!(eval(&text).ok(), Some(printed));
+            }
+            Err(Error { message, source, span }) => {
+                prop_assert!(!message.is_empty());
+                prop_assert!(source.text.get(span.start..span.end).is_some());
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! The rules of the language, as tables of an expression and what it prints. Expected values follow MiEx,
-//! except where it has a plain bug.
+//! The rules of the language, as tables of an expression and what it prints. Expected values follow
+//! MiEx, except where it has a plain bug.
 
-use super::world::State;
+use super::host::RecordingState;
 use super::*;
 use crate::expr::error::Span;
 use crate::game::{Compound, Nbt};
@@ -197,9 +197,19 @@ fn a_failed_library_call_gives_null_and_one_note() {
         "['a'.substring(1, 0), Dict.length('a'), Math.sin([]), Block.heightOf(1)] => [null, null, null, null]",
     );
 
-    let notes = |text| run(&World::default(), text, |_, machine| Ok(machine.take_notes())).unwrap();
-    let [note] = &notes("1 + 'abc'.substring(9)")[..] else { panic!("expected one note") };
-    assert_eq!(note.message, "9 to 3 is not a range in a string of length 3");
+    let notes = |text| {
+        run(&TestHost::default(), text, |_, machine| {
+            Ok(machine.take_notes())
+        })
+        .unwrap()
+    };
+    let [note] = &notes("1 + 'abc'.substring(9)")[..] else {
+        panic!("expected one note")
+    };
+    assert_eq!(
+        note.message,
+        "9 to 3 is not a range in a string of length 3"
+    );
     assert_eq!(note.span, Span { start: 4, end: 22 });
     assert_eq!(notes("repeat(3, Dict.length)").len(), 1);
     assert_eq!(notes("thisBlock.state.missing = 1").len(), 1);
@@ -231,9 +241,14 @@ fn the_host_sees_what_is_read_of_a_lazy_compound() {
         ("Dict.keys(s)", "*"),
         ("!s", "*"),
     ] {
-        let world = World::default();
-        run(&world, &format!("s = thisBlock.state; {text}"), |_, _| Ok(())).unwrap();
-        assert_eq!(world.0.reads.borrow().join(" "), expected, "{text}");
+        let host = TestHost::default();
+        run(
+            &host,
+            &format!("s = thisBlock.state; {text}"),
+            |_, _| Ok(()),
+        )
+        .unwrap();
+        assert_eq!(host.0.reads.borrow().join(" "), expected, "{text}");
     }
 }
 
@@ -258,8 +273,10 @@ fn a_nested_scope_keeps_its_assignments_even_after_an_error() {
     let [x, size, arg0] = ["x", "size", "arg0"].map(|name| linker.slot(name));
     let [read, write] =
         ["[x, size, arg0, global.g]", "x += size; broken()"].map(|text| linker.link(&parse(text)));
-    let (program, world, fuel) = (linker.finish(), World::default(), Fuel::full());
-    let mut machine = Machine::new(&program, &world, &fuel);
+    let program = linker.finish();
+    let host = TestHost::default();
+    let fuel = Fuel::full();
+    let mut machine = Machine::new(&program, &host, &fuel);
     let read = |machine: &mut Machine| show(&machine.run(&read).unwrap()).unwrap();
 
     machine.set(x, Value::Int(1));
@@ -274,19 +291,30 @@ fn a_nested_scope_keeps_its_assignments_even_after_an_error() {
 
 #[test]
 fn values_become_nbt() {
-    let nbt = |text| run(&World::default(), text, |value, _| value.to_nbt(&Fuel::full()));
+    let nbt = |text| {
+        run(&TestHost::default(), text, |value, _| {
+            value.to_nbt(&Fuel::full())
+        })
+    };
     let expected = [
         ("lit", Nbt::Int(1)),
-        ("list", Nbt::List([Nbt::Float(0.5), Nbt::String("a".into())].into())),
+        (
+            "list",
+            Nbt::List([Nbt::Float(0.5), Nbt::String("a".into())].into()),
+        ),
         ("empty", Nbt::Compound(Compound::default())),
-        ("state", Nbt::Compound(State::compound())),
+        ("state", Nbt::Compound(RecordingState::compound())),
     ];
     assert_eq!(
-        nbt("{lit: true, gone: null, list: [0.5, 'a'], empty: {}, state: thisBlock.state}").unwrap(),
+        nbt("{lit: true, gone: null, list: [0.5, 'a'], empty: {}, state: thisBlock.state}")
+            .unwrap(),
         Some(Nbt::Compound(expected.into_iter().collect()))
     );
     assert_eq!(nbt("null").unwrap(), None);
-    assert_eq!(nbt("[Math]").unwrap_err().message, "cannot use a class as NBT data");
+    assert_eq!(
+        nbt("[Math]").unwrap_err().message,
+        "cannot use a class as NBT data"
+    );
 }
 
 #[test]
@@ -294,7 +322,10 @@ fn errors_say_what_and_where() {
     // Each expression has «» around the span that its error should have.
     for (marked, message) in [
         ("a ? 1 «2»", "expected `:` to finish this `?`"),
-        ("a ? 1 «+» 1 : 2", "expected `:` to finish this `?`; put a longer branch in brackets"),
+        (
+            "a ? 1 «+» 1 : 2",
+            "expected `:` to finish this `?`; put a longer branch in brackets",
+        ),
         ("1 «2»", "expected an operator or `;`"),
         ("1 +«»", "expected a value"),
         ("«+»1", "expected a value"),
@@ -308,18 +339,36 @@ fn errors_say_what_and_where() {
         ("'é' + «'abc»", "this string has no closing `'`"),
         ("1 «%» 2", "there is no `%` operator"),
         ("1 «|» 2", "there is no `|` operator; did you mean `||`?"),
-        ("«#»up", "unexpected `#`; a string needs its own quotes, as in `'#side'`"),
+        (
+            "«#»up",
+            "unexpected `#`; a string needs its own quotes, as in `'#side'`",
+        ),
         ("«0b12»", "`0b12` is not a number"),
-        ("«9223372036854775808»", "this number does not fit in a 64-bit int; add `.0` to make it a float"),
+        (
+            "«9223372036854775808»",
+            "this number does not fit in a 64-bit int; add `.0` to make it a float",
+        ),
         ("«1e39»", "this number does not fit in a 32-bit float"),
         ("a«.b».c", "null has no member `b`"),
-        ("1 + «nothing(2)»", "expected a function to call, but this is null"),
-        ("'4' «*» 2", "cannot multiply a string; to use it as a number, write `0.0 + ` before it"),
+        (
+            "1 + «nothing(2)»",
+            "expected a function to call, but this is null",
+        ),
+        (
+            "'4' «*» 2",
+            "cannot multiply a string; to use it as a number, write `0.0 + ` before it",
+        ),
         ("1 «+» []", "cannot use a dict as a number"),
-        ("«Math» = 1", "only a variable or an item of a dict can be assigned to"),
+        (
+            "«Math» = 1",
+            "only a variable or an item of a dict can be assigned to",
+        ),
     ] {
         let mut text = marked.replace('«', "");
-        let span = Span { start: marked.find('«').unwrap(), end: text.find('»').unwrap() };
+        let span = Span {
+            start: marked.find('«').unwrap(),
+            end: text.find('»').unwrap(),
+        };
         text.remove(span.end);
         let error = eval(&text).unwrap_err();
         assert_eq!((&*error.message, error.span), (message, span), "{marked}");
@@ -329,7 +378,10 @@ fn errors_say_what_and_where() {
 #[test]
 fn an_error_in_a_function_points_into_the_function() {
     let Error { source, span, .. } = eval("1 + broken()").unwrap_err();
-    assert_eq!((&*source.place, &source.text[span.start..]), ("broken", "/ 0"));
+    assert_eq!(
+        (&*source.place, &source.text[span.start..]),
+        ("broken", "/ 0")
+    );
 }
 
 #[test]

@@ -1,28 +1,28 @@
 //! Finding a texture's metadata: `.moremcmeta`, OptiFine's `.properties`, or the game's `.mcmeta`.
 
 mod optifine;
-mod view;
+mod value;
 
-pub(super) use view::View;
+pub(super) use value::MetadataValue;
 
 use crate::diagnostics::{Fault, Warnings};
 use crate::pack::{PackFile, Stack};
-use optifine::OptiFine;
+use optifine::OptiFineFiles;
 
-pub(super) struct Metadata {
+pub(super) struct TextureMetadata {
     /// The file, for messages.
     pub(super) file: String,
-    /// A view with a key for each section.
-    pub(super) sections: View,
+    /// An object with a key for each section.
+    pub(super) sections: MetadataValue,
     /// Whether it is the game's own format, in which mistakes spoil as little as they can.
     pub(super) is_lenient: bool,
 }
 
-pub(super) struct Finder(OptiFine);
+pub(super) struct MetadataFinder(OptiFineFiles);
 
-impl Finder {
+impl MetadataFinder {
     pub(super) fn new(stack: &Stack, warnings: &mut Warnings) -> Self {
-        Self(OptiFine::load(stack, warnings))
+        Self(OptiFineFiles::load(stack, warnings))
     }
 
     pub(super) fn animated_by(&self, name: &str) -> Option<&str> {
@@ -30,15 +30,22 @@ impl Finder {
     }
 
     /// The metadata of the image `file`, best first. If one cannot be applied, the next is tried.
-    pub(super) fn candidates(&self, stack: &Stack, file: PackFile) -> Vec<Result<Metadata, Fault>> {
-        let own = beside(stack, file, "mcmeta").map(|found| read(found, true));
-        let vanilla_sections = own.iter().flatten().map(|metadata| &metadata.sections).next();
+    pub(super) fn candidates(
+        &self,
+        stack: &Stack,
+        file: PackFile,
+    ) -> Vec<Result<TextureMetadata, Fault>> {
+        let own = beside(stack, file, "mcmeta").map(|found| read_json(found, true));
+        let vanilla_sections = match &own {
+            Some(Ok(metadata)) => Some(&metadata.sections),
+            _ => None,
+        };
         let optifine = self.0.metadata(stack, file, vanilla_sections);
         let extended = match (beside(stack, file, "moremcmeta"), optifine) {
-            (Some(json), Some(_)) => Some(Err(
-                json.fault("an OptiFine .properties file describes this texture too, so neither applies")
-            )),
-            (Some(json), None) => Some(read(json, false)),
+            (Some(json), Some(_)) => Some(Err(json.fault(
+                "an OptiFine .properties file describes this texture too, so neither applies",
+            ))),
+            (Some(json), None) => Some(read_json(json, false)),
             (None, optifine) => optifine,
         };
         extended.into_iter().chain(own).collect()
@@ -46,11 +53,21 @@ impl Finder {
 }
 
 /// A pack that replaces an image drops the metadata below it.
-pub(super) fn beside<'a>(stack: &'a Stack, image: PackFile, extension: &str) -> Option<PackFile<'a>> {
-    stack.find(&format!("{}.{extension}", image.path)).filter(|found| found.level >= image.level)
+pub(super) fn beside<'a>(
+    stack: &'a Stack,
+    image: PackFile,
+    extension: &str,
+) -> Option<PackFile<'a>> {
+    stack
+        .find(&format!("{}.{extension}", image.path))
+        .filter(|found| found.level >= image.level)
 }
 
-fn read(file: PackFile, is_lenient: bool) -> Result<Metadata, Fault> {
+fn read_json(file: PackFile, is_lenient: bool) -> Result<TextureMetadata, Fault> {
     let json: serde_json::Map<_, _> = file.json()?;
-    Ok(Metadata { file: file.name(), sections: View::of_json(&json.into()), is_lenient })
+    Ok(TextureMetadata {
+        file: file.name(),
+        sections: MetadataValue::of_json(&json.into()),
+        is_lenient,
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Metadata, View};
+use super::{MetadataValue, TextureMetadata};
 use crate::diagnostics::{Code, Fault, Warnings};
 use crate::pack::{PackFile, Stack};
 
@@ -10,151 +10,253 @@ const EMISSIVE: &str = "assets/minecraft/optifine/emissive.properties";
 /// The highest `N` of a `tile.N` or `duration.N`.
 const MAX_ENTRY: usize = 65_535;
 
-type Properties = BTreeMap<String, String>;
+/// The keys of an `anim` file, each with its name in a part of an `animation` section.
+const PART_KEYS: [(&str, &str); 9] = [
+    ("w", "width"),
+    ("h", "height"),
+    ("duration", "frametime"),
+    ("x", "x"),
+    ("y", "y"),
+    ("interpolate", "interpolate"),
+    ("smoothAlpha", "smoothAlpha"),
+    ("skip", "skip"),
+    ("daytimeSync", "daytimeSync"),
+];
+
+type JavaProperties = BTreeMap<String, String>;
 
 #[derive(Default)]
-pub(super) struct OptiFine {
-    parts: Vec<Part>,
-    /// What ends the name of an emissive image, and the level of the pack that says so.
-    emissive: Option<(String, usize)>,
+pub(super) struct OptiFineFiles {
+    animations: Vec<AnimationFile>,
+    emissive: Option<EmissiveSuffix>,
+}
+
+/// What ends the name of an emissive image, and the level of the pack that says so.
+struct EmissiveSuffix {
+    suffix: String,
+    level: usize,
 }
 
 /// One file of `optifine/anim`.
-struct Part {
+struct AnimationFile {
     file: String,
     level: usize,
     /// The path of the image that it animates.
     target: String,
-    view: View,
+    /// As an item of `animation.parts`.
+    part: MetadataValue,
 }
 
-impl OptiFine {
+impl OptiFineFiles {
     pub(super) fn load(stack: &Stack, warnings: &mut Warnings) -> Self {
-        let is_part = |path: &str| {
-            path.ends_with(".properties")
-                && path.splitn(3, '/').nth(2).is_some_and(|inner| inner.starts_with("optifine/anim/"))
-        };
-        let highest: BTreeMap<_, _> =
-            stack.under("assets/").filter(|file| is_part(file.path)).map(|file| (file.path, file)).collect();
+        let mut highest_by_path = BTreeMap::new();
+        for file in stack.under("assets/") {
+            if is_animation_path(file.path) {
+                highest_by_path.insert(file.path, file);
+            }
+        }
+
         let mut found = Self::default();
-        for file in highest.into_values().chain(stack.find(EMISSIVE)) {
-            if let Err(fault) = read(file).and_then(|properties| found.add(stack, file, &properties)) {
-                warnings.note(fault.warning(Code::BadMetadata, file.name()));
+        let mut report = |fault: Fault, file: PackFile| {
+            warnings.note(fault.warning(Code::BadMetadata, file.name()))
+        };
+        for file in highest_by_path.into_values() {
+            match AnimationFile::read(stack, file) {
+                Ok(animation) => found.animations.push(animation),
+                Err(fault) => report(fault, file),
+            }
+        }
+        if let Some(file) = stack.find(EMISSIVE) {
+            match EmissiveSuffix::read(file) {
+                Ok(suffix) => found.emissive = Some(suffix),
+                Err(fault) => report(fault, file),
             }
         }
         found
     }
 
-    fn add(&mut self, stack: &Stack, file: PackFile, properties: &Properties) -> Result<(), Fault> {
-        let required = |key: &str| {
-            properties
-                .get(key)
-                .filter(|value| !value.is_empty())
-                .ok_or_else(|| file.fault(format!("the line `{key}=…` is missing")))
-        };
-        if file.path == EMISSIVE {
-            self.emissive = Some((required("suffix.emissive")?.to_lowercase(), file.level));
-            return Ok(());
-        }
-        let [target, sheet] = [required("to")?, required("from")?].map(|path| full_path(path, file.path));
-        if stack.find(&target).is_none() {
-            return Err(file.fault(format!("`to` names {target}, which no pack has")));
-        }
-        let renamed = [("w", "width"), ("h", "height"), ("duration", "frametime")];
-        let kept = ["x", "y", "interpolate", "smoothAlpha", "skip", "daytimeSync"].map(|key| (key, key));
-        let fields = renamed
-            .into_iter()
-            .chain(kept)
-            .filter_map(|(theirs, ours)| Some((ours, View::Text(properties.get(theirs)?.clone()))));
-        let view = fields.chain([("texture", View::Text(sheet)), ("frames", frames(properties))]).collect();
-        self.parts.push(Part { file: file.name(), level: file.level, target, view });
-        Ok(())
-    }
-
     pub(super) fn target_of(&self, file: &str) -> Option<&str> {
-        self.parts.iter().find(|part| part.file == file).map(|part| part.target.as_str())
+        let animation = self.animations.iter().find(|found| found.file == file)?;
+        Some(&animation.target)
     }
 
-    /// Parts are pooled. An image with an emissive partner keeps the sections of its own `.mcmeta`.
+    /// The animations of `image` become the parts of one. An image with an emissive partner keeps
+    /// the sections of its own `.mcmeta`.
     pub(super) fn metadata(
         &self,
         stack: &Stack,
         image: PackFile,
-        vanilla: Option<&View>,
-    ) -> Option<Result<Metadata, Fault>> {
-        let parts: Vec<_> =
-            self.parts.iter().filter(|part| part.target == image.path && part.level >= image.level).collect();
-        let partner =
-            self.emissive.as_ref().filter(|(_, level)| *level >= image.level).and_then(|(suffix, _)| {
-                stack.find(&format!("{}{suffix}.png", image.path.strip_suffix(".png")?))
-            });
-        let file = parts
-            .first()
-            .map(|part| part.file.clone())
-            .or_else(|| partner.and(stack.find(EMISSIVE)).map(|file| file.name()))?;
+        vanilla: Option<&MetadataValue>,
+    ) -> Option<Result<TextureMetadata, Fault>> {
+        let applies =
+            |found: &&AnimationFile| found.target == image.path && found.level >= image.level;
+        let animations: Vec<_> = self.animations.iter().filter(applies).collect();
+        let partner = self.emissive_partner(stack, image);
+        let file = match (animations.first(), partner) {
+            (Some(animation), _) => animation.file.clone(),
+            (None, Some(_)) => stack.find(EMISSIVE)?.name(),
+            (None, None) => return None,
+        };
 
         let mut sections = Vec::new();
         if let Some(partner) = partner {
-            let overlay = [("texture", partner.path), ("emissive", "true")]
-                .map(|(key, text)| (key, View::Text(text.into())));
-            sections.push(("overlay", overlay.into_iter().collect()));
-            sections.extend(
-                vanilla.into_iter().flat_map(View::fields).map(|(name, section)| (name, section.clone())),
-            );
+            sections.push(("overlay", overlay_section(partner)));
+            for (name, section) in vanilla.into_iter().flat_map(MetadataValue::fields) {
+                sections.push((name, section.clone()));
+            }
         }
-        if !parts.is_empty() {
-            sections.push((
-                "animation",
-                [("parts", View::Array(parts.iter().map(|part| part.view.clone()).collect()))]
-                    .into_iter()
-                    .collect(),
-            ));
+        if !animations.is_empty() {
+            sections.push(("animation", animation_section(&animations)));
         }
+
         sections.sort_by_key(|(name, _)| *name);
-        Some(match sections.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            Some(pair) => {
-                Err(Fault::new(format!("the texture's .mcmeta gives it an `{}` too", pair[0].0)).at(file))
+        for [(name, _), (next, _)] in sections.array_windows() {
+            if name == next {
+                let fault = Fault::new(format!("the texture's .mcmeta gives it an `{name}` too"));
+                return Some(Err(fault.at(file)));
             }
-            None => {
-                Ok(Metadata { file, sections: sections.into_iter().collect(), is_lenient: parts.is_empty() })
-            }
+        }
+        Some(Ok(TextureMetadata {
+            file,
+            sections: sections.into_iter().collect(),
+            is_lenient: animations.is_empty(),
+        }))
+    }
+
+    /// The image that glows over `image`.
+    fn emissive_partner<'a>(&self, stack: &'a Stack, image: PackFile) -> Option<PackFile<'a>> {
+        let EmissiveSuffix { suffix, level } = self.emissive.as_ref()?;
+        if *level < image.level {
+            return None;
+        }
+        let stem = image.path.strip_suffix(".png")?;
+        stack.find(&format!("{stem}{suffix}.png"))
+    }
+}
+
+impl EmissiveSuffix {
+    fn read(file: PackFile) -> Result<Self, Fault> {
+        let properties = read_properties(file)?;
+        Ok(Self {
+            suffix: required(&properties, "suffix.emissive", file)?.to_lowercase(),
+            level: file.level,
         })
     }
 }
 
-fn read(file: PackFile) -> Result<Properties, Fault> {
+impl AnimationFile {
+    fn read(stack: &Stack, file: PackFile) -> Result<Self, Fault> {
+        let properties = read_properties(file)?;
+        let target = full_path(required(&properties, "to", file)?, file.path);
+        let sheet = full_path(required(&properties, "from", file)?, file.path);
+        if stack.find(&target).is_none() {
+            return Err(file.fault(format!("`to` names {target}, which no pack has")));
+        }
+
+        let mut fields = vec![
+            ("texture", MetadataValue::Text(sheet)),
+            ("frames", frames(&properties)),
+        ];
+        for (key, name_in_part) in PART_KEYS {
+            if let Some(value) = properties.get(key) {
+                fields.push((name_in_part, MetadataValue::Text(value.clone())));
+            }
+        }
+        Ok(Self {
+            file: file.name(),
+            level: file.level,
+            target,
+            part: fields.into_iter().collect(),
+        })
+    }
+}
+
+/// Whether `path` is `assets/<namespace>/optifine/anim/….properties`.
+fn is_animation_path(path: &str) -> bool {
+    if !path.ends_with(".properties") {
+        return false;
+    }
+    let in_namespace = path.splitn(3, '/').nth(2);
+    in_namespace.is_some_and(|inner| inner.starts_with("optifine/anim/"))
+}
+
+fn overlay_section(emissive_image: PackFile) -> MetadataValue {
+    MetadataValue::from_iter([
+        ("texture", MetadataValue::Text(emissive_image.path.into())),
+        ("emissive", MetadataValue::Text("true".into())),
+    ])
+}
+
+fn animation_section(animations: &[&AnimationFile]) -> MetadataValue {
+    let parts = animations.iter().map(|animation| animation.part.clone());
+    MetadataValue::from_iter([("parts", MetadataValue::Array(parts.collect()))])
+}
+
+fn required<'a>(
+    properties: &'a JavaProperties,
+    key: &str,
+    file: PackFile,
+) -> Result<&'a str, Fault> {
+    match properties.get(key) {
+        Some(value) if !value.is_empty() => Ok(value),
+        _ => Err(file.fault(format!("the line `{key}=…` is missing"))),
+    }
+}
+
+fn read_properties(file: PackFile) -> Result<JavaProperties, Fault> {
     let bytes = file.read()?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let mut properties = Properties::new();
-    let mut lines = java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
+    let mut properties = JavaProperties::new();
+    let mut lines =
+        java_properties::PropertiesIter::new_with_encoding(text.as_bytes(), encoding_rs::UTF_8);
     lines
-        .read_into(|key, value| drop(properties.insert(key, value.trim().into())))
+        .read_into(|key, value| {
+            properties.insert(key, value.trim().into());
+        })
         .map_err(|error| file.fault(error))?;
     Ok(properties)
 }
 
 /// An entry for each number up to the highest that `tile.N` or `duration.N` names.
-fn frames(properties: &Properties) -> View {
-    let numbers = properties
-        .keys()
-        .filter_map(|key| key.strip_prefix("tile.").or(key.strip_prefix("duration."))?.parse::<usize>().ok());
-    let entry = |number: usize| {
-        let index = properties.get(&format!("tile.{number}")).cloned().unwrap_or(number.to_string());
-        let time =
-            properties.get(&format!("duration.{number}")).map(|time| ("time", View::Text(time.clone())));
-        [("index", View::Text(index))].into_iter().chain(time).collect()
+fn frames(properties: &JavaProperties) -> MetadataValue {
+    let Some(last) = properties.keys().filter_map(|key| entry_number(key)).max() else {
+        return MetadataValue::Array(Vec::new());
     };
-    View::Array(numbers.max().map_or(Vec::new(), |last| (0..=last.min(MAX_ENTRY)).map(entry).collect()))
+    let mut entries = Vec::new();
+    for number in 0..=last.min(MAX_ENTRY) {
+        let tile = properties.get(&format!("tile.{number}"));
+        let index = tile.cloned().unwrap_or(number.to_string());
+        let mut fields = vec![("index", MetadataValue::Text(index))];
+        if let Some(time) = properties.get(&format!("duration.{number}")) {
+            fields.push(("time", MetadataValue::Text(time.clone())));
+        }
+        entries.push(fields.into_iter().collect());
+    }
+    MetadataValue::Array(entries)
+}
+
+fn entry_number(key: &str) -> Option<usize> {
+    let number = key
+        .strip_prefix("tile.")
+        .or(key.strip_prefix("duration."))?;
+    number.parse().ok()
 }
 
 /// The path in a pack of what the file at `within` calls `path`.
 fn full_path(path: &str, within: &str) -> String {
-    let path = path.to_lowercase();
-    let path = if path.ends_with(".png") { path } else { path + ".png" };
-    match (path.split_once(':'), path.strip_prefix('~'), path.strip_prefix("./")) {
-        (Some((namespace, inner)), ..) => format!("assets/{namespace}/{inner}"),
-        (_, Some(inner), _) => format!("assets/minecraft/optifine/{}", inner.trim_start_matches('/')),
-        (.., Some(inner)) => format!("{}/{inner}", within.rsplit_once('/').map_or("", |(folder, _)| folder)),
-        _ => format!("assets/minecraft/{}", path.trim_start_matches('/')),
+    let mut path = path.to_lowercase();
+    if !path.ends_with(".png") {
+        path.push_str(".png");
+    }
+    if let Some((namespace, inner)) = path.split_once(':') {
+        format!("assets/{namespace}/{inner}")
+    } else if let Some(inner) = path.strip_prefix('~') {
+        let inner = inner.trim_start_matches('/');
+        format!("assets/minecraft/optifine/{inner}")
+    } else if let Some(inner) = path.strip_prefix("./") {
+        let folder = within.rsplit_once('/').map_or("", |(folder, _)| folder);
+        format!("{folder}/{inner}")
+    } else {
+        format!("assets/minecraft/{}", path.trim_start_matches('/'))
     }
 }

@@ -4,14 +4,17 @@ use image::{Rgba, RgbaImage};
 
 /// Where nothing has been written, the layers below show.
 #[derive(Clone)]
-pub(super) struct Layer {
+pub(super) struct PixelLayer {
     width: u32,
     pixels: Vec<Option<Rgba<u8>>>,
 }
 
-impl Layer {
+impl PixelLayer {
     pub(super) fn over(below: &RgbaImage) -> Self {
-        Self { width: below.width(), pixels: vec![None; below.pixels().len()] }
+        Self {
+            width: below.width(),
+            pixels: vec![None; below.pixels().len()],
+        }
     }
 
     pub(super) fn write(&mut self, x: u32, y: u32, color: Rgba<u8>) {
@@ -20,29 +23,33 @@ impl Layer {
 
     /// What is written replaces what is below, alpha and all, so that a plugin can erase.
     pub(super) fn cover(&self, below: &mut RgbaImage) {
-        below.pixels_mut().zip(&self.pixels).for_each(|(pixel, written)| *pixel = written.unwrap_or(*pixel));
+        for (pixel, written) in below.pixels_mut().zip(&self.pixels) {
+            *pixel = written.unwrap_or(*pixel);
+        }
     }
 }
 
 /// Source-over with a gamma of 2.2, truncated as MoreMcmeta truncates it.
 pub(super) fn alpha_blend(top: Rgba<u8>, bottom: Rgba<u8>) -> Rgba<u8> {
     let gamma = f64::from(2.2_f32);
-    let [top_alpha, bottom_alpha] = [top[3], bottom[3]].map(|alpha| f32::from(alpha) / 255.0);
+    let top_alpha = f32::from(top[3]) / 255.0;
+    let bottom_alpha = f32::from(bottom[3]) / 255.0;
     let alpha = top_alpha + bottom_alpha * (1.0 - top_alpha);
     if alpha == 0.0 {
         return Rgba([0; 4]);
     }
     let linear = |level: u8| f64::from(f32::from(level) / 255.0).powf(gamma) as f32;
-    let [red, green, blue] = [0, 1, 2].map(|channel| {
-        let mixed = (linear(top[channel]) * top_alpha
-            + linear(bottom[channel]) * bottom_alpha * (1.0 - top_alpha))
-            / alpha;
+    let blend = |channel: usize| {
+        let from_top = linear(top[channel]) * top_alpha;
+        let from_bottom = linear(bottom[channel]) * bottom_alpha * (1.0 - top_alpha);
+        let mixed = (from_top + from_bottom) / alpha;
         (255.0 * f64::from(mixed).powf(1.0 / gamma)) as u8
-    });
-    Rgba([red, green, blue, (255.0 * alpha) as u8])
+    };
+    Rgba([blend(0), blend(1), blend(2), (255.0 * alpha) as u8])
 }
 
-/// `from` faded towards `to`, of which there is a `share`. The order of operations decides the rounding.
+/// `from` faded towards `to`, of which there is a `share`. The order of operations decides the
+/// rounding.
 pub(super) fn fade(from: Rgba<u8>, to: Rgba<u8>, share: f64) -> Rgba<u8> {
     let kept = 1.0 - share;
     Rgba(std::array::from_fn(|channel| {
@@ -70,6 +77,9 @@ mod tests {
 
     #[test]
     fn fading_truncates() {
-        assert_eq!([1.0, 2.0].map(|tick| fade(Rgba([0; 4]), Rgba([255; 4]), tick / 3.0)[0]), [84, 170]);
+        assert_eq!(
+            [1.0, 2.0].map(|tick| fade(Rgba([0; 4]), Rgba([255; 4]), tick / 3.0)[0]),
+            [84, 170]
+        );
     }
 }

@@ -23,16 +23,17 @@ pub(super) fn decode_png(
     let (width, height) = decoder.read_header_info().map_err(refusal)?.size();
     let pixel_count = u64::from(width) * u64::from(height);
     if pixel_count > MAX_PIXELS {
-        return Err(format!("an image of {width} × {height} is past the limit of 2^26 pixels"));
+        return Err(format!(
+            "an image of {width} × {height} is past the limit of 2^26 pixels"
+        ));
     }
     admit(4 * pixel_count)?;
 
     let mut reader = decoder.read_info().map_err(refusal)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let image = match reader.next_frame(&mut samples).map_err(refusal)?.color_type {
-        ColorType::GrayscaleAlpha => {
-            GrayAlphaImage::from_raw(width, height, samples).map(|gray| DynamicImage::from(gray).into_rgba8())
-        }
+        ColorType::GrayscaleAlpha => GrayAlphaImage::from_raw(width, height, samples)
+            .map(|gray| DynamicImage::from(gray).into_rgba8()),
         _ => RgbaImage::from_raw(width, height, samples),
     };
     image.ok_or_else(|| "this is not a readable PNG image".into())

@@ -8,16 +8,19 @@ use crate::game::{Compound, Nbt};
 
 pub(super) const NAMES: HostNames = HostNames {
     objects: &[&["thisBlock", "thisEntity"]],
-    classes: &[HostClass { name: "Block", functions: &["at", "heightOf"] }],
+    classes: &[HostClass {
+        name: "Block",
+        functions: &["at", "heightOf"],
+    }],
 };
 
 /// Stands for `thisBlock.state`, and records what is read of it.
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct RecordingState {
     pub(super) reads: RefCell<Vec<String>>,
 }
 
-impl State {
+impl RecordingState {
     pub(super) fn compound() -> Compound {
         let pair = |a, b| Nbt::Compound([(a, Nbt::Int(1)), (b, Nbt::Int(1))].into_iter().collect());
         let entries = [
@@ -31,7 +34,7 @@ impl State {
     }
 }
 
-impl LazyCompound for State {
+impl LazyCompound for RecordingState {
     fn get(&self, key: &str) -> Option<Nbt> {
         self.reads.borrow_mut().push(key.into());
         Self::compound().get(key).cloned()
@@ -43,9 +46,9 @@ impl LazyCompound for State {
     }
 }
 
-struct ThisBlock(Rc<State>);
+struct ThisBlock(Rc<RecordingState>);
 
-impl Object for ThisBlock {
+impl HostObject for ThisBlock {
     fn type_name(&self) -> &'static str {
         "thisBlock"
     }
@@ -65,7 +68,7 @@ impl Object for ThisBlock {
 
 struct Neighbour(i64);
 
-impl Object for Neighbour {
+impl HostObject for Neighbour {
     fn type_name(&self) -> &'static str {
         "block"
     }
@@ -76,18 +79,21 @@ impl Object for Neighbour {
 }
 
 #[derive(Default)]
-pub(super) struct World(pub(super) Rc<State>);
+pub(super) struct TestHost(pub(super) Rc<RecordingState>);
 
-impl Host for World {
+impl Host for TestHost {
     fn object(&self, _: &str) -> Value {
         Value::Object(Rc::new(ThisBlock(Rc::clone(&self.0))))
     }
 
-    fn call(&self, _: &str, function: &str, arguments: Arguments) -> Result<Value, Fault> {
+    fn call(&self, _: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault> {
         if function == "at" {
             return Ok(Value::Object(Rc::new(Neighbour(arguments.int(0)?))));
         }
-        let block = arguments.get(0).as_object::<Neighbour>().ok_or_else(|| Fault::invalid("not a block"))?;
+        let block = arguments
+            .get(0)
+            .as_object::<Neighbour>()
+            .ok_or_else(|| Fault::invalid("not a block"))?;
         Ok(Value::Int(block.0))
     }
 }

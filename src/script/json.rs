@@ -3,89 +3,133 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::document::SourceFile;
+use super::files::ScriptFile;
 use crate::diagnostics::{Fault, is_slip_for};
 use crate::expr::{Code, Expr, Linker};
 
 /// How deep a script's JSON may nest.
 const MAX_DEPTH: usize = 128;
+/// How much of a key goes into a path. Every value below it has a copy.
+const MAX_KEY_BYTES: usize = 100;
+/// How many of an object's keys are compared with one that is missing.
+const MAX_CANDIDATES: usize = 64;
 
 /// A JSON value, and the way to it.
 #[derive(Clone)]
 pub(crate) struct Node<'a> {
     pub(crate) json: &'a Json,
-    file: &'a SourceFile,
+    file: &'a ScriptFile,
     path: String,
     depth: usize,
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(file: &'a SourceFile) -> Self {
-        Self { json: &file.json, file, path: String::new(), depth: 0 }
+    pub(super) fn root(file: &'a ScriptFile) -> Self {
+        Self {
+            json: &file.json,
+            file,
+            path: String::new(),
+            depth: 0,
+        }
     }
 
     fn child(&self, json: &'a Json, path: String) -> Self {
-        Self { json, file: self.file, path, depth: self.depth + 1 }
+        Self {
+            json,
+            file: self.file,
+            path,
+            depth: self.depth + 1,
+        }
     }
 
     fn field(&self, key: &str, json: &'a Json) -> Self {
-        // Every value below has a copy of the path.
-        let key = &key[..key.floor_char_boundary(100)];
-        self.child(json, if self.path.is_empty() { key.into() } else { format!("{}.{key}", self.path) })
+        let key = &key[..key.floor_char_boundary(MAX_KEY_BYTES)];
+        let path = if self.path.is_empty() {
+            key.into()
+        } else {
+            format!("{}.{key}", self.path)
+        };
+        self.child(json, path)
     }
 
     /// A field that is not null.
     pub(crate) fn get(&self, key: &str) -> Option<Self> {
-        self.look_for(key);
-        self.json.get(key).filter(|json| !json.is_null()).map(|json| self.field(key, json))
+        self.note_lookup(key);
+        let json = self.json.get(key).filter(|json| !json.is_null())?;
+        Some(self.field(key, json))
     }
 
     /// As [`Self::fields`], for an object whose keys should be among `known`.
     pub(crate) fn fields_among(&self, known: &[&str]) -> Vec<(&'a str, Self)> {
-        known.iter().for_each(|key| self.look_for(key));
+        for key in known {
+            self.note_lookup(key);
+        }
         self.fields()
     }
 
     /// Keeps track of keys that may be misspelt, for the linter.
-    pub(super) fn look_for(&self, wanted: &str) {
-        let Some(fields) = self.json.as_object().filter(|_| !self.file.is_embedded) else { return };
-        let mut doubted = self.file.doubted.lock();
+    pub(super) fn note_lookup(&self, wanted: &str) {
+        if self.file.is_embedded {
+            return;
+        }
+        let Json::Object(fields) = self.json else {
+            return;
+        };
+        let mut misspelt_keys = self.file.misspelt_keys.lock();
         if let Some(json) = fields.get(wanted) {
-            doubted.insert(self.field(wanted, json).path, None);
-        } else if let Some((key, json)) = fields.iter().take(64).find(|(key, _)| is_slip_for(key, wanted)) {
-            doubted.entry(self.field(key, json).path).or_insert_with(|| Some(wanted.into()));
+            misspelt_keys.insert(self.field(wanted, json).path, None);
+            return;
+        }
+        let mut candidates = fields.iter().take(MAX_CANDIDATES);
+        if let Some((key, json)) = candidates.find(|(key, _)| is_slip_for(key, wanted)) {
+            let path = self.field(key, json).path;
+            misspelt_keys
+                .entry(path)
+                .or_insert_with(|| Some(wanted.into()));
         }
     }
 
     pub(crate) fn fields(&self) -> Vec<(&'a str, Self)> {
-        self.json
-            .as_object()
-            .into_iter()
-            .flatten()
+        let Json::Object(fields) = self.json else {
+            return Vec::new();
+        };
+        fields
+            .iter()
             .map(|(key, json)| (key.as_str(), self.field(key, json)))
             .collect()
     }
 
     /// The items of an array, or else this one value.
     pub(crate) fn items(&self) -> Vec<Self> {
-        let Json::Array(items) = self.json else { return vec![self.clone()] };
-        let item = |(index, json)| self.child(json, format!("{}[{index}]", self.path));
-        items.iter().enumerate().filter(|(_, json)| !json.is_null()).map(item).collect()
+        let Json::Array(items) = self.json else {
+            return vec![self.clone()];
+        };
+        let mut nodes = Vec::new();
+        for (index, json) in items.iter().enumerate() {
+            if !json.is_null() {
+                nodes.push(self.child(json, format!("{}[{index}]", self.path)));
+            }
+        }
+        nodes
     }
 
     /// Fails unless this is an object. `what` says what it should have been.
     pub(crate) fn object(&self, what: &str) -> Result<&Self, Fault> {
         match self.json {
             Json::Object(_) if self.depth <= MAX_DEPTH => Ok(self),
-            Json::Object(_) => Err(self.fault(format!("this is nested more than {MAX_DEPTH} deep"))),
+            Json::Object(_) => {
+                Err(self.fault(format!("this is nested more than {MAX_DEPTH} deep")))
+            }
             _ => Err(self.fault(format!("expected {what}, as a JSON object"))),
         }
     }
 
     pub(super) fn is_true(&self) -> bool {
-        self.json
-            .as_bool()
-            .unwrap_or_else(|| self.json.as_str().is_some_and(|text| text.eq_ignore_ascii_case("true")))
+        match self.json {
+            Json::Bool(flag) => *flag,
+            Json::String(text) => text.eq_ignore_ascii_case("true"),
+            _ => false,
+        }
     }
 
     pub(crate) fn flag(&self, key: &str) -> bool {
@@ -106,25 +150,39 @@ impl<'a> Node<'a> {
 
     /// A string, number or boolean, or an array of strings that are the lines of one expression.
     pub(super) fn expression(&self) -> Result<Expr, Fault> {
-        let text = |json: &Json| match json {
+        let expr = Expr::parse(self.expression_text()?, self.place())?;
+        if !self.file.is_embedded {
+            let mut parsed = self.file.parsed_expressions.lock();
+            parsed.insert(self.path.clone(), expr.clone());
+        }
+        Ok(expr)
+    }
+
+    fn expression_text(&self) -> Result<String, Fault> {
+        let Json::Array(items) = self.json else {
+            return self.line_text(self.json);
+        };
+        let mut lines = Vec::new();
+        for item in items {
+            lines.push(self.line_text(item)?);
+        }
+        Ok(lines.join(";\n"))
+    }
+
+    fn line_text(&self, line: &Json) -> Result<String, Fault> {
+        match line {
             Json::String(text) => Ok(text.clone()),
             Json::Array(_) | Json::Object(_) => {
                 Err(self.fault("expected an expression: a string, a number or a boolean"))
             }
             scalar => Ok(scalar.to_string()),
-        };
-        let lines = self.json.as_array().map_or(std::slice::from_ref(self.json), Vec::as_slice);
-        let expr =
-            Expr::parse(lines.iter().map(text).collect::<Result<Vec<_>, _>>()?.join(";\n"), self.place())?;
-        if !self.file.is_embedded {
-            self.file.parsed.lock().insert(self.path.clone(), expr.clone());
         }
-        Ok(expr)
     }
 
     pub(crate) fn code(&self, linker: &mut Linker) -> Result<Code, Fault> {
         if self.json.is_array() {
-            return Err(self.fault("expected an expression; a list goes inside the string, as in \"[1, 2]\""));
+            return Err(self
+                .fault("expected an expression; a list goes inside the string, as in \"[1, 2]\""));
         }
         self.lines(linker)
     }
@@ -148,8 +206,11 @@ impl<'a> Node<'a> {
     pub(crate) fn each<T>(
         &self,
         key: &str,
-        mut make: impl FnMut(&Self) -> Result<T, Fault>,
+        make: impl FnMut(&Self) -> Result<T, Fault>,
     ) -> Result<Vec<T>, Fault> {
-        self.get(key).iter().flat_map(Self::items).map(|item| make(&item)).collect()
+        let Some(node) = self.get(key) else {
+            return Ok(Vec::new());
+        };
+        node.items().iter().map(make).collect()
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::error::{Error, Fault, Source, Span};
+use super::error::{Error, Fault, SourceText, Span};
 use super::library::{Class, Function, StringMethod};
 use super::scope::Slot;
-use super::syntax::{Arithmetic, Comparison, Literal};
+use super::syntax::{ArithmeticOperator, ComparisonOperator, Literal};
 
 /// What the expressions of one script share.
 #[derive(Debug, Default)]
@@ -18,17 +18,21 @@ pub(crate) struct Program {
     pub(super) argument_slots: FxHashMap<usize, Slot>,
 }
 
-/// One expression, ready to run on a machine for the [`Program`] it was linked into.
+/// One expression, ready to run on a machine for the [`LinkedProgram`] it was linked into.
 #[derive(Clone, Debug)]
 pub(crate) struct Code {
-    pub(super) source: Arc<Source>,
+    pub(super) source: Arc<SourceText>,
     pub(super) instructions: Box<[(Instruction, Span)]>,
 }
 
 impl Code {
     /// An error about the expression as a whole, such as a result of the wrong type.
     pub(crate) fn blame(&self, fault: Fault) -> Error {
-        Error::new(fault, &self.source, Span { start: 0, end: self.source.text.len() })
+        let whole_text = Span {
+            start: 0,
+            end: self.source.text.len(),
+        };
+        Error::new(fault, &self.source, whole_text)
     }
 }
 
@@ -62,16 +66,16 @@ pub(super) enum Instruction {
     Not,
     Negate,
     ToBool,
-    Arithmetic(Arithmetic),
-    Compare(Comparison),
+    Arithmetic(ArithmeticOperator),
+    Compare(ComparisonOperator),
     /// Calls the function that lies below this many arguments.
     Call(usize),
-    Control(Control),
+    Control(ControlInstruction),
 }
 
-/// The instructions that compute nothing. Jumps lead to an index in the same [`Code`].
+/// The instructions that compute nothing. Jumps lead to an index in the same [`Bytecode`].
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Control {
+pub(super) enum ControlInstruction {
     Discard,
     Jump(usize),
     JumpUnless(usize),

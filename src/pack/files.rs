@@ -1,0 +1,127 @@
+//! The files of one pack: where the bytes of each are, and where among them the pack's root is.
+//!
+//! Only listed files can be read, so no id can reach outside its pack. Paths are compared in lower
+//! case, so that a pack works alike on every file system.
+
+use std::io;
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use crate::file::zip::Member;
+use crate::file::{self, Limit};
+
+/// A folder that holds one of these is the root of a pack.
+const ROOT_ENTRIES: [&str; 7] = [
+    "assets/",
+    "data/",
+    "builtins/",
+    "pack.mcmeta",
+    "miex_config.json",
+    "miex_block_tints.json",
+    "blockbake.json",
+];
+
+/// Where a file's bytes are.
+#[derive(Clone)]
+pub(super) enum FileLocation {
+    Embedded(&'static [u8]),
+    Loose(PathBuf),
+    Zipped(Member),
+}
+
+/// Files by their path from the pack's root.
+pub(super) type PackFiles = FxHashMap<String, FileLocation>;
+
+fn starts_at_root(path: &str) -> bool {
+    ROOT_ENTRIES.iter().any(|name| path.starts_with(name))
+}
+
+pub(super) fn contains_root_entry(path: &str) -> bool {
+    ROOT_ENTRIES.iter().any(|name| path.contains(name))
+}
+
+pub(super) fn is_pack(files: &PackFiles) -> bool {
+    files.keys().any(|path| starts_at_root(path))
+}
+
+/// Whether an export could read the file at `path`, unlike a README or a licence.
+pub(super) fn is_content(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    contains_root_entry(path) || name.starts_with("fallback_") || name == "version.json"
+}
+
+/// The outermost folders that are the roots of packs, sorted, each with its final `/`.
+pub(super) fn inner_roots(files: &PackFiles) -> Vec<&str> {
+    let mut roots: Vec<_> = files.keys().filter_map(|path| root_of(path)).collect();
+    roots.sort_unstable();
+    roots.dedup_by(|inner, outer| inner.starts_with(*outer));
+    roots
+}
+
+fn root_of(path: &str) -> Option<&str> {
+    for (slash, _) in path.match_indices('/') {
+        let (folder, rest) = path.split_at(slash + 1);
+        if starts_at_root(rest) {
+            return Some(folder);
+        }
+    }
+    None
+}
+
+/// The files under `folder`, which ends in `/`, by their paths from there.
+pub(super) fn inside(
+    files: &PackFiles,
+    folder: &str,
+) -> impl Iterator<Item = (String, FileLocation)> {
+    files.iter().filter_map(move |(path, location)| {
+        let inner = path.strip_prefix(folder)?;
+        Some((inner.into(), location.clone()))
+    })
+}
+
+/// Checks that `locations` together are within `limit`.
+pub(super) fn check_total_size<'a>(
+    locations: impl Iterator<Item = &'a FileLocation>,
+    limit: Limit,
+) -> io::Result<()> {
+    let mut total = 0;
+    for location in locations {
+        total += match location {
+            FileLocation::Embedded(bytes) => bytes.len() as u64,
+            FileLocation::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            // The size that a zip states may be wrong.
+            FileLocation::Zipped(member) => member.start(limit.bytes() + 1).len() as u64,
+        };
+        limit.admit(total)?;
+    }
+    Ok(())
+}
+
+impl FileLocation {
+    /// How many bytes it takes on disk.
+    pub(super) fn stored_size(&self) -> u64 {
+        match self {
+            Self::Embedded(bytes) => bytes.len() as u64,
+            Self::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            Self::Zipped(member) => member.stored_size(),
+        }
+    }
+
+    /// `None` if it cannot be read.
+    pub(super) fn content_hash(&self) -> Option<u128> {
+        match self {
+            Self::Embedded(bytes) => Some(xxhash_rust::xxh3::xxh3_128(bytes)),
+            Self::Loose(path) => file::hash_file(path).ok(),
+            Self::Zipped(member) => member.content_hash().ok(),
+        }
+    }
+
+    pub(super) fn read(&self, limit: Limit) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Embedded(bytes) => Ok(bytes.to_vec()),
+            Self::Loose(path) => file::read(path, limit),
+            Self::Zipped(member) => member.read(limit),
+        }
+    }
+}

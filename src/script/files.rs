@@ -1,0 +1,119 @@
+//! Reads the files under the packs' `builtins/` folders, and finds the one that an `include` names.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use parking_lot::Mutex;
+use serde_json::Value as Json;
+
+use crate::diagnostics::{Code, Fault, Warnings};
+use crate::expr::Expr;
+use crate::game::Id;
+use crate::pack::{PackFile, Stack};
+
+/// Every file under `builtins/`, by its path there and its pack's level.
+pub(crate) struct Sources {
+    files: BTreeMap<(String, usize), ScriptFile>,
+    /// About files that are not JSON.
+    pub(crate) warnings: Warnings,
+}
+
+pub(super) struct ScriptFile {
+    pub(super) name: String,
+    pub(super) level: usize,
+    pub(super) is_embedded: bool,
+    /// `blockstates`, `entities` and so on.
+    pub(super) kind: String,
+    /// The namespace and the path inside the kind's folder.
+    pub(super) id: Id,
+    pub(super) json: Json,
+    /// Whether an index has found that it lists something, or that another file includes it.
+    pub(super) is_used: AtomicBool,
+    /// The expressions that have been compiled from a user's file, by their path in it.
+    pub(super) parsed_expressions: Mutex<BTreeMap<String, Expr>>,
+    /// Keys of a user's file that were passed over, by their path, each with a near one that was
+    /// looked for and missing. One that turned out to be read has `None`.
+    pub(super) misspelt_keys: Mutex<BTreeMap<String, Option<String>>>,
+}
+
+impl Sources {
+    pub(crate) fn load(stack: &Stack) -> Self {
+        let mut files = BTreeMap::new();
+        let mut warnings = Warnings::default();
+        for file in stack.under("builtins/") {
+            let Some(path) = script_path(file.path) else {
+                continue;
+            };
+            let Some((kind, id)) = kind_and_id(path) else {
+                continue;
+            };
+            match ScriptFile::read(file, kind, id) {
+                Ok(source) => {
+                    files.insert((path.into(), file.level), source);
+                }
+                Err(fault) => warnings.note(fault.warning(Code::BadBuiltin, file.name())),
+            }
+        }
+        Self { files, warnings }
+    }
+
+    /// In order of path, then of pack.
+    pub(super) fn all(&self) -> impl Iterator<Item = &ScriptFile> {
+        self.files.values()
+    }
+
+    /// An id names a file of the includer's own kind, or else one by its whole path, such as
+    /// `lib/box`. A file's own id means that file in a lower pack.
+    pub(super) fn included(&self, includer: &ScriptFile, id: &Id) -> Option<&ScriptFile> {
+        let namespace = id.namespace();
+        let path = id.path().trim_end_matches(".json");
+        let of_same_kind = format!("{namespace}/{}/{path}", includer.kind);
+        self.highest_includable(includer, of_same_kind)
+            .or_else(|| self.highest_includable(includer, format!("{namespace}/{path}")))
+    }
+
+    fn highest_includable(&self, includer: &ScriptFile, path: String) -> Option<&ScriptFile> {
+        let in_any_pack = (path.clone(), 0)..=(path, usize::MAX);
+        for (_, file) in self.files.range(in_any_pack).rev() {
+            let has_same_path = file.kind == includer.kind && file.id == includer.id;
+            if !has_same_path || file.level < includer.level {
+                return Some(file);
+            }
+        }
+        None
+    }
+}
+
+impl ScriptFile {
+    fn read(file: PackFile, kind: &str, id: Id) -> Result<Self, Fault> {
+        let json: Json = file.json()?;
+        if !json.is_object() {
+            return Err(file.fault("expected a JSON object"));
+        }
+        Ok(Self {
+            name: file.name(),
+            level: file.level,
+            is_embedded: file.is_embedded(),
+            kind: kind.into(),
+            id,
+            json,
+            is_used: false.into(),
+            parsed_expressions: Mutex::default(),
+            misspelt_keys: Mutex::default(),
+        })
+    }
+}
+
+/// What lies between `builtins/` and `.json`.
+fn script_path(path_in_pack: &str) -> Option<&str> {
+    path_in_pack
+        .strip_prefix("builtins/")?
+        .strip_suffix(".json")
+}
+
+/// Splits `namespace/kind/name`.
+fn kind_and_id(path: &str) -> Option<(&str, Id)> {
+    let (namespace, rest) = path.split_once('/')?;
+    let (kind, name) = rest.split_once('/')?;
+    Some((kind, Id::new(&format!("{namespace}:{name}"))))
+}
