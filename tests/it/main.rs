@@ -7,6 +7,7 @@ mod sandbox;
 
 // One module for each area.
 mod animation;
+mod architecture;
 mod as_in_game;
 mod bad_packs;
 mod batch;
