@@ -25,11 +25,11 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         K: Borrow<Q>,
         Q: Hash + Eq + ToOwned<Owned = K> + ?Sized,
     {
-        if let Some(value) = self.0.read().get(key).and_then(|slot| slot.get()) {
+        if let Some(value) = self.0.read().get(key).and_then(|cell| cell.get()) {
             return value.clone();
         }
-        let slot = Arc::clone(self.0.write().entry(key.to_owned()).or_default());
-        slot.get_or_init(make).clone()
+        let cell = Arc::clone(self.0.write().entry(key.to_owned()).or_default());
+        cell.get_or_init(make).clone()
     }
 }
 
@@ -46,9 +46,9 @@ impl<V> DenseMemo<V> {
     pub(crate) fn get(&self, index: usize, make: impl FnOnce() -> V) -> &V {
         loop {
             match self.0.get(index) {
-                Some(slot) => return slot.get_or_init(make),
+                Some(cell) => return cell.get_or_init(make),
                 None if self.0.count() <= index => drop(self.0.push(OnceLock::new())),
-                None => std::thread::yield_now(), // Another thread is adding the slot.
+                None => std::thread::yield_now(), // Another thread is adding the cell.
             }
         }
     }
@@ -62,7 +62,10 @@ pub(crate) struct Interner<T> {
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self { numbers: RwLock::default(), values: boxcar::Vec::new() }
+        Self {
+            numbers: RwLock::default(),
+            values: boxcar::Vec::new(),
+        }
     }
 }
 
@@ -71,7 +74,9 @@ impl<T: Hash + Eq + Clone> Interner<T> {
         if let Some(&number) = self.numbers.read().get(&value) {
             return number;
         }
-        *self.numbers.write().entry(value).or_insert_with_key(|value| self.values.push(value.clone()) as u32)
+        let append = |value: &T| self.values.push(value.clone()) as u32;
+        let mut numbers = self.numbers.write();
+        *numbers.entry(value).or_insert_with_key(append)
     }
 
     pub(crate) fn value(&self, number: u32) -> &T {

@@ -1,10 +1,11 @@
 //! What is wrong but does not stop a run, counted by kind and subject.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::LACK;
+use super::Fault;
 
 /// The kinds of [`Warning`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +81,9 @@ pub struct Warning {
     pub count: u64,
     /// What is wrong and where, for people to read.
     pub message: String,
+    /// What the message was made from.
+    #[serde(skip)]
+    pub(crate) fault: Arc<Fault>,
 }
 
 impl Warning {
@@ -87,9 +91,14 @@ impl Warning {
         self.code == code.name()
     }
 
-    /// Whether it was made with [`Fault::lacking`](super::Fault::lacking).
+    /// Whether it was made with [`Fault::lacking`].
     pub(crate) fn is_lack(&self) -> bool {
-        self.message.starts_with(LACK)
+        self.fault.is_lack()
+    }
+
+    /// The same warning, with another problem or place.
+    pub(crate) fn with_fault(&self, fault: Fault) -> Self {
+        Self { message: fault.to_string(), fault: Arc::new(fault), ..self.clone() }
     }
 }
 
@@ -104,12 +113,17 @@ impl Warnings {
     }
 
     pub(crate) fn note_all(&mut self, others: &Self) {
-        others.iter().for_each(|warning| self.note(warning.clone()));
+        for warning in others.iter() {
+            self.note(warning.clone());
+        }
     }
 
     /// Counts each of `others` a further `times` times.
     pub(crate) fn count(&mut self, others: &Self, times: u64) {
-        for warning in others.iter().filter(|_| times > 0) {
+        if times == 0 {
+            return;
+        }
+        for warning in others.iter() {
             self.merge(Warning { count: warning.count * times, ..warning.clone() }, u64::saturating_add);
         }
     }
@@ -121,6 +135,7 @@ impl Warnings {
                 known.count = combine(known.count, warning.count);
                 if warning.message < known.message {
                     known.message = warning.message;
+                    known.fault = warning.fault;
                 }
             }
             None => drop(self.0.insert(key, warning)),

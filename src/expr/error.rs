@@ -3,12 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::diagnostics::FaultPlace;
+
 /// The text of one expression.
 #[derive(Debug)]
 pub(crate) struct SourceText {
     pub(crate) text: String,
     /// Where the text came from, in the caller's words: a file and a key, say.
-    pub(crate) place: String,
+    pub(crate) place: FaultPlace,
 }
 
 /// A range of bytes in a [`SourceText`]. It is empty where something is missing at the end.

@@ -10,6 +10,7 @@
 
 use std::sync::Arc;
 
+use crate::diagnostics::FaultPlace;
 use super::budget::MAX_NESTING;
 use super::error::{Error, SourceText, Span};
 use super::lexer::{INT_TOO_LARGE, MINUS, Token, tokenize};
@@ -21,7 +22,7 @@ use super::value::Value;
 
 impl Expr {
     /// Parses `text`. Every error about it, now or when it runs, carries `place`.
-    pub(crate) fn parse(text: impl Into<String>, place: impl Into<String>) -> Result<Self, Error> {
+    pub(crate) fn parse(text: impl Into<String>, place: impl Into<FaultPlace>) -> Result<Self, Error> {
         let source = Arc::new(SourceText {
             text: text.into(),
             place: place.into(),

@@ -1,14 +1,14 @@
 //! Reading a file whole, from disk or from a zip, unless it is past the limit for its kind.
 
-mod log;
 pub(crate) mod path;
+mod read_log;
 pub(crate) mod zip;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(crate) use log::{ContentHashes, Dependency, ReadLog, hash_file};
+pub(crate) use read_log::{ContentHashes, Dependency, ReadLog, hash_file};
 
 /// The largest that a kind of file may be.
 #[derive(Clone, Copy)]
@@ -18,15 +18,33 @@ pub(crate) struct Limit {
 }
 
 impl Limit {
-    pub(crate) const INPUT: Self = Self { what: "an input's file", mebibytes: 512 };
-    pub(crate) const IMAGE: Self = Self { what: "an image's file", mebibytes: 256 };
+    pub(crate) const INPUT: Self = Self {
+        what: "an input's file",
+        mebibytes: 512,
+    };
+    pub(crate) const IMAGE: Self = Self {
+        what: "an image's file",
+        mebibytes: 256,
+    };
     /// Parsed JSON can take a hundred times the room of its text.
-    pub(crate) const PACK_TEXT: Self = Self { what: "a text file in a pack", mebibytes: 8 };
+    pub(crate) const PACK_TEXT: Self = Self {
+        what: "a text file in a pack",
+        mebibytes: 8,
+    };
     /// The game's has about 8 MiB.
-    pub(crate) const HEX_FONT: Self = Self { what: "a Unihex font", mebibytes: 32 };
-    pub(crate) const MANIFEST: Self = Self { what: "a manifest", mebibytes: 8 };
+    pub(crate) const HEX_FONT: Self = Self {
+        what: "a Unihex font",
+        mebibytes: 32,
+    };
+    pub(crate) const MANIFEST: Self = Self {
+        what: "a manifest",
+        mebibytes: 8,
+    };
     /// These are all read at the start, and kept.
-    pub(crate) const BUILTINS: Self = Self { what: "a pack's builtins together", mebibytes: 8 };
+    pub(crate) const BUILTINS: Self = Self {
+        what: "a pack's builtins together",
+        mebibytes: 8,
+    };
 
     /// Gives `size` back if it is within the limit.
     pub(crate) fn admit(self, size: u64) -> io::Result<usize> {
@@ -44,7 +62,11 @@ impl Limit {
 
 /// Opens a file that was found in a folder. A pipe or a device there might never end.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
-    if path.metadata()?.is_file() { File::open(path) } else { Err(io::Error::other("this is not a file")) }
+    if path.metadata()?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("this is not a file"))
+    }
 }
 
 pub(crate) fn read(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {

@@ -5,7 +5,12 @@ use std::path::{Component, Path, PathBuf};
 
 /// In any letter case.
 pub(crate) fn has_extension(path: &Path, wanted: &[&str]) -> bool {
-    path.extension().is_some_and(|own| wanted.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
+    let Some(extension) = path.extension() else {
+        return false;
+    };
+    wanted
+        .iter()
+        .any(|wanted| extension.eq_ignore_ascii_case(wanted))
 }
 
 pub(crate) fn is_hidden(name: &OsStr) -> bool {
@@ -14,14 +19,19 @@ pub(crate) fn is_hidden(name: &OsStr) -> bool {
 
 /// The folder that holds `path`, which is `.` for a bare name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(folder) if !folder.as_os_str().is_empty() => folder,
+        _ => Path::new("."),
+    }
 }
 
 /// Whether two paths lead to one file that exists.
 pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    let (Ok(a_metadata), Ok(b_metadata)) = (a.metadata(), b.metadata()) else {
+        return false;
+    };
     // Sizes tell most files apart, and are far quicker to get than real paths.
-    let size = |path: &Path| path.metadata().ok().map(|file| file.len());
-    size(a).is_some_and(|bytes| size(b) == Some(bytes)) && a.canonicalize().ok() == b.canonicalize().ok()
+    a_metadata.len() == b_metadata.len() && a.canonicalize().ok() == b.canonicalize().ok()
 }
 
 /// The file that `path` leads through, as `saves.zip/world` does.
@@ -29,21 +39,31 @@ pub(crate) fn archive_of(path: &Path) -> Option<&Path> {
     path.ancestors().skip(1).find(|outer| outer.is_file())
 }
 
-/// `path`, which starts with `archive`, with no `..` after that. The file system cannot follow one there.
+/// `path`, which starts with `archive`, with no `..` after that. The file system cannot follow one
+/// there.
 pub(crate) fn through_archive(archive: &Path, path: &Path) -> PathBuf {
     let mut plain = archive.to_owned();
     for step in path.components().skip(archive.components().count()) {
         let steps_back = step == Component::ParentDir && plain != archive && !plain.ends_with("..");
-        if steps_back { _ = plain.pop() } else { plain.push(step) }
+        if steps_back {
+            plain.pop();
+        } else {
+            plain.push(step);
+        }
     }
     plain
 }
 
 /// From the root, with no `.` or `..`. The path need not exist, and links are not followed.
 pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let from_root = std::path::absolute(Path::new(".").join(path)).unwrap_or(path.into());
     let mut plain = PathBuf::new();
-    for step in std::path::absolute(Path::new(".").join(path)).unwrap_or(path.into()).components() {
-        if step == Component::ParentDir { _ = plain.pop() } else { plain.push(step) }
+    for step in from_root.components() {
+        if step == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(step);
+        }
     }
     plain
 }
@@ -55,8 +75,10 @@ pub(crate) fn identity(path: &Path) -> String {
 
 /// In order. A folder that cannot be read has none.
 pub(crate) fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let Ok(entries) = std::fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
@@ -72,12 +94,19 @@ pub(crate) fn visible_children(folder: &Path) -> Vec<PathBuf> {
 pub(crate) fn relative(path: &Path, folder: &Path) -> String {
     let steps = match path.strip_prefix(folder) {
         Ok(inner) if inner.is_relative() => inner.to_owned(),
-        _ => {
-            let (path, folder) = (absolute(path), folder.canonicalize().unwrap_or_else(|_| absolute(folder)));
-            let shared = path.iter().zip(&folder).take_while(|(own, theirs)| own == theirs).count();
-            let up = folder.iter().skip(shared).map(|_| OsStr::new(".."));
-            up.chain(path.iter().skip(shared)).collect()
-        }
+        _ => through_common_ancestor(path, folder),
     };
-    steps.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    steps
+        .to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The steps up from `folder` to the ancestor that it shares with `path`, and then down to `path`.
+fn through_common_ancestor(path: &Path, folder: &Path) -> PathBuf {
+    let path = absolute(path);
+    let folder = folder.canonicalize().unwrap_or_else(|_| absolute(folder));
+    let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| OsStr::new(".."));
+    let down = path.iter().skip(shared);
+    up.chain(down).collect()
 }

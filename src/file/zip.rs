@@ -20,7 +20,7 @@ const END_RECORD_BYTES: usize = 22;
 #[derive(Clone)]
 pub(crate) struct Member {
     archive: Arc<ZipArchive<FileReader>>,
-    at: ZipArchiveEntryWayfinder,
+    wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
     crc: u32,
     is_encrypted: bool,
@@ -29,42 +29,59 @@ pub(crate) struct Member {
 /// Passes each file to `visit` with its path, which has `/` between its steps. The path is as the
 /// zip gives it, `..` included, so it must never be used on disk.
 pub(crate) fn list(path: &Path, mut visit: impl FnMut(&str, Member)) -> io::Result<()> {
-    let refusal =
-        |error| io::Error::other(format!("this is not a zip, or it is cut short or damaged ({error})"));
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-    let mut file = super::open(path)?;
-    let end = end_before_comment(&mut file)?;
-    let archive = ZipLocator::new().locate_in_reader(FileReader::from(file), &mut buffer, end);
-    let archive = Arc::new(archive.map_err(|(_, error)| refusal(error))?);
-    let (mut records, mut count) = (archive.entries(&mut buffer), 0);
-    while let Some(record) = records.next_entry().map_err(refusal)? {
+    let archive = Arc::new(open_archive(path, &mut buffer)?);
+    let mut records = archive.entries(&mut buffer);
+    let mut count = 0;
+    while let Some(record) = records.next_entry().map_err(not_a_zip)? {
         count += 1;
         if count > MAX_FILES {
-            return Err(io::Error::other(format!("a zip may hold {MAX_FILES} files at most")));
+            return Err(io::Error::other(format!(
+                "a zip may hold {MAX_FILES} files at most"
+            )));
         }
         let mut name = String::from_utf8_lossy(record.file_path().as_bytes());
         if name.contains('\\') {
             name = name.replace('\\', "/").into();
         }
-        if !name.ends_with('/') && !is_litter(&name) {
-            let (at, method, crc) = (record.wayfinder(), record.compression_method(), record.crc32());
-            let is_encrypted = record.flags().is_encrypted();
-            visit(&name, Member { archive: Arc::clone(&archive), at, method, crc, is_encrypted });
+        if name.ends_with('/') || is_macos_metadata(&name) {
+            continue;
         }
+        let entry = Member {
+            archive: Arc::clone(&archive),
+            wayfinder: record.wayfinder(),
+            method: record.compression_method(),
+            crc: record.crc32(),
+            is_encrypted: record.flags().is_encrypted(),
+        };
+        visit(&name, entry);
     }
     Ok(())
 }
 
-/// Where to search back from for the end record. A comment may hold what looks like one, so the true
-/// one is the first whose comment reaches just to the end of the file.
+fn open_archive(path: &Path, buffer: &mut [u8]) -> io::Result<ZipArchive<FileReader>> {
+    let mut file = super::open(path)?;
+    let end = end_before_comment(&mut file)?;
+    let located = ZipLocator::new().locate_in_reader(FileReader::from(file), buffer, end);
+    located.map_err(|(_, error)| not_a_zip(error))
+}
+
+fn not_a_zip(error: rawzip::Error) -> io::Error {
+    io::Error::other(format!(
+        "this is not a zip, or it is cut short or damaged ({error})"
+    ))
+}
+
+/// Where to search back from for the end record. A comment may hold what looks like one, so the
+/// true one is the first whose comment reaches just to the end of the file.
 fn end_before_comment(file: &mut File) -> io::Result<u64> {
     let length = file.metadata()?.len();
     let start = length.saturating_sub(END_RECORD_BYTES as u64 + u64::from(u16::MAX));
     let mut tail = vec![0; (length - start) as usize];
     file.seek(SeekFrom::Start(start))?;
     file.read_exact(&mut tail)?;
-    for (at, record) in tail.array_windows::<END_RECORD_BYTES>().enumerate() {
-        let end = at + END_RECORD_BYTES;
+    for (offset, record) in tail.array_windows::<END_RECORD_BYTES>().enumerate() {
+        let end = offset + END_RECORD_BYTES;
         if let [b'P', b'K', 5, 6, .., low, high] = *record
             && end + usize::from(u16::from_le_bytes([low, high])) == tail.len()
         {
@@ -75,22 +92,31 @@ fn end_before_comment(file: &mut File) -> io::Result<u64> {
 }
 
 /// What macOS adds to a zip.
-fn is_litter(name: &str) -> bool {
-    name.starts_with("__MACOSX/") || name.rsplit('/').next().is_some_and(|name| name.starts_with("._"))
+fn is_macos_metadata(path: &str) -> bool {
+    let file_name = path.rsplit('/').next().unwrap_or(path);
+    path.starts_with("__MACOSX/") || file_name.starts_with("._")
 }
 
 /// The contents of the files in a zip that is in memory, among those whose names pass `is_wanted`.
-pub(crate) fn unpack(zip: &[u8], is_wanted: impl Fn(&[u8]) -> bool, limit: Limit) -> io::Result<Vec<u8>> {
+pub(crate) fn unpack(
+    zip: &[u8],
+    is_wanted: impl Fn(&[u8]) -> bool,
+    limit: Limit,
+) -> io::Result<Vec<u8>> {
     let archive = ZipArchive::from_slice(zip).map_err(io::Error::other)?;
-    let (mut records, mut contents) = (archive.entries(), Vec::new());
+    let mut records = archive.entries();
+    let mut contents = Vec::new();
     while let Some(record) = records.next_entry().map_err(io::Error::other)? {
         if !is_wanted(record.file_path().as_bytes()) {
             continue;
         }
-        let stored = archive.get_entry(record.wayfinder()).map_err(io::Error::other)?.data();
+        let compressed = archive
+            .get_entry(record.wayfinder())
+            .map_err(io::Error::other)?
+            .data();
         contents.extend(match record.compression_method() {
-            CompressionMethod::STORE => super::read_stream(stored, limit)?,
-            _ => super::read_stream(DeflateDecoder::new(stored), limit)?,
+            CompressionMethod::STORE => super::read_stream(compressed, limit)?,
+            _ => super::read_stream(DeflateDecoder::new(compressed), limit)?,
         });
         contents.push(b'\n');
         limit.admit(contents.len() as u64)?;
@@ -101,7 +127,7 @@ pub(crate) fn unpack(zip: &[u8], is_wanted: impl Fn(&[u8]) -> bool, limit: Limit
 impl Member {
     /// How many bytes it takes in the zip.
     pub(crate) fn stored_size(&self) -> u64 {
-        self.at.compressed_size_hint()
+        self.wayfinder.compressed_size_hint()
     }
 
     /// A hash of those bytes.
@@ -113,33 +139,47 @@ impl Member {
 
     /// In bytes. It may be wrong.
     pub(crate) fn stated_size(&self) -> u64 {
-        self.at.uncompressed_size_hint()
+        self.wayfinder.uncompressed_size_hint()
     }
 
     /// Reads it as the game does, which heeds neither the stated size nor the checksum. Packs that
     /// are "protected" from unpacking rely on that.
     pub(crate) fn read(&self, limit: Limit) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; limit.admit(self.at.compressed_size_hint())?];
-        self.compressed()?.read_exact(&mut bytes).map_err(|_| damaged())?;
+        let mut bytes = vec![0; limit.admit(self.wayfinder.compressed_size_hint())?];
+        self.compressed()?
+            .read_exact(&mut bytes)
+            .map_err(|_| damaged())?;
         if self.is_deflated()? {
             bytes = self.inflate(&bytes, limit)?;
         }
-        if self.is_encrypted { self.check(bytes) } else { Ok(bytes) }
+        if self.is_encrypted {
+            self.check_crc(bytes)
+        } else {
+            Ok(bytes)
+        }
     }
 
     /// As [`Self::read`], but the data must match its checksum, unless that was left at 0.
     pub(crate) fn read_checked(&self, limit: Limit) -> io::Result<Vec<u8>> {
         let bytes = self.read(limit)?;
-        if self.crc == 0 { Ok(bytes) } else { self.check(bytes) }
+        if self.crc == 0 {
+            Ok(bytes)
+        } else {
+            self.check_crc(bytes)
+        }
     }
 
     /// The first `length` bytes, or as many as there are before the end or any damage.
     pub(crate) fn start(&self, length: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
-        let Ok(compressed) = self.compressed() else { return bytes };
+        let Ok(compressed) = self.compressed() else {
+            return bytes;
+        };
         // Whoever goes on to read the whole will hear of the damage.
         let _ = match self.is_deflated() {
-            Ok(true) => DeflateDecoder::new(compressed).take(length).read_to_end(&mut bytes),
+            Ok(true) => DeflateDecoder::new(compressed)
+                .take(length)
+                .read_to_end(&mut bytes),
             Ok(false) => compressed.take(length).read_to_end(&mut bytes),
             Err(error) => Err(error),
         };
@@ -147,14 +187,20 @@ impl Member {
     }
 
     fn compressed(&self) -> io::Result<impl Read> {
-        Ok(self.archive.get_entry(self.at).map_err(|_| damaged())?.reader())
+        Ok(self
+            .archive
+            .get_entry(self.wayfinder)
+            .map_err(|_| damaged())?
+            .reader())
     }
 
     fn is_deflated(&self) -> io::Result<bool> {
         match self.method {
             CompressionMethod::DEFLATE => Ok(true),
             CompressionMethod::STORE => Ok(false),
-            _ => Err(io::Error::other("the zip uses a compression other than deflate; unpack it first")),
+            _ => Err(io::Error::other(
+                "the zip uses a compression other than deflate; unpack it first",
+            )),
         }
     }
 
@@ -169,16 +215,24 @@ impl Member {
             }
             Err(libdeflater::DecompressionError::BadData) => Err(damaged()),
             Err(libdeflater::DecompressionError::InsufficientSpace) => {
-                let bytes = super::read_stream(DeflateDecoder::new(compressed), limit);
-                bytes.map_err(
-                    |error| if error.kind() == io::ErrorKind::FileTooLarge { error } else { damaged() },
-                )
+                inflate_unknown_size(compressed, limit)
             }
         }
     }
 
-    fn check(&self, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
-        if libdeflater::crc32(&bytes) == self.crc { Ok(bytes) } else { Err(damaged()) }
+    fn check_crc(&self, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+        if libdeflater::crc32(&bytes) == self.crc {
+            Ok(bytes)
+        } else {
+            Err(damaged())
+        }
+    }
+}
+
+fn inflate_unknown_size(compressed: &[u8], limit: Limit) -> io::Result<Vec<u8>> {
+    match super::read_stream(DeflateDecoder::new(compressed), limit) {
+        Err(error) if error.kind() != io::ErrorKind::FileTooLarge => Err(damaged()),
+        result => result,
     }
 }
 

@@ -15,39 +15,52 @@ pub(crate) struct BiomeZoom {
 impl BiomeZoom {
     pub(crate) fn new(world_seed: i64) -> Self {
         let hash = Sha256::digest(world_seed.to_le_bytes());
-        Self { hashed_seed: i64::from_le_bytes(std::array::from_fn(|byte| hash[byte])) }
+        Self {
+            hashed_seed: i64::from_le_bytes(std::array::from_fn(|byte| hash[byte])),
+        }
     }
 
     /// The cells that any of `blocks` can belong to, with or without a seed.
     pub(crate) fn candidates(blocks: Bounds) -> Bounds {
-        Bounds { min: (blocks.min - 2) >> 2, max: ((blocks.max - 2) >> 2) + 1 }
+        Bounds {
+            min: (blocks.min - 2) >> 2,
+            max: ((blocks.max - 2) >> 2) + 1,
+        }
     }
 
     /// The cell whose biome the block at `pos` has.
     pub(crate) fn cell(self, pos: BlockPos) -> IVec3 {
         let lowest = (pos - 2) >> 2;
         let in_cell = ((pos - 2) & 3_i32).as_dvec3() / 4.0;
-        let (mut nearest, mut least_distance) = (lowest, f64::INFINITY);
+        let mut nearest = lowest;
+        let mut least_distance = f64::INFINITY;
         for number in 0..8 {
             let step = IVec3::new(number >> 2, number >> 1 & 1, number & 1);
-            let offset = in_cell - step.as_dvec3() + self.nudge(lowest + step);
+            let offset = in_cell - step.as_dvec3() + self.centre_offset(lowest + step);
             if offset.length_squared() < least_distance {
-                (nearest, least_distance) = (lowest + step, offset.length_squared());
+                nearest = lowest + step;
+                least_distance = offset.length_squared();
             }
         }
         nearest
     }
 
-    fn nudge(self, cell: IVec3) -> DVec3 {
-        let coordinates = [cell.x, cell.y, cell.z, cell.x, cell.y, cell.z].map(i64::from);
-        let x = coordinates.into_iter().fold(self.hashed_seed, mix);
+    /// How far the seed moves a cell's centre, in cells.
+    fn centre_offset(self, cell: IVec3) -> DVec3 {
+        let mut x = self.hashed_seed;
+        for coordinate in [cell.x, cell.y, cell.z, cell.x, cell.y, cell.z] {
+            x = mix(x, coordinate.into());
+        }
         let y = mix(x, self.hashed_seed);
         let z = mix(y, self.hashed_seed);
-        DVec3::from([x, y, z].map(|bits| ((bits >> 24 & 1023) as f64 / 1024.0 - 0.5) * 0.9))
+        let distance = |bits: i64| ((bits >> 24 & 1023) as f64 / 1024.0 - 0.5) * 0.9;
+        DVec3::new(distance(x), distance(y), distance(z))
     }
 }
 
 fn mix(state: i64, salt: i64) -> i64 {
-    let factor = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+    let factor = state
+        .wrapping_mul(6_364_136_223_846_793_005)
+        .wrapping_add(1_442_695_040_888_963_407);
     state.wrapping_mul(factor).wrapping_add(salt)
 }

@@ -24,24 +24,24 @@ impl Srgb {
     /// From `#rrggbb`; the `#` is optional and a leading alpha is ignored.
     pub(crate) fn hex(text: &str) -> Option<Self> {
         let digits = text.strip_prefix('#').unwrap_or(text);
-        let bits = u32::from_str_radix(digits, 16).ok().filter(|_| matches!(digits.len(), 6 | 8))?;
+        if !matches!(digits.len(), 6 | 8) {
+            return None;
+        }
+        let bits = u32::from_str_radix(digits, 16).ok()?;
         Some(Self::packed(bits.into()))
     }
 
     pub(crate) fn linear(self) -> LinearRgb {
-        static LEVELS: LazyLock<[f32; 256]> = LazyLock::new(|| {
-            std::array::from_fn(|level| match level as f32 / 255.0 {
-                dark @ ..=0.04045 => dark / 12.92,
-                bright => ((bright + 0.055) / 1.055).powf(2.4),
-            })
-        });
+        static LEVELS: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|level| decode_srgb(level as f32 / 255.0)));
         LinearRgb(self.0.map(|level| LEVELS[usize::from(level)]))
     }
 }
 
 impl std::fmt::LowerHex for Srgb {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.iter().try_for_each(|level| write!(f, "{level:02x}"))
+        let [red, green, blue] = self.0;
+        write!(f, "{red:02x}{green:02x}{blue:02x}")
     }
 }
 
@@ -58,19 +58,34 @@ impl<'de> Deserialize<'de> for Srgb {
 }
 
 impl LinearRgb {
+    pub(crate) const WHITE: Self = Self([1.0; 3]);
+
     #[inline]
     pub(crate) fn to_u16(self) -> [u16; 3] {
         self.0.map(|level| (level * 65535.0 + 0.5) as u16)
     }
 
-    pub(crate) const WHITE: Self = Self([1.0; 3]);
-
     pub(crate) fn srgb(self) -> Srgb {
-        Srgb(self.0.map(|level| {
-            let encoded =
-                if level <= 0.003_130_8 { level * 12.92 } else { 1.055 * level.powf(1.0 / 2.4) - 0.055 };
-            (encoded * 255.0).round() as u8
-        }))
+        Srgb(
+            self.0
+                .map(|level| (encode_srgb(level) * 255.0).round() as u8),
+        )
+    }
+}
+
+fn decode_srgb(encoded: f32) -> f32 {
+    if encoded <= 0.04045 {
+        encoded / 12.92
+    } else {
+        ((encoded + 0.055) / 1.055).powf(2.4)
+    }
+}
+
+fn encode_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * linear.powf(1.0 / 2.4) - 0.055
     }
 }
 
@@ -78,7 +93,9 @@ impl Mul for LinearRgb {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self(std::array::from_fn(|channel| self.0[channel] * other.0[channel]))
+        Self(std::array::from_fn(|channel| {
+            self.0[channel] * other.0[channel]
+        }))
     }
 }
 

@@ -25,9 +25,15 @@ impl Direction {
 
     /// Reads a name in any case. Packs also say `bottom` and `top`.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let aliases = [("bottom", Down), ("top", Up)];
-        let mut names = Self::ALL.into_iter().map(|side| (side.name(), side)).chain(aliases);
-        names.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, side)| side)
+        if name.eq_ignore_ascii_case("bottom") {
+            return Some(Down);
+        }
+        if name.eq_ignore_ascii_case("top") {
+            return Some(Up);
+        }
+        Self::ALL
+            .into_iter()
+            .find(|side| name.eq_ignore_ascii_case(side.name()))
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -37,7 +43,12 @@ impl Direction {
     /// The side that `vector` points to most.
     pub(crate) fn nearest(vector: Vec3) -> Self {
         let axis = vector.abs().max_position();
-        [[West, East], [Down, Up], [North, South]][axis][usize::from(vector[axis] > 0.0)]
+        let [negative, positive] = [[West, East], [Down, Up], [North, South]][axis];
+        if vector[axis] > 0.0 {
+            positive
+        } else {
+            negative
+        }
     }
 
     pub(crate) fn opposite(self) -> Self {
@@ -54,7 +65,14 @@ impl Direction {
     }
 
     pub(crate) fn step(self) -> IVec3 {
-        [IVec3::NEG_Y, IVec3::Y, IVec3::NEG_Z, IVec3::Z, IVec3::NEG_X, IVec3::X][self as usize]
+        [
+            IVec3::NEG_Y,
+            IVec3::Y,
+            IVec3::NEG_Z,
+            IVec3::Z,
+            IVec3::NEG_X,
+            IVec3::X,
+        ][self as usize]
     }
 
     pub(crate) fn normal(self) -> Vec3 {
@@ -66,6 +84,8 @@ impl TryFrom<String> for Direction {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        Self::named(&name).ok_or(format!("`{name}` is not one of down, up, north, south, west and east"))
+        Self::named(&name).ok_or(format!(
+            "`{name}` is not one of down, up, north, south, west and east"
+        ))
     }
 }

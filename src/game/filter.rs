@@ -1,4 +1,5 @@
-//! Filter strings, which pick out blocks by what they are and what is around them: `stone|dirt,>air`.
+//! Filter strings, which pick out blocks by what they are and what is around them:
+//! `stone|dirt,>air`.
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -11,19 +12,19 @@ use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 /// Picks out blocks by what they are and what is around them. Parse one from `"stone|dirt,>air"`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filter {
-    /// All must pass. No two have the same probe and sense.
-    pub(crate) tests: Vec<Test>,
+    /// All must pass. No two have the same target and sense.
+    pub(crate) tests: Vec<FilterCondition>,
 }
 
-/// Passes if any of the probe's cells has any of the names, unless it is inverted.
+/// Passes if any of the target's cells fits any of the patterns, unless it is inverted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Test {
+pub(crate) struct FilterCondition {
     pub(crate) probe: Probe,
     pub(crate) is_inverted: bool,
     pub(crate) names: Vec<Name>,
 }
 
-/// Where a test looks.
+/// Where a condition looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Probe {
     At(IVec3),
@@ -51,6 +52,8 @@ const PREFIXES: [(&str, Probe); 12] = [
 ];
 
 impl Probe {
+    const OWN_BLOCK: Self = Self::At(IVec3::ZERO);
+
     pub(crate) fn offsets(self) -> Vec<IVec3> {
         let is_seen = |offset: &IVec3| match self {
             Self::At(only) => *offset == only,
@@ -59,7 +62,10 @@ impl Probe {
             Self::Diagonals(axis) => offset[axis] == 0 && offset.length_squared() == 2,
             Self::Selection => false,
         };
-        Bounds::new(IVec3::NEG_ONE, IVec3::ONE).positions().filter(is_seen).collect()
+        Bounds::new(IVec3::NEG_ONE, IVec3::ONE)
+            .positions()
+            .filter(is_seen)
+            .collect()
     }
 }
 
@@ -71,7 +77,10 @@ pub(crate) enum Name {
     /// Blocks that fit the pattern, or are soaked in a liquid that does.
     Like(BlockPattern),
     /// Cells that have just this solid and just this fluid.
-    Pair { solid: Option<Id>, fluid: Option<Id> },
+    Pair {
+        solid: Option<Id>,
+        fluid: Option<Id>,
+    },
 }
 
 impl Name {
@@ -92,8 +101,27 @@ impl Filter {
     /// Whether it picks `state` out, given the right neighbours.
     pub(crate) fn can_match(&self, state: &BlockState) -> bool {
         let is_named = |name: &Name| matches!(name, Name::Like(pattern) if pattern.matches(state));
-        let mut own_tests = self.tests.iter().filter(|test| test.probe == Probe::At(IVec3::ZERO));
-        own_tests.all(|test| test.names.iter().any(is_named) != test.is_inverted)
+        for condition in &self.tests {
+            if condition.probe != Probe::OWN_BLOCK {
+                continue;
+            }
+            let is_match = condition.names.iter().any(is_named);
+            if is_match == condition.is_inverted {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Adds the condition's patterns to one with the same target and sense, if there is one.
+    fn add(&mut self, condition: FilterCondition) {
+        for known in &mut self.tests {
+            if known.probe == condition.probe && known.is_inverted == condition.is_inverted {
+                known.names.extend(condition.names);
+                return;
+            }
+        }
+        self.tests.push(condition);
     }
 }
 
@@ -101,76 +129,113 @@ impl FromStr for Filter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut tests = Vec::<Test>::new();
-        if ["", "-"].contains(&text.trim()) {
-            return Ok(Self { tests });
+        let mut filter = Self { tests: Vec::new() };
+        if matches!(text.trim(), "" | "-") {
+            return Ok(filter);
         }
-        for span in split(text, 0..text.len(), &[',', ';']) {
-            let test = parse_test(text, span)?;
-            let is_alike =
-                |known: &&mut Test| (known.probe, known.is_inverted) == (test.probe, test.is_inverted);
-            match tests.iter_mut().find(is_alike) {
-                Some(known) => known.names.extend(test.names),
-                None => tests.push(test),
-            }
+        for span in split_outside_brackets(text, 0..text.len(), &[',', ';']) {
+            filter.add(parse_condition(text, span)?);
         }
-        Ok(Self { tests })
+        Ok(filter)
     }
 }
 
-fn parse_test(text: &str, span: Range<usize>) -> Result<Test> {
+fn parse_condition(text: &str, span: Range<usize>) -> Result<FilterCondition> {
     let whole = &text[span.clone()];
     if whole.is_empty() {
-        return Err(mistake(text, span, "expected a filter, such as `stone` or `>air`"));
+        return Err(syntax_error(
+            text,
+            span,
+            "expected a filter, such as `stone` or `>air`",
+        ));
     }
+    let is_inverted = whole.starts_with('!');
     let body = whole.strip_prefix('!').unwrap_or(whole).trim_start();
-    let prefixed = PREFIXES.iter().find_map(|&(prefix, probe)| {
-        let (start, rest) = body.split_at_checked(prefix.len())?;
-        start.eq_ignore_ascii_case(prefix).then_some((probe, rest.trim_start()))
-    });
-    let (probe, rest) = prefixed.unwrap_or((Probe::At(IVec3::ZERO), body));
+    let (probe, rest) = strip_target_prefix(body);
     let span = span.end - rest.len()..span.end;
-    let names = match probe {
-        Probe::Selection if rest.is_empty() => Vec::new(),
-        Probe::Selection => {
-            return Err(mistake(text, span, "`#` is the selection, and takes no name or tag"));
+    if probe == Probe::OWN_BLOCK && rest.starts_with(['+', '%']) {
+        return Err(syntax_error(
+            text,
+            span,
+            "unknown prefix; expected +n, +e, +s, +w, %xy, %xz or %zy",
+        ));
+    }
+
+    let mut names = Vec::new();
+    if probe != Probe::Selection {
+        for span in split_outside_brackets(text, span, &['|']) {
+            names.push(parse_pattern(text, span)?);
         }
-        _ if prefixed.is_none() && rest.starts_with(['+', '%']) => {
-            return Err(mistake(text, span, "unknown prefix; expected +n, +e, +s, +w, %xy, %xz or %zy"));
-        }
-        _ => {
-            split(text, span, &['|']).into_iter().map(|span| parse_name(text, span)).collect::<Result<_>>()?
-        }
-    };
-    Ok(Test { probe, is_inverted: whole.starts_with('!'), names })
+    } else if !rest.is_empty() {
+        return Err(syntax_error(
+            text,
+            span,
+            "`#` is the selection, and takes no name or tag",
+        ));
+    }
+    Ok(FilterCondition {
+        probe,
+        is_inverted,
+        names,
+    })
 }
 
-fn parse_name(text: &str, span: Range<usize>) -> Result<Name> {
-    match &text[span.clone()] {
-        "" => Err(mistake(text, span, "expected a block's name")),
-        name if name.starts_with('!') => {
-            Err(mistake(text, span, "`!` goes once, before the prefix and the names, as in `!>air|water`"))
+/// Where a condition looks, and the text after the prefix that says so.
+fn strip_target_prefix(text: &str) -> (Probe, &str) {
+    for (prefix, probe) in PREFIXES {
+        if let Some((start, rest)) = text.split_at_checked(prefix.len())
+            && start.eq_ignore_ascii_case(prefix)
+        {
+            return (probe, rest.trim_start());
         }
-        name => Name::parse(name).map_err(|problem| mistake(text, span, &problem)),
+    }
+    (Probe::OWN_BLOCK, text)
+}
+
+fn parse_pattern(text: &str, span: Range<usize>) -> Result<Name> {
+    match &text[span.clone()] {
+        "" => Err(syntax_error(text, span, "expected a block's name")),
+        name if name.starts_with('!') => Err(syntax_error(
+            text,
+            span,
+            "`!` goes once, before the prefix and the names, as in `!>air|water`",
+        )),
+        name => Name::parse(name).map_err(|problem| syntax_error(text, span, &problem)),
     }
 }
 
 /// The trimmed pieces of `span` between those `separators` that are not in brackets.
-fn split(text: &str, span: Range<usize>, separators: &[char]) -> Vec<Range<usize>> {
-    let (mut start, mut is_bracketed) = (span.start, false);
-    let pieces = text[span].split(|letter| {
-        is_bracketed = letter == '[' || is_bracketed && letter != ']';
-        !is_bracketed && separators.contains(&letter)
-    });
-    let place = |piece: &str| {
-        let first = start + piece.len() - piece.trim_start().len();
-        start += piece.len() + 1;
-        first..first + piece.trim().len()
-    };
-    pieces.map(place).collect()
+fn split_outside_brackets(
+    text: &str,
+    span: Range<usize>,
+    separators: &[char],
+) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut start = span.start;
+    let mut is_bracketed = false;
+    for (offset, letter) in text[span.clone()].char_indices() {
+        match letter {
+            '[' => is_bracketed = true,
+            ']' => is_bracketed = false,
+            _ if !is_bracketed && separators.contains(&letter) => {
+                let end = span.start + offset;
+                pieces.push(trim_span(text, start..end));
+                start = end + letter.len_utf8();
+            }
+            _ => {}
+        }
+    }
+    pieces.push(trim_span(text, start..span.end));
+    pieces
 }
 
-fn mistake(text: &str, span: Range<usize>, problem: &str) -> Error {
+fn trim_span(text: &str, span: Range<usize>) -> Range<usize> {
+    let piece = &text[span.clone()];
+    let start = span.end - piece.trim_start().len();
+    start..start + piece.trim().len()
+}
+
+fn syntax_error(text: &str, span: Range<usize>, problem: &str) -> Error {
     let column = text[..span.start].chars().count() + 1;
     Fault::new(format!("{problem} (column {column} of the filter)"))
         .quoting(text, span)
@@ -199,14 +264,24 @@ mod tests {
         ];
         for (text, problem, column) in cases {
             let message = text.parse::<Filter>().unwrap_err().to_string();
-            assert!(message.contains(problem) && message.contains(&format!("column {column} ")), "{message}");
+            assert!(
+                message.contains(problem) && message.contains(&format!("column {column} ")),
+                "{message}"
+            );
         }
     }
 
     #[test]
     fn tests_merge_however_far_apart_but_not_inside_brackets() {
         let filter: Filter = "a[b=1,c=2], >air ; !d, e | f".parse().unwrap();
-        assert_eq!(filter.tests.iter().map(|test| test.names.len()).collect::<Vec<_>>(), [3, 1, 1]);
+        assert_eq!(
+            filter
+                .tests
+                .iter()
+                .map(|condition| condition.names.len())
+                .collect::<Vec<_>>(),
+            [3, 1, 1]
+        );
     }
 
     proptest! {
@@ -214,7 +289,11 @@ mod tests {
 
         #[test]
         fn any_text_parses_or_is_refused(text in r"[!<>~^#%+|,;\[\]=*: xyné]{0,12}") {
-            drop(text.parse::<Filter>());
+            match text.parse::<Filter>() {
+                // Only a filter that says nothing has no conditions.
+                Ok(filter) => prop_assert_eq!(filter.tests.is_empty(), ["", "-"].contains(&text.trim())),
+                Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Usage),
+            }
         }
     }
 }

@@ -26,7 +26,9 @@ impl Id {
     }
 
     pub(crate) fn namespace(&self) -> &str {
-        self.0.split_once(':').map_or("", |(namespace, _)| namespace)
+        self.0
+            .split_once(':')
+            .map_or("", |(namespace, _)| namespace)
     }
 
     pub(crate) fn path(&self) -> &str {
@@ -40,7 +42,11 @@ impl Id {
 
     /// Where a pack keeps this id: `file("assets", "models", ".json")`.
     pub(crate) fn file(&self, root: &str, folder: &str, extension: &str) -> String {
-        format!("{root}/{}/{folder}/{}{extension}", self.namespace(), self.path())
+        format!(
+            "{root}/{}/{folder}/{}{extension}",
+            self.namespace(),
+            self.path()
+        )
     }
 }
 

@@ -39,24 +39,28 @@ impl Nbt {
 
     /// Booleans become 0 or 1, and nulls are left out.
     pub(crate) fn from_json(json: &Json) -> Option<Self> {
-        Some(match json {
-            Json::Null => return None,
-            Json::Bool(value) => Self::Int((*value).into()),
-            Json::Number(number) => number.as_i64().map(Self::Int).or(number.as_f64().map(Self::Float))?,
-            Json::String(text) => text.as_str().into(),
-            Json::Array(items) => Self::List(items.iter().filter_map(Self::from_json).collect()),
-            Json::Object(fields) => Self::Compound(
-                fields
-                    .iter()
-                    .filter_map(|(key, value)| Some((key.as_str(), Self::from_json(value)?)))
-                    .collect(),
-            ),
-        })
+        match json {
+            Json::Null => None,
+            Json::Bool(value) => Some(Self::Int((*value).into())),
+            Json::Number(number) => match number.as_i64() {
+                Some(int) => Some(Self::Int(int)),
+                None => number.as_f64().map(Self::Float),
+            },
+            Json::String(text) => Some(text.as_str().into()),
+            Json::Array(items) => Some(Self::List(
+                items.iter().filter_map(Self::from_json).collect(),
+            )),
+            Json::Object(fields) => Some(Self::Compound(Compound::from_json(fields))),
+        }
     }
 
     /// A float is cut towards zero.
     pub(crate) fn int(&self) -> Option<i64> {
-        if let Self::Int(value) = *self { Some(value) } else { self.float().map(|value| value as i64) }
+        match *self {
+            Self::Int(value) => Some(value),
+            Self::Float(value) => Some(value as i64),
+            _ => None,
+        }
     }
 
     pub(crate) fn float(&self) -> Option<f64> {
@@ -68,21 +72,38 @@ impl Nbt {
     }
 
     pub(crate) fn str(&self) -> Option<&str> {
-        if let Self::String(text) = self { Some(text) } else { None }
+        if let Self::String(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     /// The items of a list; none for anything else.
     pub(crate) fn items(&self) -> &[Self] {
-        if let Self::List(items) = self { items } else { &[] }
+        if let Self::List(items) = self {
+            items
+        } else {
+            &[]
+        }
     }
 
     /// A list of exactly `N` numbers.
     pub(crate) fn floats<const N: usize>(&self) -> Option<[f64; N]> {
-        self.items().iter().map(Self::float).collect::<Option<Vec<_>>>()?.try_into().ok()
+        let items: &[Self; N] = self.items().try_into().ok()?;
+        let mut numbers = [0.0; N];
+        for (number, item) in numbers.iter_mut().zip(items) {
+            *number = item.float()?;
+        }
+        Some(numbers)
     }
 
     pub(crate) fn compound(&self) -> Option<&Compound> {
-        if let Self::Compound(fields) = self { Some(fields) } else { None }
+        if let Self::Compound(fields) = self {
+            Some(fields)
+        } else {
+            None
+        }
     }
 
     /// A field of a compound.
@@ -114,6 +135,16 @@ impl<const N: usize> From<[f64; N]> for Nbt {
 pub(crate) struct Compound(Arc<indexmap::IndexMap<Arc<str>, Nbt, rustc_hash::FxBuildHasher>>);
 
 impl Compound {
+    fn from_json(fields: &serde_json::Map<String, Json>) -> Self {
+        let mut compound = Self::default();
+        for (key, json) in fields {
+            if let Some(value) = Nbt::from_json(json) {
+                compound.set(key, value);
+            }
+        }
+        compound
+    }
+
     pub(crate) fn get(&self, key: &str) -> Option<&Nbt> {
         self.0.get(key)
     }
@@ -127,6 +158,7 @@ impl Compound {
     }
 
     pub(crate) fn remove(&mut self, key: &str) -> Option<Nbt> {
+        // Looking first saves copying a shared map that lacks the key.
         self.get(key)?;
         Arc::make_mut(&mut self.0).shift_remove(key)
     }
@@ -149,7 +181,12 @@ impl PartialEq for Compound {
 
 impl<K: Into<Arc<str>>> FromIterator<(K, Nbt)> for Compound {
     fn from_iter<I: IntoIterator<Item = (K, Nbt)>>(fields: I) -> Self {
-        Self(Arc::new(fields.into_iter().map(|(key, value)| (key.into(), value)).collect()))
+        Self(Arc::new(
+            fields
+                .into_iter()
+                .map(|(key, value)| (key.into(), value))
+                .collect(),
+        ))
     }
 }
 

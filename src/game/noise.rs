@@ -4,25 +4,38 @@ use std::sync::LazyLock;
 
 use glam::{DVec2, IVec2};
 
-use super::random::Generator;
+use super::random::JavaRandom;
 
 const SEED: i64 = 2345;
 /// From blocks to the noise's own units.
 const SCALE: f64 = 0.0225;
 const PATCH_BELOW: f64 = -0.1;
 
-const GRADIENTS: [[i32; 2]; 12] =
-    [[1, 1], [-1, 1], [1, -1], [-1, -1], [1, 0], [-1, 0], [1, 0], [-1, 0], [0, 1], [0, -1], [0, 1], [0, -1]];
+const GRADIENTS: [[i32; 2]; 12] = [
+    [1, 1],
+    [-1, 1],
+    [1, -1],
+    [-1, -1],
+    [1, 0],
+    [-1, 0],
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+    [0, 1],
+    [0, -1],
+];
 
 static PERMUTATION: LazyLock<[u8; 256]> = LazyLock::new(|| {
-    let mut generator = Generator::new(SEED);
+    let mut generator = JavaRandom::new(SEED);
     // The game draws three doubles for an offset that it does not use here.
     for _ in 0..6 {
-        generator.draw(26);
+        generator.next_bits(26);
     }
     let mut numbers = std::array::from_fn(|number| number as u8);
     for index in 0..256 {
-        numbers.swap(index, index + generator.below(256 - index as u32) as usize);
+        let other = index + generator.next_below(256 - index as u32) as usize;
+        numbers.swap(index, other);
     }
     numbers
 });
@@ -33,10 +46,15 @@ pub(crate) fn is_in_patch(x: i32, z: i32) -> bool {
 }
 
 fn simplex(point: DVec2) -> f64 {
-    let (skew, unskew) = ((3_f64.sqrt() - 1.0) / 2.0, (3.0 - 3_f64.sqrt()) / 6.0);
+    let skew = (3_f64.sqrt() - 1.0) / 2.0;
+    let unskew = (3.0 - 3_f64.sqrt()) / 6.0;
     let cell = (point + point.element_sum() * skew).floor();
     let in_cell = point - (cell - cell.element_sum() * unskew);
-    let middle_corner = if in_cell.x > in_cell.y { IVec2::X } else { IVec2::Y };
+    let middle_corner = if in_cell.x > in_cell.y {
+        IVec2::X
+    } else {
+        IVec2::Y
+    };
 
     let mut sum = 0.0;
     for corner in [IVec2::ZERO, middle_corner, IVec2::ONE] {
@@ -49,7 +67,8 @@ fn simplex(point: DVec2) -> f64 {
 
 fn gradient(corner: IVec2) -> DVec2 {
     let shuffled = |number: i32| i32::from(PERMUTATION[(number & 255) as usize]);
-    IVec2::from(GRADIENTS[shuffled(corner.x + shuffled(corner.y)) as usize % 12]).as_dvec2()
+    let hash = shuffled(corner.x + shuffled(corner.y)) as usize;
+    IVec2::from(GRADIENTS[hash % GRADIENTS.len()]).as_dvec2()
 }
 
 #[cfg(test)]

@@ -39,24 +39,42 @@ impl Orientation {
     }
 
     pub(crate) fn turned(self, quarters: i64) -> Self {
-        Self { quarters: ((i64::from(self.quarters) + quarters.rem_euclid(4)) % 4) as u8, ..self }
+        let added = quarters.rem_euclid(4) as u8;
+        Self {
+            quarters: (self.quarters + added) % 4,
+            ..self
+        }
     }
 
     /// The name of the orientation called `name` followed by this one.
-    fn after(self, name: &str) -> Option<&'static str> {
-        let first = NAMES.iter().position(|known| *known == name)?;
-        let quarters = self.heading((first / 2) as f64, 4.0) as u8;
-        Some(NAMES[Self { is_mirrored: self.is_mirrored != (first % 2 == 1), quarters }.index()])
+    fn compose_with_named(self, name: &str) -> Option<&'static str> {
+        let index = NAMES.iter().position(|known| *known == name)?;
+        let first_quarters = index / 2;
+        let first_is_mirrored = index % 2 == 1;
+        let combined = Self {
+            is_mirrored: self.is_mirrored != first_is_mirrored,
+            quarters: self.heading(first_quarters as f64, 4.0) as u8,
+        };
+        Some(NAMES[combined.index()])
     }
 
     pub(crate) fn inverse(self) -> Self {
         // Every mirror undoes itself.
-        if self.is_mirrored { self } else { Self::default().turned(-i64::from(self.quarters)) }
+        if self.is_mirrored {
+            self
+        } else {
+            Self::default().turned(-i64::from(self.quarters))
+        }
     }
 
-    pub(crate) fn step(self, step: IVec3) -> IVec3 {
-        let step = if self.is_mirrored { step.with_x(-step.x) } else { step };
-        (0..self.quarters).fold(step, |IVec3 { x, y, z }, _| IVec3::new(-z, y, x))
+    pub(crate) fn step(self, mut step: IVec3) -> IVec3 {
+        if self.is_mirrored {
+            step.x = -step.x;
+        }
+        for _ in 0..self.quarters {
+            step = IVec3::new(-step.z, step.y, step.x);
+        }
+        step
     }
 
     pub(crate) fn vector(self, vector: DVec3) -> DVec3 {
@@ -71,16 +89,22 @@ impl Orientation {
     /// An angle that runs clockwise from north or south, in units of which `full` make a circle.
     pub(crate) fn heading(self, angle: f64, full: f64) -> f64 {
         let angle = if self.is_mirrored { -angle } else { angle };
-        (angle + f64::from(self.quarters) * full / 4.0).rem_euclid(full) + 0.0
+        let turn = f64::from(self.quarters) * full / 4.0;
+        // Adding zero turns −0 into 0.
+        (angle + turn).rem_euclid(full) + 0.0
     }
 
-    /// As [`Self::heading`], for an angle that runs clockwise for someone looking towards `side`. It
-    /// starts from north on a floor or ceiling, and from the top on a wall.
+    /// As [`Self::apply_to_yaw`], for an angle that runs clockwise for someone looking towards
+    /// `side`. It starts from north on a floor or ceiling, and from the top on a wall.
     pub(crate) fn spin(self, angle: f64, full: f64, side: Direction) -> f64 {
         match side {
             Direction::Down => self.heading(angle, full),
             Direction::Up => (-self.heading(-angle, full)).rem_euclid(full) + 0.0,
-            _ => Self { quarters: 0, ..self }.heading(angle, full),
+            _ => Self {
+                quarters: 0,
+                ..self
+            }
+            .heading(angle, full),
         }
     }
 
@@ -88,30 +112,56 @@ impl Orientation {
     pub(crate) fn state(self, state: &BlockState) -> BlockState {
         let mut turned = BlockState::new(state.name.clone());
         for (key, value) in state.properties() {
-            let value = match (key.rsplit([':', '_']).next().unwrap_or(key), value, value.parse::<u8>()) {
-                ("axis", "x", _) if self.quarters % 2 == 1 => "z".into(),
-                ("axis", "z", _) if self.quarters % 2 == 1 => "x".into(),
-                ("rotation", _, Ok(number)) => match state.get("facing").and_then(Direction::named) {
-                    None if number < 16 => self.heading(number.into(), 16.0).to_string(),
-                    Some(side) if number < 4 && key == "rotation" => {
-                        self.spin(number.into(), 4.0, side).to_string()
-                    }
-                    _ => value.into(),
-                },
-                // A block that has this applies it to the sides and offsets in its data.
-                ("transform", ..) => self.after(value).unwrap_or(value).into(),
-                ("slope", "n" | "e" | "s" | "w" | "ne" | "nw" | "se" | "sw", _) => {
-                    self.words(value.split_inclusive(|_| true), INITIALS).concat()
-                }
-                _ => self.words(value.split('_'), CLOCKWISE).join("_"),
-            };
-            turned.set(&self.words(key.split('_'), CLOCKWISE).join("_"), &value);
+            let turned_key = self.turn_snake_case(key);
+            let turned_value = self.turn_property_value(state, key, value);
+            turned.set(&turned_key, &turned_value);
         }
         turned
     }
 
+    fn turn_property_value(self, state: &BlockState, key: &str, value: &str) -> String {
+        let last_word = key.rsplit([':', '_']).next().unwrap_or(key);
+        let swaps_axes = self.quarters % 2 == 1;
+        match (last_word, value) {
+            ("axis", "x") if swaps_axes => "z".into(),
+            ("axis", "z") if swaps_axes => "x".into(),
+            ("rotation", _) if let Ok(number) = value.parse() => {
+                match self.turn_rotation(state, key, number) {
+                    Some(turned) => turned.to_string(),
+                    None => value.into(),
+                }
+            }
+            // A block that has this applies it to the sides and offsets in its data.
+            ("transform", _) => self.compose_with_named(value).unwrap_or(value).into(),
+            ("slope", "n" | "e" | "s" | "w" | "ne" | "nw" | "se" | "sw") => {
+                let letters = value.split_inclusive(|_| true);
+                self.turn_words(letters, INITIALS).concat()
+            }
+            _ => self.turn_snake_case(value),
+        }
+    }
+
+    /// A rotation counts sixteenths about Y, or quarters about the way that the block faces.
+    fn turn_rotation(self, state: &BlockState, key: &str, number: u8) -> Option<f64> {
+        match state.get("facing").and_then(Direction::named) {
+            None if number < 16 => Some(self.heading(number.into(), 16.0)),
+            Some(side) if number < 4 && key == "rotation" => {
+                Some(self.spin(number.into(), 4.0, side))
+            }
+            _ => None,
+        }
+    }
+
+    fn turn_snake_case(self, text: &str) -> String {
+        self.turn_words(text.split('_'), CLOCKWISE).join("_")
+    }
+
     /// Changes the words that are among `sides`, and `left` and `right`.
-    fn words<'a>(self, words: impl Iterator<Item = &'a str>, sides: [&'a str; 4]) -> Vec<&'a str> {
+    fn turn_words<'a>(
+        self,
+        words: impl Iterator<Item = &'a str>,
+        sides: [&'a str; 4],
+    ) -> Vec<&'a str> {
         let number = |word: &str| sides.iter().position(|side| *side == word);
         let change = |word| match (word, number(word)) {
             (_, Some(side)) => sides[self.heading(side as f64, 4.0) as usize],
@@ -133,8 +183,14 @@ mod tests {
     use super::super::{Id, vanilla};
     use super::*;
 
-    const QUARTER: Orientation = Orientation { is_mirrored: false, quarters: 1 };
-    const MIRROR: Orientation = Orientation { is_mirrored: true, quarters: 0 };
+    const QUARTER: Orientation = Orientation {
+        is_mirrored: false,
+        quarters: 1,
+    };
+    const MIRROR: Orientation = Orientation {
+        is_mirrored: true,
+        quarters: 0,
+    };
 
     #[test]
     fn properties_turn_by_their_words() {
@@ -142,18 +198,34 @@ mod tests {
             (QUARTER, "facing=north,hinge=left", "facing=east,hinge=left"),
             (QUARTER, "axis=x,rotation=13", "axis=z,rotation=1"),
             (QUARTER, "north=low,west=tall", "east=low,north=tall"),
-            (QUARTER, "orientation=up_west,shape=north_east", "orientation=up_north,shape=south_east"),
-            (QUARTER, "demo:slope=se,shape=east_west", "demo:slope=sw,shape=north_south"),
+            (
+                QUARTER,
+                "orientation=up_west,shape=north_east",
+                "orientation=up_north,shape=south_east",
+            ),
+            (
+                QUARTER,
+                "demo:slope=se,shape=east_west",
+                "demo:slope=sw,shape=north_south",
+            ),
             (QUARTER, "facing=up,rotation=3", "facing=up,rotation=2"),
             (QUARTER, "facing=west,rotation=1", "facing=north,rotation=1"),
             (QUARTER, "transform=invert_x", "transform=swap_neg_xz"),
             (MIRROR, "transform=rot_90_y_neg", "transform=swap_xz"),
-            (MIRROR, "facing=east,shape=inner_left", "facing=west,shape=inner_right"),
-            (MIRROR, "rotation=3,shape=ascending_north", "rotation=13,shape=ascending_north"),
+            (
+                MIRROR,
+                "facing=east,shape=inner_left",
+                "facing=west,shape=inner_right",
+            ),
+            (
+                MIRROR,
+                "rotation=3,shape=ascending_north",
+                "rotation=13,shape=ascending_north",
+            ),
         ];
-        for (orientation, before, after) in cases {
+        for (orientation, before, compose_with_named) in cases {
             let state = |properties| BlockState::parse(&format!("a:b[{properties}]")).unwrap();
-            assert_eq!(orientation.state(&state(before)), state(after));
+            assert_eq!(orientation.state(&state(before)), state(compose_with_named));
         }
     }
 
@@ -164,8 +236,9 @@ mod tests {
                 for value in values {
                     let mut state = vanilla::complete(BlockState::new(name.clone()));
                     state.set(key, value);
-                    let apply =
-                        |state, orientation: Orientation| vanilla::check(orientation.state(&state)).unwrap();
+                    let apply = |state, orientation: Orientation| {
+                        vanilla::check(orientation.state(&state)).unwrap()
+                    };
                     assert_eq!([QUARTER; 4].into_iter().fold(state.clone(), apply), state);
                     assert_eq!([MIRROR; 2].into_iter().fold(state.clone(), apply), state);
                 }

@@ -22,7 +22,8 @@ impl BlockPattern {
 
     pub(crate) fn of(wanted: BlockState) -> Self {
         let name = wanted.name.as_str();
-        Self { wildcard: name.contains('*').then(|| WildMatch::new(name)), wanted }
+        let wildcard = name.contains('*').then(|| WildMatch::new(name));
+        Self { wanted, wildcard }
     }
 
     pub(crate) fn wanted(&self) -> &BlockState {
@@ -30,14 +31,15 @@ impl BlockPattern {
     }
 
     pub(crate) fn matches(&self, state: &BlockState) -> bool {
-        self.wanted.properties().all(|(key, value)| state.get(key) == Some(value))
-            && self.matches_name(&state.name)
+        let has_property = |(key, value)| state.get(key) == Some(value);
+        self.wanted.properties().all(has_property) && self.matches_name(&state.name)
     }
 
     pub(crate) fn matches_name(&self, name: &Id) -> bool {
-        self.wildcard
-            .as_ref()
-            .map_or_else(|| *name == self.wanted.name, |wildcard| wildcard.matches(name.as_str()))
+        match &self.wildcard {
+            Some(wildcard) => wildcard.matches(name.as_str()),
+            None => *name == self.wanted.name,
+        }
     }
 }
 

@@ -15,11 +15,17 @@ pub(crate) struct ChunkPos {
 
 impl ChunkPos {
     pub(crate) fn of(block: BlockPos) -> Self {
-        Self { x: block.x >> 4, z: block.z >> 4 }
+        Self {
+            x: block.x >> 4,
+            z: block.z >> 4,
+        }
     }
 
     pub(crate) fn offset(self, x: i32, z: i32) -> Self {
-        Self { x: self.x + x, z: self.z + z }
+        Self {
+            x: self.x + x,
+            z: self.z + z,
+        }
     }
 
     /// This chunk and the eight around it, in order.
@@ -70,7 +76,8 @@ impl SectionPos {
 
     /// The block at an index in storage order.
     pub(crate) fn block(self, cell: usize) -> BlockPos {
-        self.corner() + IVec3::new(cell as i32 & 15, cell as i32 >> 8, cell as i32 >> 4 & 15)
+        let cell = cell as i32;
+        self.corner() + IVec3::new(cell & 15, cell >> 8, (cell >> 4) & 15)
     }
 }
 
@@ -85,23 +92,36 @@ impl Bounds {
     /// Every position that blockbake accepts. It is wider and far taller than the game allows.
     pub(crate) const EVERYWHERE: Self = {
         let reach = IVec3::new(1 << 25, 1 << 15, 1 << 25);
-        Self { min: IVec3::new(-reach.x, -reach.y, -reach.z), max: reach }
+        Self {
+            min: IVec3::new(-reach.x, -reach.y, -reach.z),
+            max: reach,
+        }
     };
 
     /// From two opposite corners, in any order.
     pub(crate) fn new(a: BlockPos, b: BlockPos) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     /// Checks a position that someone typed.
     pub(crate) fn admit(pos: BlockPos) -> Result<BlockPos, String> {
+        if Self::EVERYWHERE.contains(pos) {
+            return Ok(pos);
+        }
         let IVec3 { x, y, .. } = Self::EVERYWHERE.max;
-        let refusal = || format!("{pos} is out of range: X and Z end at ±{x}, and Y at ±{y}");
-        Self::EVERYWHERE.contains(pos).then_some(pos).ok_or_else(refusal)
+        Err(format!(
+            "{pos} is out of range: X and Z end at ±{x}, and Y at ±{y}"
+        ))
     }
 
     pub(crate) fn full_height(self) -> Self {
-        Self { min: self.min.with_y(Self::EVERYWHERE.min.y), max: self.max.with_y(Self::EVERYWHERE.max.y) }
+        Self {
+            min: self.min.with_y(Self::EVERYWHERE.min.y),
+            max: self.max.with_y(Self::EVERYWHERE.max.y),
+        }
     }
 
     pub(crate) fn contains(self, pos: BlockPos) -> bool {
@@ -109,11 +129,15 @@ impl Bounds {
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
-        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        let min = self.min.max(other.min);
+        let max = self.max.min(other.max);
         min.cmple(max).all().then_some(Self { min, max })
     }
 
@@ -131,20 +155,22 @@ impl Bounds {
 
     /// The chunks that the box touches, in order.
     pub(crate) fn chunks(self) -> impl Iterator<Item = ChunkPos> {
-        let (min, max) = (ChunkPos::of(self.min), ChunkPos::of(self.max));
+        let min = ChunkPos::of(self.min);
+        let max = ChunkPos::of(self.max);
         (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| ChunkPos { x, z }))
     }
 
     /// The box, cut where sections meet.
     pub(crate) fn by_section(self) -> impl Iterator<Item = Self> {
-        let sections =
-            self.chunks().flat_map(move |chunk| self.section_heights().map(move |y| chunk.section(y)));
+        let sections_of =
+            move |chunk: ChunkPos| self.section_heights().map(move |y| chunk.section(y));
+        let sections = self.chunks().flat_map(sections_of);
         sections.filter_map(move |section| section.bounds().intersection(self))
     }
 
     /// The heights of the sections that the box touches.
     pub(crate) fn section_heights(self) -> std::ops::RangeInclusive<i32> {
-        self.min.y >> 4..=self.max.y >> 4
+        (self.min.y >> 4)..=(self.max.y >> 4)
     }
 }
 
@@ -154,7 +180,11 @@ impl Display for Bounds {
         if *self == self.full_height() {
             write!(f, "{},{} to {},{}", min.x, min.z, max.x, max.z)
         } else {
-            write!(f, "{},{},{} to {},{},{}", min.x, min.y, min.z, max.x, max.y, max.z)
+            write!(
+                f,
+                "{},{},{} to {},{},{}",
+                min.x, min.y, min.z, max.x, max.y, max.z
+            )
         }
     }
 }

@@ -7,15 +7,19 @@ use super::BlockPos;
 
 /// The seed of the block at `pos`. The X product alone wraps at 32 bits.
 pub(crate) fn seed(pos: BlockPos) -> i64 {
-    let mixed =
-        i64::from(pos.x.wrapping_mul(3_129_871)) ^ (i64::from(pos.z) * 116_129_781) ^ i64::from(pos.y);
-    mixed.wrapping_mul(mixed).wrapping_mul(42_317_861).wrapping_add(mixed.wrapping_mul(11)) >> 16
+    let x = i64::from(pos.x.wrapping_mul(3_129_871));
+    let z = i64::from(pos.z) * 116_129_781;
+    let mixed = x ^ z ^ i64::from(pos.y);
+    let square_term = mixed.wrapping_mul(mixed).wrapping_mul(42_317_861);
+    square_term.wrapping_add(mixed.wrapping_mul(11)) >> 16
 }
 
 /// The seed that every part of a multipart model picks with.
 pub(crate) fn multipart_seed(seed: i64) -> i64 {
-    let mut generator = Generator::new(seed);
-    (i64::from(generator.draw(32)) << 32).wrapping_add(generator.draw(32).into())
+    let mut generator = JavaRandom::new(seed);
+    let high = i64::from(generator.next_bits(32));
+    let low = i64::from(generator.next_bits(32));
+    (high << 32).wrapping_add(low)
 }
 
 /// How a seed picks among weighted variants.
@@ -27,17 +31,20 @@ pub(crate) enum PickRule {
 
 impl PickRule {
     pub(crate) fn of_data_version(version: Option<i32>) -> Self {
-        if version.is_some_and(|version| version < 4080) { Self::Before1_21_2 } else { Self::Since1_21_2 }
+        match version {
+            Some(..4080) => Self::Before1_21_2,
+            _ => Self::Since1_21_2,
+        }
     }
 
     /// A number below `total_weight`, which is from 1 to 2³¹ − 1.
     pub(crate) fn pick(self, seed: i64, total_weight: u32) -> u32 {
-        let mut generator = Generator::new(seed);
+        let mut generator = JavaRandom::new(seed);
         if self == Self::Before1_21_2 {
-            generator.draw(32);
-            return generator.draw(32).unsigned_abs() % total_weight;
+            generator.next_bits(32);
+            return generator.next_bits(32).unsigned_abs() % total_weight;
         }
-        generator.below(total_weight)
+        generator.next_below(total_weight)
     }
 }
 
@@ -53,16 +60,19 @@ impl Scatter {
     /// The shift at `pos`. A whole column moves together.
     pub(crate) fn at(self, pos: BlockPos) -> Vec3 {
         let seed = seed(pos.with_y(0));
-        let [x, y, z] = [0, 4, 8].map(|shift| ((seed >> shift) & 15) as f32 / 15.0);
+        let share_at = |shift: u32| ((seed >> shift) & 15) as f32 / 15.0;
         let sideways = |share: f32| ((share - 0.5) / 2.0).min(self.sideways).max(-self.sideways);
-        Vec3::new(sideways(x), (y - 1.0) * self.down, sideways(z))
+        let x = sideways(share_at(0));
+        let y = (share_at(4) - 1.0) * self.down;
+        let z = sideways(share_at(8));
+        Vec3::new(x, y, z)
     }
 }
 
 /// Java's linear congruential generator.
-pub(super) struct Generator(u64);
+pub(super) struct JavaRandom(u64);
 
-impl Generator {
+impl JavaRandom {
     const MULTIPLIER: u64 = 0x5_DEEC_E66D;
     const MASK: u64 = (1 << 48) - 1;
 
@@ -71,9 +81,9 @@ impl Generator {
     }
 
     /// As `nextInt`, for a bound from 1 to 2³¹ − 1.
-    pub(super) fn below(&mut self, bound: u32) -> u32 {
+    pub(super) fn next_below(&mut self, bound: u32) -> u32 {
         loop {
-            let drawn = self.draw(31) as u32;
+            let drawn = self.next_bits(31) as u32;
             if bound.is_power_of_two() {
                 return ((u64::from(bound) * u64::from(drawn)) >> 31) as u32;
             }
@@ -84,7 +94,7 @@ impl Generator {
         }
     }
 
-    pub(super) fn draw(&mut self, bits: u32) -> i32 {
+    pub(super) fn next_bits(&mut self, bits: u32) -> i32 {
         self.0 = self.0.wrapping_mul(Self::MULTIPLIER).wrapping_add(11) & Self::MASK;
         (self.0 >> (48 - bits)) as i32
     }
@@ -99,17 +109,49 @@ mod tests {
         // Position, seed, picks by the older and newer rule (of 4, of 7, multipart of 4), offset.
         let cases = [
             ([0, 0, 0], 0, [0, 2, 0, 5, 3, 1], [-0.25, -0.2, -0.25]),
-            ([1, 0, 0], 133076631897947, [1, 0, 5, 6, 3, 1], [0.116667, -0.133333, -0.016667]),
-            ([10, 64, -20], -62212282568415, [2, 0, 3, 0, 3, 0], [0.216667, -0.12, -0.116667]),
-            ([1000, 64, 1000], -123694771139591, [2, 2, 6, 0, 0, 3], [0.25, -0.2, -0.05]),
-            ([-123456, -60, 654321], -99209700535530, [2, 1, 0, 3, 2, 1], [0.25, 0.0, 0.116667]),
+            (
+                [1, 0, 0],
+                133076631897947,
+                [1, 0, 5, 6, 3, 1],
+                [0.116667, -0.133333, -0.016667],
+            ),
+            (
+                [10, 64, -20],
+                -62212282568415,
+                [2, 0, 3, 0, 3, 0],
+                [0.216667, -0.12, -0.116667],
+            ),
+            (
+                [1000, 64, 1000],
+                -123694771139591,
+                [2, 2, 6, 0, 0, 3],
+                [0.25, -0.2, -0.05],
+            ),
+            (
+                [-123456, -60, 654321],
+                -99209700535530,
+                [2, 1, 0, 3, 2, 1],
+                [0.25, 0.0, 0.116667],
+            ),
         ];
         for (pos, expected, picks, offset) in cases {
             assert_eq!(seed(pos.into()), expected);
             let rules = [PickRule::Before1_21_2, PickRule::Since1_21_2];
             let draws = [(expected, 4), (expected, 7), (multipart_seed(expected), 4)];
-            assert_eq!(draws.map(|(seed, total)| rules.map(|rule| rule.pick(seed, total))).concat(), picks);
-            assert!(Scatter { sideways: 0.25, down: 0.2 }.at(pos.into()).abs_diff_eq(offset.into(), 1e-5));
+            assert_eq!(
+                draws
+                    .map(|(seed, total)| rules.map(|rule| rule.pick(seed, total)))
+                    .concat(),
+                picks
+            );
+            assert!(
+                Scatter {
+                    sideways: 0.25,
+                    down: 0.2
+                }
+                .at(pos.into())
+                .abs_diff_eq(offset.into(), 1e-5)
+            );
         }
     }
 }

@@ -43,7 +43,10 @@ pub(crate) struct Registry {
 
 impl Registry {
     pub(crate) fn new() -> Self {
-        let registry = Self { states: Interner::default(), biomes: Interner::default() };
+        let registry = Self {
+            states: Interner::default(),
+            biomes: Interner::default(),
+        };
         for air in AIRS {
             registry.state_id(BlockState::new(Id::new(air)));
         }

@@ -1,5 +1,5 @@
-//! Blocks and items whose old and new forms can both be told from the state alone, so that they can be
-//! turned either way: forwards when reading, and backwards for older assets.
+//! Blocks and items whose old and new forms can both be told from the state alone, so that they can
+//! be turned either way: forwards when reading, and backwards for older assets.
 
 use super::{BlockState, Id};
 
@@ -27,23 +27,35 @@ pub(crate) fn current(mut state: BlockState) -> BlockState {
     if state.name.vanilla() == Some("creaking_heart")
         && let Some(active) = state.remove("active")
     {
-        state.set("creaking_heart_state", if &*active == "true" { "awake" } else { "uprooted" });
+        let heart = if &*active == "true" {
+            "awake"
+        } else {
+            "uprooted"
+        };
+        state.set("creaking_heart_state", heart);
     }
     state
 }
 
 /// What the block or item `name` is called today.
 pub(crate) fn current_name(name: Id) -> Id {
-    NAMES.iter().find(|(old, _)| name.vanilla() == Some(old)).map_or(name, |(_, new)| Id::new(new))
+    match NAMES.iter().find(|(old, _)| name.vanilla() == Some(old)) {
+        Some((_, new)) => Id::new(new),
+        None => name,
+    }
 }
 
 /// What the block or item `name` used to be called.
 pub(crate) fn former_name(name: &Id) -> Option<Id> {
-    NAMES.iter().find(|(_, new)| name.vanilla() == Some(new)).map(|(old, _)| Id::new(old))
+    let (old, _) = NAMES.iter().find(|(_, new)| name.vanilla() == Some(new))?;
+    Some(Id::new(old))
 }
 
 /// The value that `state` has for a property that it has since lost.
 pub(crate) fn former_property(state: &BlockState, key: &str) -> Option<&'static str> {
-    let heart = state.get("creaking_heart_state").filter(|_| key == "active")?;
+    if key != "active" {
+        return None;
+    }
+    let heart = state.get("creaking_heart_state")?;
     Some(if heart == "awake" { "true" } else { "false" })
 }

@@ -6,39 +6,63 @@ use super::{Compound, Nbt};
 
 impl Compound {
     pub(crate) fn parse_snbt(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text };
-        let result = parser.value(0).and_then(|value| match value {
-            _ if !parser.rest.trim().is_empty() => Err("nothing after the closing `}`"),
-            Nbt::Compound(fields) => Ok(fields),
-            _ => Err("a compound, `{…}`,"),
-        });
-        let column = text[..text.len() - parser.rest.len()].chars().count() + 1;
-        result.map_err(|expected| format!("expected {expected} at column {column} of the NBT"))
+        let mut parser = SnbtParser { rest: text };
+        parser.root().map_err(|expected| {
+            let parsed = &text[..text.len() - parser.rest.len()];
+            let column = parsed.chars().count() + 1;
+            format!("expected {expected} at column {column} of the NBT")
+        })
     }
 }
 
 /// Each method fails with what it expected to find at `rest`.
-struct Parser<'a> {
+struct SnbtParser<'a> {
     rest: &'a str,
 }
 
-type Parsed<T> = Result<T, &'static str>;
+type ParseResult<T> = Result<T, &'static str>;
 
-impl<'a> Parser<'a> {
-    fn eat(&mut self, prefix: &str) -> bool {
-        self.rest = self.rest.trim_start();
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+impl<'a> SnbtParser<'a> {
+    fn root(&mut self) -> ParseResult<Compound> {
+        let value = self.value(0)?;
+        if !self.rest.trim().is_empty() {
+            return Err("nothing after the closing `}`");
+        }
+        match value {
+            Nbt::Compound(fields) => Ok(fields),
+            _ => Err("a compound, `{…}`,"),
+        }
     }
 
-    fn value(&mut self, depth: usize) -> Parsed<Nbt> {
+    /// Skips spaces, and then `prefix` if it is there.
+    fn eat(&mut self, prefix: &str) -> bool {
+        self.rest = self.rest.trim_start();
+        let Some(rest) = self.rest.strip_prefix(prefix) else {
+            return false;
+        };
+        self.rest = rest;
+        true
+    }
+
+    /// Typed arrays are read as lists.
+    fn skip_array_type(&mut self) {
+        for prefix in ["B;", "I;", "L;"] {
+            if self.eat(prefix) {
+                return;
+            }
+        }
+    }
+
+    fn value(&mut self, depth: usize) -> ParseResult<Nbt> {
         if depth > Nbt::MAX_DEPTH {
             Err("less nesting")
         } else if self.eat("{") {
             let fields = self.items("}", "`,` or `}`", |parser| parser.field(depth))?;
             Ok(Nbt::Compound(fields.into_iter().collect()))
         } else if self.eat("[") {
-            let _typed_array = ["B;", "I;", "L;"].iter().any(|prefix| self.eat(prefix));
-            Ok(Nbt::List(self.items("]", "`,` or `]`", |parser| parser.value(depth + 1))?.into()))
+            self.skip_array_type();
+            let items = self.items("]", "`,` or `]`", |parser| parser.value(depth + 1))?;
+            Ok(Nbt::List(items.into()))
         } else if let Some(text) = self.quoted()? {
             Ok(text.as_str().into())
         } else {
@@ -46,17 +70,23 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn field(&mut self, depth: usize) -> Parsed<(String, Nbt)> {
-        let key = self.quoted()?.or_else(|| self.word().map(str::to_owned)).ok_or("a key")?;
-        if self.eat(":") { Ok((key, self.value(depth + 1)?)) } else { Err("`:`") }
+    fn field(&mut self, depth: usize) -> ParseResult<(String, Nbt)> {
+        let key = match self.quoted()? {
+            Some(key) => key,
+            None => self.word().ok_or("a key")?.to_owned(),
+        };
+        if !self.eat(":") {
+            return Err("`:`");
+        }
+        Ok((key, self.value(depth + 1)?))
     }
 
     fn items<T>(
         &mut self,
         end: &str,
         expected: &'static str,
-        item: impl Fn(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Vec<T>> {
+        item: impl Fn(&mut Self) -> ParseResult<T>,
+    ) -> ParseResult<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(end) {
             items.push(item(self)?);
@@ -68,18 +98,25 @@ impl<'a> Parser<'a> {
     }
 
     fn word(&mut self) -> Option<&'a str> {
-        let end = self.rest.find(|letter: char| !letter.is_alphanumeric() && !"_-.+".contains(letter));
+        let end = self
+            .rest
+            .find(|letter: char| !letter.is_alphanumeric() && !"_-.+".contains(letter));
         let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
         self.rest = rest;
-        Some(word).filter(|word| !word.is_empty())
+        if word.is_empty() { None } else { Some(word) }
     }
 
-    fn quoted(&mut self) -> Parsed<Option<String>> {
-        let Some(quote) = ["\"", "'"].into_iter().find(|quote| self.eat(quote)) else { return Ok(None) };
+    fn quoted(&mut self) -> ParseResult<Option<String>> {
+        let Some(quote) = ["\"", "'"].into_iter().find(|quote| self.eat(quote)) else {
+            return Ok(None);
+        };
         let mut text = String::new();
         loop {
             match self.letter().ok_or("a closing quote")? {
-                '\\' => text.push(self.escape().ok_or("an escape such as `\\n` or `\\u00e9`")?),
+                '\\' => text.push(
+                    self.escape()
+                        .ok_or("an escape such as `\\n` or `\\u00e9`")?,
+                ),
                 letter if quote.starts_with(letter) => return Ok(Some(text)),
                 letter => text.push(letter),
             }
@@ -93,18 +130,23 @@ impl<'a> Parser<'a> {
     }
 
     fn escape(&mut self) -> Option<char> {
-        let digits = match self.letter()? {
-            'x' => 2,
-            'u' => 4,
-            'U' => 8,
-            letter => {
-                return "\\\"'bfnrst"
-                    .chars()
-                    .zip("\\\"'\u{8}\u{c}\n\r \t".chars())
-                    .find_map(|(name, meaning)| (name == letter).then_some(meaning));
-            }
-        };
-        let (code, rest) = self.rest.split_at_checked(digits)?;
+        match self.letter()? {
+            'x' => self.code_point(2),
+            'u' => self.code_point(4),
+            'U' => self.code_point(8),
+            'b' => Some('\u{8}'),
+            'f' => Some('\u{c}'),
+            'n' => Some('\n'),
+            'r' => Some('\r'),
+            's' => Some(' '),
+            't' => Some('\t'),
+            literal @ ('\\' | '"' | '\'') => Some(literal),
+            _ => None,
+        }
+    }
+
+    fn code_point(&mut self, hex_digits: usize) -> Option<char> {
+        let (code, rest) = self.rest.split_at_checked(hex_digits)?;
         self.rest = rest;
         char::from_u32(u32::from_str_radix(code, 16).ok()?)
     }
@@ -113,16 +155,31 @@ impl<'a> Parser<'a> {
 /// An unquoted word is a boolean, a number with an optional suffix for its width, or else a string.
 fn scalar(word: &str) -> Nbt {
     let lower = word.to_ascii_lowercase();
-    let int = match lower.as_str() {
+    if let Some(int) = parse_int(&lower) {
+        Nbt::Int(int)
+    } else if let Some(float) = parse_float(&lower) {
+        Nbt::Float(float)
+    } else {
+        word.into()
+    }
+}
+
+fn parse_int(word: &str) -> Option<i64> {
+    match word {
         "true" => Some(1),
         "false" => Some(0),
-        hex if hex.starts_with("0x") => i64::from_str_radix(&hex[2..], 16).ok(),
-        decimal => decimal.strip_suffix(['b', 's', 'i', 'l']).unwrap_or(decimal).parse().ok(),
-    };
-    let float = || {
-        lower.strip_suffix(['f', 'd']).unwrap_or(&lower).parse().ok().filter(|value: &f64| value.is_finite())
-    };
-    int.map(Nbt::Int).or_else(|| float().map(Nbt::Float)).unwrap_or_else(|| word.into())
+        _ if let Some(hex) = word.strip_prefix("0x") => i64::from_str_radix(hex, 16).ok(),
+        _ => {
+            let digits = word.strip_suffix(['b', 's', 'i', 'l']).unwrap_or(word);
+            digits.parse().ok()
+        }
+    }
+}
+
+fn parse_float(word: &str) -> Option<f64> {
+    let digits = word.strip_suffix(['f', 'd']).unwrap_or(word);
+    let value: f64 = digits.parse().ok()?;
+    value.is_finite().then_some(value)
 }
 
 #[cfg(test)]
@@ -146,7 +203,11 @@ mod tests {
             Compound::parse_snbt("{a: 1 b: 2}").unwrap_err(),
             "expected `,` or `}` at column 7 of the NBT"
         );
-        assert!(Compound::parse_snbt(&"[".repeat(100_000)).unwrap_err().contains("less nesting"));
+        assert!(
+            Compound::parse_snbt(&"[".repeat(100_000))
+                .unwrap_err()
+                .contains("less nesting")
+        );
     }
 
     proptest! {

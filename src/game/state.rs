@@ -17,36 +17,42 @@ pub(crate) struct BlockState {
 impl BlockState {
     /// A state with no properties yet.
     pub(crate) fn new(name: Id) -> Self {
-        Self { name, properties: Vec::new() }
+        Self {
+            name,
+            properties: Vec::new(),
+        }
     }
 
     /// Reads `name[key=value,…]` from the start of `text`, and returns what follows it.
     pub(crate) fn parse_prefix(text: &str) -> Result<(Self, &str), String> {
-        let (name, rest) = text.split_at(text.find(['[', '{']).unwrap_or(text.len()));
-        let name = name.trim();
-        if name.is_empty() || name.ends_with(':') {
-            return Err(format!("expected a block's name in `{text}`"));
-        }
-        if let Some(stray) =
-            name.chars().find(|&letter| !letter.is_alphanumeric() && !"_-./:*".contains(letter))
-        {
-            return Err(format!("a block's name cannot hold {stray:?}, as `{name}` does"));
-        }
-        let mut state = Self::new(Id::new(name));
-        let Some(rest) = rest.strip_prefix('[') else { return Ok((state, rest)) };
-        let (pairs, rest) =
-            rest.split_once(']').ok_or(format!("expected `]` to close the `[` in `{text}`"))?;
-        for pair in pairs.split(',').filter(|pair| !pair.trim().is_empty()) {
-            let (key, value) =
-                pair.split_once('=').ok_or(format!("expected `key=value`, not `{}`", pair.trim()))?;
-            let [key, value] = [key, value].map(|word| word.trim().trim_matches(['"', '\'']));
-            if state.get(key).is_some() {
-                return Err(format!("the property `{key}` is given twice"));
+        let name_end = text.find(['[', '{']).unwrap_or(text.len());
+        let (name, rest) = text.split_at(name_end);
+        let mut state = Self::new(parse_name(name.trim(), text)?);
+        let Some(rest) = rest.strip_prefix('[') else {
+            return Ok((state, rest));
+        };
+        let Some((pairs, rest)) = rest.split_once(']') else {
+            return Err(format!("expected `]` to close the `[` in `{text}`"));
+        };
+        for pair in pairs.split(',').map(str::trim) {
+            if !pair.is_empty() {
+                state.parse_property(pair)?;
             }
-            state.set(key, value);
-            state.check_size()?;
         }
         Ok((state, rest.trim_start()))
+    }
+
+    /// Adds the property in `key=value`.
+    fn parse_property(&mut self, pair: &str) -> Result<(), String> {
+        let Some((key, value)) = pair.split_once('=') else {
+            return Err(format!("expected `key=value`, not `{pair}`"));
+        };
+        let key = unquote(key);
+        if self.get(key).is_some() {
+            return Err(format!("the property `{key}` is given twice"));
+        }
+        self.set(key, unquote(value));
+        self.check_size()
     }
 
     /// Reads `name[key=value,…]`.
@@ -59,24 +65,36 @@ impl BlockState {
 
     /// Readers call this as they add properties, since finding one means going through them all.
     pub(crate) fn check_size(&self) -> Result<(), String> {
-        let refusal = || format!("a block may have {MAX_PROPERTIES} properties at most");
-        (self.properties.len() <= MAX_PROPERTIES).then_some(()).ok_or_else(refusal)
+        if self.properties.len() > MAX_PROPERTIES {
+            return Err(format!(
+                "a block may have {MAX_PROPERTIES} properties at most"
+            ));
+        }
+        Ok(())
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&str> {
-        self.properties().find(|(known, _)| *known == key).map(|(_, value)| value)
+        let (_, value) = self.properties().find(|(known, _)| *known == key)?;
+        Some(value)
     }
 
     pub(crate) fn set(&mut self, key: &str, value: &str) {
-        match self.properties.binary_search_by(|(known, _)| (**known).cmp(key)) {
+        match self
+            .properties
+            .binary_search_by(|(known, _)| (**known).cmp(key))
+        {
             Ok(index) => self.properties[index].1 = value.into(),
             Err(index) => self.properties.insert(index, (key.into(), value.into())),
         }
     }
 
     pub(crate) fn remove(&mut self, key: &str) -> Option<Arc<str>> {
-        let index = self.properties.iter().position(|(known, _)| &**known == key)?;
-        Some(self.properties.remove(index).1)
+        let index = self
+            .properties
+            .iter()
+            .position(|(known, _)| &**known == key)?;
+        let (_, value) = self.properties.remove(index);
+        Some(value)
     }
 
     pub(crate) fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
@@ -84,7 +102,9 @@ impl BlockState {
     }
 
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.properties.iter().map(|(key, value)| (&**key, &**value))
+        self.properties
+            .iter()
+            .map(|(key, value)| (&**key, &**value))
     }
 
     pub(crate) fn is_air(&self) -> bool {
@@ -92,10 +112,36 @@ impl BlockState {
     }
 }
 
+/// `whole` is the text that `name` starts, for a message to quote.
+fn parse_name(name: &str, whole: &str) -> Result<Id, String> {
+    if name.is_empty() || name.ends_with(':') {
+        return Err(format!("expected a block's name in `{whole}`"));
+    }
+    for letter in name.chars() {
+        if !letter.is_alphanumeric() && !"_-./:*".contains(letter) {
+            return Err(format!(
+                "a block's name cannot hold {letter:?}, as `{name}` does"
+            ));
+        }
+    }
+    Ok(Id::new(name))
+}
+
+fn unquote(word: &str) -> &str {
+    word.trim().trim_matches(['"', '\''])
+}
+
 impl Display for BlockState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pairs: Vec<_> = self.properties().map(|(key, value)| format!("{key}={value}")).collect();
-        if pairs.is_empty() { self.name.fmt(f) } else { write!(f, "{}[{}]", self.name, pairs.join(",")) }
+        let pairs: Vec<_> = self
+            .properties()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        if pairs.is_empty() {
+            self.name.fmt(f)
+        } else {
+            write!(f, "{}[{}]", self.name, pairs.join(","))
+        }
     }
 }
 
@@ -108,7 +154,10 @@ mod tests {
     #[test]
     fn spaces_quotes_and_order_do_not_matter() {
         let state = BlockState::parse(" Oak_Stairs [ half = 'top', facing=east, ] ").unwrap();
-        assert_eq!(state.to_string(), "minecraft:oak_stairs[facing=east,half=top]");
+        assert_eq!(
+            state.to_string(),
+            "minecraft:oak_stairs[facing=east,half=top]"
+        );
     }
 
     #[test]
@@ -122,7 +171,10 @@ mod tests {
             ("a[]x", "unexpected `x`"),
         ];
         for (text, message) in cases {
-            assert!(BlockState::parse(text).unwrap_err().contains(message), "{text}");
+            assert!(
+                BlockState::parse(text).unwrap_err().contains(message),
+                "{text}"
+            );
         }
     }
 

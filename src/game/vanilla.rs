@@ -1,4 +1,5 @@
-//! The game's own entities, and its blocks with their properties and defaults, which no jar or pack lists.
+//! The game's own entities, and its blocks with their properties and defaults, which no jar or pack
+//! lists.
 
 use std::sync::LazyLock;
 
@@ -6,8 +7,11 @@ use super::{BlockState, Id};
 use crate::diagnostics::suggestion;
 
 /// A line for each block, sorted: `name key=default,other,… key=…`. Made by `tools/make_tables.py`.
-static LINES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    include_str!("vanilla_blocks.txt").lines().filter(|line| !line.starts_with('#')).collect()
+static BLOCK_LINES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    include_str!("vanilla_blocks.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .collect()
 });
 
 fn name_of(line: &str) -> &str {
@@ -16,19 +20,29 @@ fn name_of(line: &str) -> &str {
 
 /// The names of all blocks, without their namespace.
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
-    LINES.iter().map(|line| name_of(line))
+    BLOCK_LINES.iter().map(|line| name_of(line))
 }
 
 /// Whether the game has this entity. Those of versions newer than the table are not known.
 pub(crate) fn is_entity(id: &Id) -> bool {
-    include_str!("vanilla_entities.txt").lines().any(|name| Some(name) == id.vanilla())
+    include_str!("vanilla_entities.txt")
+        .lines()
+        .any(|name| Some(name) == id.vanilla())
 }
 
 /// A block's properties, each with its values, the default first. `None` if it is not the game's.
 pub(crate) fn properties(block: &Id) -> Option<Vec<(&'static str, Vec<&'static str>)>> {
-    let index = LINES.binary_search_by_key(&block.vanilla()?, |line| name_of(line)).ok()?;
-    let pairs = LINES[index].split(' ').filter_map(|word| word.split_once('='));
-    Some(pairs.map(|(key, values)| (key, values.split(',').collect())).collect())
+    let name = block.vanilla()?;
+    let index = BLOCK_LINES
+        .binary_search_by_key(&name, |line| name_of(line))
+        .ok()?;
+    let mut properties = Vec::new();
+    for word in BLOCK_LINES[index].split(' ') {
+        if let Some((key, values)) = word.split_once('=') {
+            properties.push((key, values.split(',').collect()));
+        }
+    }
+    Some(properties)
 }
 
 /// Completes a stored state as the game does on loading it: properties that are missing or
@@ -44,24 +58,36 @@ pub(crate) fn complete(mut state: BlockState) -> BlockState {
 
 /// Completes a typed state, and refuses properties and values that the block cannot have.
 pub(crate) fn check(state: BlockState) -> Result<BlockState, String> {
-    let Some(known) = properties(&state.name) else { return Ok(state) };
-    let (name, keys) = (&state.name, || known.iter().map(|(key, _)| *key));
+    let Some(known) = properties(&state.name) else {
+        return Ok(state);
+    };
     for (key, value) in state.properties() {
         let Some((_, values)) = known.iter().find(|(known, _)| *known == key) else {
-            let possible =
-                if known.is_empty() { "none".into() } else { keys().collect::<Vec<_>>().join(", ") };
-            return Err(format!(
-                "{name} has no property `{key}` (it has {possible}){}",
-                suggestion(key, keys())
-            ));
+            let keys: Vec<_> = known.iter().map(|(key, _)| *key).collect();
+            return Err(unknown_property_message(&state.name, key, &keys));
         };
         if !values.contains(&value) {
-            let mut values = values.clone();
-            values.sort_by_key(|value| (value.parse::<u32>().ok(), *value));
-            return Err(format!("`{key}` of {name} cannot be `{value}`; it is one of {}", values.join(", ")));
+            return Err(impossible_value_message(&state.name, key, value, values));
         }
     }
     Ok(complete(state))
+}
+
+fn unknown_property_message(block: &Id, key: &str, known: &[&str]) -> String {
+    let possible = if known.is_empty() {
+        "none".into()
+    } else {
+        known.join(", ")
+    };
+    let hint = suggestion(key, known.iter().copied());
+    format!("{block} has no property `{key}` (it has {possible}){hint}")
+}
+
+fn impossible_value_message(block: &Id, key: &str, value: &str, known: &[&str]) -> String {
+    let mut sorted = known.to_vec();
+    sorted.sort_by_key(|value| (value.parse::<u32>().ok(), *value));
+    let possible = sorted.join(", ");
+    format!("`{key}` of {block} cannot be `{value}`; it is one of {possible}")
 }
 
 #[cfg(test)]
@@ -85,7 +111,15 @@ mod tests {
 
     #[test]
     fn an_impossible_value_lists_the_possible_ones() {
-        assert!(checked("oak_log[axis=w]").unwrap_err().ends_with("it is one of x, y, z"));
-        assert!(checked("oak_log[axes=x]").unwrap_err().ends_with("did you mean `axis`?"));
+        assert!(
+            checked("oak_log[axis=w]")
+                .unwrap_err()
+                .ends_with("it is one of x, y, z")
+        );
+        assert!(
+            checked("oak_log[axes=x]")
+                .unwrap_err()
+                .ends_with("did you mean `axis`?")
+        );
     }
 }

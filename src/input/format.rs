@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::bedrock;
+use super::bedrock_message;
 use super::compression::Compression;
-use super::world::is_region_name;
+use super::java::is_region_name;
 
-pub(super) enum Format {
+pub(super) enum FileFormat {
     /// A world's `level.dat`.
     Level,
     Region,
@@ -16,17 +16,19 @@ pub(super) enum Format {
     Text,
 }
 
-impl Format {
+impl FileFormat {
     /// How many bytes [`Self::of`] needs.
     pub(super) const START_BYTES: u64 = 64;
 
     /// Fails for what is known, but cannot be read.
     pub(super) fn of(start: &[u8], path: &Path) -> Result<Self, String> {
-        let is_level = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("level.dat"));
+        let is_level = path
+            .file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("level.dat"));
         match start {
             // Little-endian NBT, bare or after the header of a `level.dat`.
             [10, 0, 0, 1..=12, 1..=255, 0, ..] | [1..=255, 0, 0, 0, _, _, _, 0, 10, 0, 0, ..] => {
-                Err(bedrock("file"))
+                Err(bedrock_message("file"))
             }
             [0x1f, 0x8b, ..] if is_level => Ok(Self::Level),
             [0x1f, 0x8b, ..] => Ok(Self::Nbt(Compression::Gzip)),

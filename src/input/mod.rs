@@ -2,31 +2,31 @@
 
 mod compression;
 mod format;
+mod includes;
+mod java;
 mod list;
 mod nbt;
-mod nest;
+mod nbt_records;
 mod packing;
 mod schematic;
-mod stored;
 mod upgrade;
-mod world;
-mod zipped;
+mod zip_search;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+pub(crate) use includes::{Nest, Piece};
+pub(crate) use java::{Save};
 pub(crate) use list::{Content, Entry, Exports, List, Mask, Materials};
-pub(crate) use nest::{Nest, Piece};
+pub(crate) use nbt_records::located;
 pub(crate) use schematic::Schematic;
-pub(crate) use stored::located;
-pub(crate) use world::{Landmark, Save};
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 use crate::file::{self, Dependency, Limit, ReadLog};
 use crate::game::Registry;
-use format::Format;
+use format::FileFormat;
 
 pub(crate) enum Input {
     List(List),
@@ -54,28 +54,46 @@ impl Input {
         }
     }
 
-    fn open_file(path: &Path, named_by: NamedBy, registry: &Registry, log: &Arc<ReadLog>) -> Result<Self> {
+    /// Opens anything but a folder, by what its first bytes say it is.
+    fn open_file(
+        path: &Path,
+        named_by: NamedBy,
+        registry: &Registry,
+        log: &Arc<ReadLog>,
+    ) -> Result<Self> {
         if let Some(zip) = file::path::archive_of(path) {
             log.note_file(zip);
-            return zipped::open(zip, path, named_by, registry);
+            return zip_search::open(zip, path, named_by, registry);
         }
-        log.note(if path.is_file() { Dependency::File(path.into()) } else { Dependency::Stream });
+        if path.is_file() {
+            log.note_file(path);
+        } else {
+            log.note(Dependency::Stream);
+        }
         let refuse = |error| bad_input(path, error);
         let mut file = File::open(path).map_err(refuse)?;
         let mut start = Vec::new();
-        file.by_ref().take(Format::START_BYTES).read_to_end(&mut start).map_err(refuse)?;
+        file.by_ref()
+            .take(FileFormat::START_BYTES)
+            .read_to_end(&mut start)
+            .map_err(refuse)?;
         let read = || {
             Limit::INPUT.admit(file.metadata()?.len())?;
             file::read_stream(start.as_slice().chain(&file), Limit::INPUT)
         };
-        match Format::of(&start, path).map_err(|problem| bad_input(path, problem))? {
-            Format::Level => Save::of_folder(&path.with_file_name("."), log).map(Self::Save),
-            Format::Region => Ok(Self::Save(Save::of_region(path, log))),
-            Format::Nbt(compression) => {
-                Schematic::open(read().map_err(refuse)?, compression, path, registry).map(Self::Schematic)
+        let format = FileFormat::of(&start, path).map_err(|problem| bad_input(path, problem))?;
+        match format {
+            FileFormat::Level => Save::of_folder(&path.with_file_name("."), log).map(Self::Save),
+            FileFormat::Region => Ok(Self::Save(Save::of_region(path, log))),
+            FileFormat::Nbt(compression) => {
+                let bytes = read().map_err(refuse)?;
+                Schematic::open(bytes, compression, path, registry).map(Self::Schematic)
             }
-            Format::Zip => zipped::open(path, path, named_by, registry),
-            Format::Text => List::of_file(&read().map_err(refuse)?, path, named_by).map(Self::List),
+            FileFormat::Zip => zip_search::open(path, path, named_by, registry),
+            FileFormat::Text => {
+                let bytes = read().map_err(refuse)?;
+                List::of_file(&bytes, path, named_by).map(Self::List)
+            }
         }
     }
 
@@ -89,7 +107,7 @@ impl Input {
     }
 }
 
-fn bedrock(noun: &str) -> String {
+fn bedrock_message(noun: &str) -> String {
     format!("this is a Bedrock {noun}, and Bedrock Edition is not supported; only Java Edition is")
 }
 

@@ -1,7 +1,7 @@
 //! The ways in which saves pack small numbers: into longs, nibbles and varints.
 
 /// A long as NBT stores it.
-pub(super) type Word = [u8; 8];
+pub(super) type NbtLong = [u8; 8];
 
 /// The width of an index into a palette.
 pub(super) fn index_bits(palette_length: usize, least: u32) -> usize {
@@ -10,29 +10,36 @@ pub(super) fn index_bits(palette_length: usize, least: u32) -> usize {
 
 /// How a section's indices lie in its longs.
 #[derive(Clone, Copy)]
-pub(super) struct Packing {
+pub(super) struct IndexPacking {
     pub(super) bits: usize,
     /// Whether no index spans two words.
     pub(super) is_padded: bool,
 }
 
-impl Packing {
+impl IndexPacking {
     pub(super) fn words(self, cells: usize) -> usize {
-        if self.is_padded { cells.div_ceil(64 / self.bits) } else { (cells * self.bits).div_ceil(64) }
+        if self.is_padded {
+            cells.div_ceil(64 / self.bits)
+        } else {
+            (cells * self.bits).div_ceil(64)
+        }
     }
 
-    /// Each packing that puts `cells` in just so many `words`, from the nearest to this one. Servers
-    /// and editors may use more bits than a palette needs, or not say which version they write.
+    /// Each packing that puts `cells` in just so many `words`, from the nearest to this one.
+    /// Servers and editors may use more bits than a palette needs, or not say which version they
+    /// write.
     pub(super) fn fitting(self, cells: usize, words: usize) -> impl Iterator<Item = Self> {
-        let widths =
-            move |is_padded| (self.bits..=u16::BITS as usize).map(move |bits| Self { bits, is_padded });
+        let widths = move |is_padded| {
+            (self.bits..=u16::BITS as usize).map(move |bits| Self { bits, is_padded })
+        };
         // Where the width divides a word, padding makes no difference.
         let others = widths(!self.is_padded).filter(|packing| 64 % packing.bits != 0);
-        widths(self.is_padded).chain(others).filter(move |packing| packing.words(cells) == words)
+        let candidates = widths(self.is_padded).chain(others);
+        candidates.filter(move |packing| packing.words(cells) == words)
     }
 
     /// `words` must be just enough for `cells`.
-    pub(super) fn unpack(self, words: &[Word], cells: &mut [u16]) {
+    pub(super) fn unpack(self, words: &[NbtLong], cells: &mut [u16]) {
         if self.is_padded {
             unpack_padded(words, self.bits, cells);
         } else {
@@ -43,9 +50,11 @@ impl Packing {
     }
 }
 
-/// Indices start at the low bits, and none spans two words. `words` must be just enough for `cells`.
-fn unpack_padded(words: &[Word], bits: usize, cells: &mut [u16]) {
-    // Nearly all sections have one of two widths, and a constant width unpacks several times faster.
+/// Indices start at the low bits, and none spans two words. `words` must be just enough for
+/// `cells`.
+fn unpack_padded(words: &[NbtLong], bits: usize, cells: &mut [u16]) {
+    // Nearly all sections have one of two widths, and a constant width unpacks several times
+    // faster.
     match bits {
         4 => unpack(words, 4, cells),
         5 => unpack(words, 5, cells),
@@ -54,21 +63,25 @@ fn unpack_padded(words: &[Word], bits: usize, cells: &mut [u16]) {
 }
 
 #[inline(always)]
-fn unpack(words: &[Word], bits: usize, cells: &mut [u16]) {
-    let spread = |word: &Word, cells: &mut [u16]| {
+fn unpack(words: &[NbtLong], bits: usize, cells: &mut [u16]) {
+    let mask = u16::MAX >> (16 - bits);
+    let spread = |word: &NbtLong, cells: &mut [u16]| {
         for (index, cell) in cells.iter_mut().enumerate() {
-            *cell = (u64::from_be_bytes(*word) >> (index * bits)) as u16 & (u16::MAX >> (16 - bits));
+            *cell = (u64::from_be_bytes(*word) >> (index * bits)) as u16 & mask;
         }
     };
     let mut whole = cells.chunks_exact_mut(64 / bits);
-    words.iter().zip(&mut whole).for_each(|(word, cells)| spread(word, cells));
+    for (word, cells) in words.iter().zip(&mut whole) {
+        spread(word, cells);
+    }
     spread(&words[words.len() - 1], whole.into_remainder());
 }
 
 /// One of a run of indices that starts at the low bits and carries on from each word into the next.
 #[inline]
-pub(super) fn spanning(words: &[Word], bits: usize, index: usize) -> usize {
-    let (word, shift) = (index * bits / 64, index * bits % 64);
+pub(super) fn spanning(words: &[NbtLong], bits: usize, index: usize) -> usize {
+    let word = index * bits / 64;
+    let shift = index * bits % 64;
     let mut value = u64::from_be_bytes(words[word]) >> shift;
     if shift + bits > 64 {
         value |= u64::from_be_bytes(words[word + 1]) << (64 - shift);
@@ -78,7 +91,8 @@ pub(super) fn spanning(words: &[Word], bits: usize, index: usize) -> usize {
 
 /// The low half of each byte comes first.
 pub(super) fn nibble(bytes: &[u8], index: usize) -> u8 {
-    bytes[index / 2] >> (index % 2 * 4) & 15
+    let shift = index % 2 * 4;
+    (bytes[index / 2] >> shift) & 15
 }
 
 /// How many numbers [`varints`] would give, found without the memory for them.
@@ -92,7 +106,8 @@ pub(super) fn count_varints(bytes: &[u8]) -> Result<usize, &'static str> {
 /// Numbers in groups of seven bits, lowest first, where a set high bit means that more follow.
 pub(super) fn varints(bytes: &[u8]) -> Result<Vec<u16>, &'static str> {
     let mut numbers = Vec::with_capacity(count_varints(bytes)?);
-    let (mut number, mut shift) = (0_u32, 0);
+    let mut number = 0_u32;
+    let mut shift = 0;
     for &byte in bytes {
         number |= u32::from(byte & 0x7F) << shift;
         if number > u16::MAX.into() || shift > 14 {
@@ -100,7 +115,8 @@ pub(super) fn varints(bytes: &[u8]) -> Result<Vec<u16>, &'static str> {
         }
         if byte < 0x80 {
             numbers.push(number as u16);
-            (number, shift) = (0, 0);
+            number = 0;
+            shift = 0;
         } else {
             shift += 7;
         }
@@ -116,7 +132,10 @@ mod tests {
 
     #[test]
     fn varints_take_up_to_three_bytes() {
-        assert_eq!(varints(&[5, 0x80, 1, 0xFF, 0xFF, 3]), Ok(vec![5, 128, 65_535]));
+        assert_eq!(
+            varints(&[5, 0x80, 1, 0xFF, 0xFF, 3]),
+            Ok(vec![5, 128, 65_535])
+        );
         assert!(varints(&[0x80]).is_err() && varints(&[0x80, 0x80, 4]).is_err());
         assert!(varints(&[0x80; 40]).is_err());
     }

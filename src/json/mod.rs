@@ -1,24 +1,22 @@
 //! JSON as people type it: with a byte-order mark, comments, trailing commas or unquoted keys.
 
-mod blame;
-pub(crate) mod outline;
-
-use std::marker::PhantomData;
+mod error_location;
+mod lenient;
+pub(crate) mod value_locations;
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{DeserializeOwned, Error as _, IntoDeserializer, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::de::{DeserializeOwned, IgnoredAny};
 
-pub(crate) use blame::{Problem, at_path};
+pub(crate) use error_location::{ValidationError, at_path};
+pub(crate) use lenient::{Number, OneOrMany, Scalar, flag, number};
 
 use crate::diagnostics::Fault;
 
 /// Parses a file that holds exactly one value. `file` names it in messages.
 pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8], file: &str) -> Result<T, Fault> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    read(&text).map_err(|error| blame::at_key::<T>(&error, &text, file))
+    read(&text).map_err(|error| error_location::at_key::<T>(&error, &text, file))
 }
 
 /// Parses as the game does in packs: what follows the first value is ignored, and of a key that is
@@ -33,9 +31,11 @@ pub(crate) fn parse_first<T: DeserializeOwned>(bytes: &[u8], file: &str) -> Resu
         Err(error) => error,
     };
     // Serde refuses a repeated field, so only a file that has failed is searched for one.
-    match outline::without_overridden(&text) {
-        Some(text) => read_first(&text).map_err(|error| blame::at_token::<T>(&error, &text, file)),
-        None => Err(blame::at_token::<T>(&error, &text, file)),
+    match value_locations::without_overridden(&text) {
+        Some(text) => {
+            read_first(&text).map_err(|error| error_location::at_token::<T>(&error, &text, file))
+        }
+        None => Err(error_location::at_token::<T>(&error, &text, file)),
     }
 }
 
@@ -49,12 +49,19 @@ pub(crate) fn first_liberty(bytes: &[u8], file: &str) -> Option<Fault> {
         allow_single_quoted_strings: false,
         ..Default::default()
     };
-    let error = jsonc_parser::parse_to_serde_value::<serde::de::IgnoredAny>(&text, &options).err()?;
-    let is_ours_alone = read::<serde::de::IgnoredAny>(&text).is_ok();
-    let fault =
-        Fault::new(format!("the game may refuse this file: {}", error.kind().to_string().to_lowercase()));
+    let error = jsonc_parser::parse_to_serde_value::<IgnoredAny>(&text, &options).err()?;
+    let we_refuse_it_too = read::<IgnoredAny>(&text).is_err();
+    if we_refuse_it_too {
+        return None;
+    }
+    let reason = error.kind().to_string().to_lowercase();
+    let fault = Fault::new(format!("the game may refuse this file: {reason}"));
     let place = format!("{file}:{}:{}", error.line_display(), error.column_display());
-    is_ours_alone.then(|| fault.at(place).quoting(&text, error.range().start..error.range().end))
+    Some(
+        fault
+            .at(place)
+            .quoting(&text, error_location::span_of(&error)),
+    )
 }
 
 fn read_first<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
@@ -66,99 +73,19 @@ fn read_first<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T, ParseError> {
     // A missing comma is as likely to be a missing value, so it stays an error.
-    let options =
-        ParseOptions { allow_missing_commas: false, allow_non_finite_numbers: false, ..Default::default() };
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_non_finite_numbers: false,
+        ..Default::default()
+    };
     jsonc_parser::parse_to_serde_value(text, &options)
-}
-
-/// One value or an array of them, which many of the game's formats treat alike.
-#[derive(Clone, Debug)]
-pub(crate) struct OneOrMany<T>(pub(crate) Vec<T>);
-
-impl<T> Default for OneOrMany<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Written out, as `serde_untagged` would lose the place of an error inside.
-        struct Either<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-                f.write_str("a string, an object or an array")
-            }
-
-            fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Vec<T>, E> {
-                T::deserialize(text.into_deserializer()).map(|one| vec![one])
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Vec<T>, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(fields)).map(|one| vec![one])
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(items))
-            }
-        }
-
-        deserializer.deserialize_any(Either(PhantomData)).map(Self)
-    }
-}
-
-/// A boolean, which the game also takes in quotes.
-pub(crate) fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
-    let Scalar(text) = Scalar::deserialize(deserializer)?;
-    text.to_lowercase().parse().map_err(|_| D::Error::custom(format!("expected true or false, not `{text}`")))
-}
-
-/// A number, which the game also takes in quotes.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Number(pub(crate) f32);
-
-impl<'de> Deserialize<'de> for Number {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let quoted = |text: &str| {
-            let number = text.trim().parse().ok().filter(|number: &f32| number.is_finite());
-            number.ok_or_else(|| serde::de::Error::custom(format!("expected a number, not `{text}`")))
-        };
-        serde_untagged::UntaggedEnumVisitor::new()
-            .expecting("a number")
-            .string(quoted)
-            .i64(|value| Ok(value as f32))
-            .f64(|value| Ok(value as f32))
-            .deserialize(deserializer)
-            .map(Self)
-    }
-}
-
-pub(crate) fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
-    Number::deserialize(deserializer).map(|Number(number)| number)
-}
-
-/// A string, number or boolean as text: `4` and `"4"` are the same property value.
-#[derive(Clone, Debug)]
-pub(crate) struct Scalar(pub(crate) String);
-
-impl<'de> Deserialize<'de> for Scalar {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        serde_untagged::UntaggedEnumVisitor::new()
-            .string(|text| Ok(text.to_owned()))
-            .bool(|value| Ok(value.to_string()))
-            .i64(|value| Ok(value.to_string()))
-            .f64(|value| Ok(format!("{value:?}")))
-            .deserialize(deserializer)
-            .map(Self)
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::BTreeMap;
+
+    use serde::Deserialize;
 
     use super::*;
 
@@ -175,7 +102,9 @@ mod tests {
 
     #[test]
     fn an_error_gives_the_line_and_the_path() {
-        let message = parse::<Table>(b"{\n \"a\": [1, true]}", "f.json").unwrap_err().to_string();
+        let message = parse::<Table>(b"{\n \"a\": [1, true]}", "f.json")
+            .unwrap_err()
+            .to_string();
         assert!(message.contains("--> f.json:2:11 at a[1]"), "{message}");
     }
 
@@ -190,14 +119,28 @@ mod tests {
     fn in_a_pack_the_last_of_a_repeated_key_wins_at_any_depth() {
         let text = r#"{"size": "é", children: [{"size": 1}], 'size': 2, // "size": 3
             "children": [{"size": {"size": 4, "size": 5}, "\u0073ize": 6}, {"size": 7,},]} junk"#;
-        let leaf = |size| Node { size, children: Vec::new() };
-        assert_eq!(parse_first(text.as_bytes(), "f"), Ok(Node { size: 2, children: vec![leaf(6), leaf(7)] }));
+        let leaf = |size| Node {
+            size,
+            children: Vec::new(),
+        };
+        assert_eq!(
+            parse_first(text.as_bytes(), "f"),
+            Ok(Node {
+                size: 2,
+                children: vec![leaf(6), leaf(7)]
+            })
+        );
     }
 
     #[test]
     fn an_error_after_a_repeated_key_keeps_its_place() {
-        let message = parse_first::<Node>(b"{\"size\":\n 1,\n \"size\": true}", "f").unwrap_err().to_string();
-        assert!(message.contains("boolean") && message.contains("--> f:3:10 at size"), "{message}");
+        let message = parse_first::<Node>(b"{\"size\":\n 1,\n \"size\": true}", "f")
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.contains("boolean") && message.contains("--> f:3:10 at size"),
+            "{message}"
+        );
     }
 
     #[test]

@@ -14,7 +14,7 @@ const MAX_ENTRIES: usize = 1024;
 const MAX_PATTERN_BYTES: usize = 64 << 10;
 
 #[derive(Default, Deserialize)]
-#[serde(default, expecting = "struct Manifest")]
+#[serde(default, expecting = "an object with the key `pack`")]
 pub(super) struct PackMcmeta {
     pack: Json,
     overlays: Overlays,
@@ -90,7 +90,7 @@ struct Filter {
 }
 
 #[derive(Deserialize)]
-#[serde(expecting = "struct Blocked")]
+#[serde(expecting = "an object with a `namespace` or a `path`")]
 struct FilterRule {
     namespace: Option<FilterPattern>,
     path: Option<FilterPattern>,

@@ -12,36 +12,53 @@ use crate::game::{Bounds, ChunkPos};
 /// Enough for a tile with its border, and for the border that the next tile shares.
 const CAPACITY: usize = 160;
 
-type Slot = Arc<OnceLock<Result<Arc<Chunk>>>>;
+/// A chunk, or the error from reading it. The first thread to ask reads it, and the others wait.
+type ChunkCell = Arc<OnceLock<Result<Arc<Chunk>>>>;
 
 pub(crate) struct Cached {
     below: Box<dyn Layer>,
-    recent: Mutex<Recent>,
+    recent: Mutex<RecentChunks>,
 }
 
 #[derive(Default)]
-struct Recent {
+struct RecentChunks {
+    /// Counts the uses.
     clock: u64,
-    /// Each slot with the time of its last use.
-    slots: FxHashMap<ChunkPos, (Slot, u64)>,
+    entries: FxHashMap<ChunkPos, CacheEntry>,
+}
+
+#[derive(Default)]
+struct CacheEntry {
+    cell: ChunkCell,
+    last_used: u64,
+}
+
+impl RecentChunks {
+    /// Marks the chunk as the most recently used, which may evict another.
+    fn cell(&mut self, pos: ChunkPos) -> ChunkCell {
+        self.clock += 1;
+        let entry = self.entries.entry(pos).or_default();
+        entry.last_used = self.clock;
+        let cell = Arc::clone(&entry.cell);
+        if self.entries.len() > CAPACITY {
+            self.evict_oldest();
+        }
+        cell
+    }
+
+    fn evict_oldest(&mut self) {
+        let oldest = self.entries.values().map(|entry| entry.last_used).min();
+        self.entries
+            .retain(|_, entry| Some(entry.last_used) != oldest);
+    }
 }
 
 impl Cached {
     pub(crate) fn new(below: Box<dyn Layer>) -> Self {
-        Self { below, recent: Mutex::default() }
-    }
-
-    fn slot(&self, pos: ChunkPos) -> Slot {
-        let Recent { clock, slots } = &mut *self.recent.lock();
-        *clock += 1;
-        let (slot, used) = slots.entry(pos).or_default();
-        *used = *clock;
-        let slot = Arc::clone(slot);
-        if slots.len() > CAPACITY {
-            let oldest = slots.values().map(|(_, used)| *used).min();
-            slots.retain(|_, (_, used)| Some(*used) != oldest);
+        Self {
+            below,
+            recent: Mutex::default(),
         }
-        slot
     }
 }
 
@@ -51,6 +68,7 @@ impl Layer for Cached {
     }
 
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
-        self.slot(pos).get_or_init(|| self.below.chunk(pos)).clone()
+        let cell = self.recent.lock().cell(pos);
+        cell.get_or_init(|| self.below.chunk(pos)).clone()
     }
 }

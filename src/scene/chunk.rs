@@ -14,20 +14,20 @@ use crate::game::{BiomeId, BlockPos, ChunkPos, Compound, Id, StateId};
 #[derive(Clone)]
 pub(crate) struct Chunk {
     pub(crate) status: Status,
-    /// Whether its blocks have yet to take their shapes from their neighbours. An input sees to that
-    /// before any other layer reads it.
+    /// Whether its blocks have yet to take their shapes from their neighbours. An input sees to
+    /// that before any other layer reads it.
     pub(crate) needs_joining: bool,
     /// By height, in sections. One that is absent is air.
     pub(crate) sections: BTreeMap<i32, Section>,
     pub(crate) block_entities: FxHashMap<BlockPos, Data>,
     pub(crate) entities: Vec<Entity>,
     /// Each layer passes this on, for whoever counts or draws the chunk to report.
-    pub(crate) omission: Option<Omission>,
+    pub(crate) omission: Option<UnreadData>,
 }
 
 /// Something that a world lists for a chunk, but that could not be read.
 #[derive(Clone)]
-pub(crate) enum Omission {
+pub(crate) enum UnreadData {
     /// The game takes it for absent too.
     Absent(Fault),
     /// It is damaged, though the chunk's blocks are not.
@@ -45,46 +45,64 @@ pub(crate) enum Status {
 
 impl Chunk {
     pub(crate) fn empty(status: Status) -> Self {
-        let (sections, block_entities, entities) = Default::default();
-        Self { status, needs_joining: false, sections, block_entities, entities, omission: None }
+        Self {
+            status,
+            needs_joining: false,
+            sections: BTreeMap::new(),
+            block_entities: FxHashMap::default(),
+            entities: Vec::new(),
+            omission: None,
+        }
     }
 
-    /// The warning about what this chunk lacks. Damage is an error, unless the run is to `keep_going`.
+    /// The warning about what this chunk lacks. Damage is an error, unless the run is to
+    /// `keep_going`.
     pub(crate) fn warning(&self, pos: ChunkPos, keep_going: bool) -> Result<Option<Warning>> {
         let error = |fault: &Fault| fault.clone().error(ErrorKind::DamagedChunk);
         match &self.omission {
             None => Ok(None),
-            Some(Omission::Damaged(fault)) if !keep_going => Err(error(fault)),
-            Some(Omission::Damaged(fault) | Omission::Absent(fault)) => {
+            Some(UnreadData::Damaged(fault)) if !keep_going => Err(error(fault)),
+            Some(UnreadData::Damaged(fault) | UnreadData::Absent(fault)) => {
                 Ok(Some(damage_warning(error(fault), pos)))
             }
         }
     }
 
     pub(crate) fn state(&self, pos: BlockPos) -> StateId {
-        self.sections.get(&(pos.y >> 4)).map_or(StateId::AIR, |section| section.blocks.get(cell_index(pos)))
+        match self.sections.get(&(pos.y >> 4)) {
+            Some(section) => section.blocks.get(cell_index(pos)),
+            None => StateId::AIR,
+        }
     }
 
     /// The height of the highest block other than air.
     pub(crate) fn top(&self) -> Option<i32> {
-        self.sections.iter().rev().find_map(|(&y, section)| {
-            let cell = (0..4096).rfind(|&cell| !section.blocks.get(cell).is_air())?;
-            Some(16 * y + cell as i32 / 256)
-        })
+        for (&y, section) in self.sections.iter().rev() {
+            let is_block = |&cell: &usize| !section.blocks.get(cell).is_air();
+            if let Some(cell) = (0..4096).rfind(is_block) {
+                return Some(16 * y + cell as i32 / 256);
+            }
+        }
+        None
     }
 
     /// Above and below the sections that have biomes, the nearest of them carries on.
     pub(crate) fn biome(&self, pos: BlockPos) -> Option<BiomeId> {
-        fn stored<'a>((&y, section): (&i32, &'a Section)) -> Option<(i32, &'a Paletted<BiomeId, 64>)> {
-            Some((y, section.biomes.as_ref()?))
+        let downwards = self.sections.range(..=pos.y >> 4).rev();
+        let upwards = self.sections.iter();
+        for (&y, section) in downwards.chain(upwards) {
+            let Some(biomes) = &section.biomes else {
+                continue;
+            };
+            let nearest = pos.with_y(pos.y.clamp(y * 16, y * 16 + 15));
+            let cell = (nearest & 15) >> 2_i32;
+            return Some(biomes.get((cell.y * 16 + cell.z * 4 + cell.x) as usize));
         }
-        let below = self.sections.range(..=pos.y >> 4).rev().find_map(stored);
-        let (y, biomes) = below.or_else(|| self.sections.iter().find_map(stored))?;
-        let cell = (pos.with_y(pos.y.clamp(y * 16, y * 16 + 15)) & 15) >> 2_i32;
-        Some(biomes.get((cell.y * 16 + cell.z * 4 + cell.x) as usize))
+        None
     }
 }
 
+/// A cube of 16³ blocks.
 #[derive(Clone)]
 pub(crate) struct Section {
     /// Indexed by [`cell_index`].
@@ -95,7 +113,10 @@ pub(crate) struct Section {
 
 impl Default for Section {
     fn default() -> Self {
-        Self { blocks: Paletted::filled(StateId::AIR), biomes: None }
+        Self {
+            blocks: Paletted::filled(StateId::AIR),
+            biomes: None,
+        }
     }
 }
 

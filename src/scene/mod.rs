@@ -5,15 +5,15 @@
 
 mod cache;
 mod chunk;
-mod history;
 mod palette;
+mod timeline;
 
 use std::sync::Arc;
 
 pub(crate) use cache::Cached;
-pub(crate) use chunk::{Chunk, Data, Entity, Omission, Section, Status, cell_index};
-pub(crate) use history::History;
+pub(crate) use chunk::{Chunk, Data, Entity, Section, Status, UnreadData, cell_index};
 pub(crate) use palette::Paletted;
+pub(crate) use timeline::History;
 
 use crate::diagnostics::{Code, Error, Result, Warning};
 use crate::game::{BiomeId, BiomeZoom, BlockPos, Bounds, ChunkPos};
@@ -28,7 +28,10 @@ pub(crate) trait Layer: Send + Sync {
 
     /// A neighbour, if it has blocks to look at. A damaged one is reported when its own turn comes.
     fn finished(&self, pos: ChunkPos) -> Option<Arc<Chunk>> {
-        self.chunk(pos).ok().filter(|chunk| chunk.status == Status::Finished)
+        match self.chunk(pos) {
+            Ok(chunk) if chunk.status == Status::Finished => Some(chunk),
+            _ => None,
+        }
     }
 }
 
@@ -47,7 +50,9 @@ pub(crate) fn chunks_with(
 
 /// What becomes of a chunk's error when the run is to go on without it.
 pub(crate) fn damage_warning(damage: Error, pos: ChunkPos) -> Warning {
-    damage.into_fault().warning(Code::DamagedChunk, format!("{},{}", pos.x, pos.z))
+    damage
+        .into_fault()
+        .warning(Code::DamagedChunk, format!("{},{}", pos.x, pos.z))
 }
 
 /// Air without end: what lies under a scene that starts from no world.
@@ -88,7 +93,8 @@ pub(crate) struct Scene {
     pub(crate) placed: Option<Bounds>,
     /// The height above which nothing is exported.
     pub(crate) ceiling: i32,
-    /// A flow to be played. The layers hold the last block of each of its cells, unless that is masked.
+    /// A flow to be played. The layers hold the last block of each of its cells, unless that is
+    /// masked.
     pub(crate) history: Option<Arc<History>>,
 }
 
@@ -115,22 +121,35 @@ impl Scene {
 
     /// The biome that is stored for the cell of `pos`, which is in `chunk`.
     pub(crate) fn stored_biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
-        self.forced_biome.or_else(|| chunk.biome(pos)).unwrap_or(self.default_biome)
+        self.forced_biome
+            .or_else(|| chunk.biome(pos))
+            .unwrap_or(self.default_biome)
     }
 
     /// The biome of the block at `pos`, which is in `chunk`. It may be that of a cell nearby.
     pub(crate) fn biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
-        let zoomed = self.biome_zoom.and_then(|zoom| {
+        if let Some(zoom) = self.biome_zoom {
             let cell_corner = zoom.cell(pos) * 4;
-            Some(self.stored_biome(&*self.layers.finished(ChunkPos::of(cell_corner))?, cell_corner))
-        });
-        zoomed.unwrap_or_else(|| self.stored_biome(chunk, pos))
+            if let Some(cell_chunk) = self.layers.finished(ChunkPos::of(cell_corner)) {
+                return self.stored_biome(&cell_chunk, cell_corner);
+            }
+        }
+        self.stored_biome(chunk, pos)
     }
 
     /// The height of the highest block that is placed, or in the chunks around `pos`.
     pub(crate) fn top_near(&self, pos: BlockPos) -> i32 {
-        let near = ChunkPos::of(pos).around().into_iter().filter_map(|chunk| self.layers.finished(chunk));
-        let tops = near.filter_map(|chunk| chunk.top()).chain(self.placed.map(|placed| placed.max.y));
-        tops.fold(pos.y, i32::max).min(self.ceiling)
+        let mut top = pos.y;
+        for near in ChunkPos::of(pos).around() {
+            if let Some(chunk) = self.layers.finished(near)
+                && let Some(chunk_top) = chunk.top()
+            {
+                top = top.max(chunk_top);
+            }
+        }
+        if let Some(placed) = self.placed {
+            top = top.max(placed.max.y);
+        }
+        top.min(self.ceiling)
     }
 }

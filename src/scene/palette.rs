@@ -10,29 +10,48 @@ pub(crate) struct Paletted<T, const CELLS: usize> {
 
 impl<T: Copy + PartialEq, const CELLS: usize> Paletted<T, CELLS> {
     pub(crate) fn filled(value: T) -> Self {
-        Self { palette: vec![value], cells: None }
+        Self {
+            palette: vec![value],
+            cells: None,
+        }
     }
 
     /// `None` if a cell points past the end of the palette.
     pub(crate) fn new(palette: Vec<T>, cells: Box<[u16; CELLS]>) -> Option<Self> {
         let highest = cells.iter().copied().fold(0, u16::max);
-        (usize::from(highest) < palette.len()).then_some(Self { palette, cells: Some(cells) })
+        if usize::from(highest) >= palette.len() {
+            return None;
+        }
+        Some(Self {
+            palette,
+            cells: Some(cells),
+        })
     }
 
     pub(crate) fn of(values: &[T; CELLS]) -> Self {
         if values.iter().all(|value| *value == values[0]) {
             return Self::filled(values[0]);
         }
-        let (mut palette, mut cells, mut index) = (vec![values[0]], Box::new([0; CELLS]), 0);
+        let mut palette = vec![values[0]];
+        let mut cells = Box::new([0; CELLS]);
+        let mut index = 0;
         for (cell, value) in cells.iter_mut().zip(values) {
             // Values come in runs and palettes are short, so searching beats hashing.
             if palette[index] != *value {
-                index = palette.iter().position(|known| known == value).unwrap_or(palette.len());
-                palette.extend((index == palette.len()).then_some(*value));
+                index = palette
+                    .iter()
+                    .position(|known| known == value)
+                    .unwrap_or(palette.len());
+                if index == palette.len() {
+                    palette.push(*value);
+                }
             }
             *cell = index as u16;
         }
-        Self { palette, cells: Some(cells) }
+        Self {
+            palette,
+            cells: Some(cells),
+        }
     }
 
     /// Changes each entry of the palette.
@@ -41,7 +60,10 @@ impl<T: Copy + PartialEq, const CELLS: usize> Paletted<T, CELLS> {
         if palette.iter().all(|value| *value == palette[0]) {
             return Paletted::filled(palette[0]);
         }
-        Paletted { palette, cells: self.cells.clone() }
+        Paletted {
+            palette,
+            cells: self.cells.clone(),
+        }
     }
 
     pub(crate) fn values(&self) -> [T; CELLS] {
@@ -62,33 +84,45 @@ impl<T: Copy + PartialEq, const CELLS: usize> Paletted<T, CELLS> {
     }
 
     pub(crate) fn fill(&mut self, cells: impl IntoIterator<Item = usize>, value: T) {
-        let index = self.palette.iter().position(|known| *known == value).unwrap_or_else(|| {
-            if self.palette.len() >= 2 * CELLS {
-                self.drop_unused();
-            }
-            self.palette.push(value);
-            self.palette.len() - 1
-        });
-        let stored = self.cells.get_or_insert_with(|| Box::new([0; CELLS]));
-        cells.into_iter().for_each(|cell| stored[cell] = index as u16);
+        let index = self.find_or_add(value);
+        let indices = self.cells.get_or_insert_with(|| Box::new([0; CELLS]));
+        for cell in cells {
+            indices[cell] = index as u16;
+        }
+    }
+
+    /// The index of `value` in the palette.
+    fn find_or_add(&mut self, value: T) -> usize {
+        if let Some(index) = self.palette.iter().position(|known| *known == value) {
+            return index;
+        }
+        if self.palette.len() >= 2 * CELLS {
+            self.drop_unused();
+        }
+        self.palette.push(value);
+        self.palette.len() - 1
     }
 
     /// How many cells have each entry of the palette.
     pub(crate) fn counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.palette.len()];
-        self.cells().iter().for_each(|&index| counts[usize::from(index)] += 1);
+        for &index in self.cells() {
+            counts[usize::from(index)] += 1;
+        }
         counts
     }
 
     /// Puts `value` in the place of each entry that no cell has, so that no work is spent on those.
     pub(crate) fn replace_unused(&mut self, value: T) {
         let mut is_used = vec![false; self.palette.len()];
-        self.cells().iter().for_each(|&index| is_used[usize::from(index)] = true);
-        self.palette
-            .iter_mut()
-            .zip(is_used)
-            .filter(|(_, is_used)| !is_used)
-            .for_each(|(entry, _)| *entry = value);
+        for &index in self.cells() {
+            is_used[usize::from(index)] = true;
+        }
+        for (entry, is_used) in self.palette.iter_mut().zip(is_used) {
+            if !is_used {
+                *entry = value;
+            }
+        }
     }
 
     /// Keeps indices within 16 bits however often the cells are overwritten.
@@ -106,7 +140,9 @@ mod tests {
     fn a_cell_can_be_overwritten_without_end() {
         let mut cells = Paletted::<u32, 4>::filled(0);
         cells.fill([3], 7);
-        (0..70_000).for_each(|value| cells.fill([1], value));
+        for value in 0..70_000 {
+            cells.fill([1], value);
+        }
         assert_eq!([0, 1, 2, 3].map(|cell| cells.get(cell)), [0, 69_999, 0, 7]);
     }
 }

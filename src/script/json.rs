@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::files::ScriptFile;
-use crate::diagnostics::{Fault, is_slip_for};
+use crate::diagnostics::{FaultPlace, Fault, is_slip_for};
 use crate::expr::{Code, Expr, Linker};
 
 /// How deep a script's JSON may nest.
@@ -140,12 +140,12 @@ impl<'a> Node<'a> {
         T::deserialize(self.json).map_err(|error| self.fault(error))
     }
 
-    pub(crate) fn place(&self) -> String {
-        format!("{} at {}", self.file.name, self.path)
+    pub(crate) fn place(&self) -> FaultPlace {
+        FaultPlace { within: Some(self.path.clone()), ..self.file.name.as_str().into() }
     }
 
     pub(crate) fn fault(&self, message: impl std::fmt::Display) -> Fault {
-        Fault::new(message).at(self.place())
+        Fault::new(message).at_place(self.place())
     }
 
     /// A string, number or boolean, or an array of strings that are the lines of one expression.

@@ -26,7 +26,7 @@ impl From<expr::Error> for Fault {
         let text = &error.source.text;
         let position = describe_position(text, error.span.start);
         Self::new(&error.message)
-            .at(format!("{}, {position}", error.source.place))
+            .at_place(error.source.place.and(position))
             .quoting(text, error.span.start..error.span.end)
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct BiomeColor(usize);
 
 /// What a biome makes of one of those.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(expecting = "struct GroundColor")]
+#[serde(expecting = "a colour")]
 pub(crate) struct GroundColor {
     color: Srgb,
     /// The colour where the game's noise is low. Outside swamps it is the same.
@@ -50,7 +50,7 @@ impl GroundColor {
 
 /// An entry of the `biomeColors` setting: how to work that colour out.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "struct Recipe")]
+#[serde(rename_all = "camelCase", expecting = "an object that says how a biome's colour is made")]
 struct ColorDefinition {
     /// The key in a biome's `effects` that states the colour outright.
     effect: String,
@@ -71,7 +71,7 @@ impl ColorDefinition {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "enum Modifier")]
+#[serde(rename_all = "camelCase", expecting = "a modifier of a biome's colour")]
 enum ColorModifier {
     ReplaceWith(Srgb),
     AverageWith(Srgb),
@@ -79,7 +79,7 @@ enum ColorModifier {
 }
 
 #[derive(Clone, Default, Deserialize)]
-#[serde(default, expecting = "struct Biome")]
+#[serde(default, expecting = "a biome, as an object")]
 struct BiomeFile {
     /// Read as 32-bit floats, as in the game: doubles would pick other pixels.
     temperature: f32,

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::ExportFlags;
-use crate::diagnostics::{Error, ErrorKind, Fault, Result, suggestion};
+use crate::diagnostics::{Error, ErrorKind, Fault, FaultPlace, Result, suggestion};
 use crate::file::{self, Limit};
 use crate::output::OutputFormat;
 
@@ -89,7 +89,7 @@ impl ManifestText<'_> {
     fn error(&self, message: &str, span: Range<usize>) -> Error {
         let line = self.text[..self.text.floor_char_boundary(span.start)].matches('\n').count() + 1;
         Fault::new(message.trim().replace('\n', "; "))
-            .at(format!("{}:{line}", self.path.display()))
+            .at_place(FaultPlace { line: Some(line), ..self.path.to_string_lossy().into() })
             .quoting(self.text, span)
             .error(ErrorKind::BadInput)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::diagnostics::{ARROW, Warning, printable};
+use crate::diagnostics::{Fault, Warning};
 use crate::model::Evidence;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -21,7 +21,7 @@ pub(crate) struct Finding {
     #[serde(flatten)]
     pub(crate) warning: Warning,
     file: Option<String>,
-    line: Option<u64>,
+    line: Option<usize>,
 }
 
 impl Finding {
@@ -39,19 +39,20 @@ impl Finding {
 pub(crate) fn by_cause<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Warning> {
     let mut causes = IndexMap::<_, Vec<&Warning>>::new();
     for Finding { warning, .. } in findings {
-        let problem = warning.message.lines().next();
+        let problem = warning.fault.message();
         causes.entry((warning.code, &warning.subject, problem)).or_default().push(warning);
     }
-    let summarise = |warnings: Vec<&Warning>| {
-        let mut first = warnings[0].clone();
-        match warnings.len() - 1 {
-            0 => {}
-            1 => first.message += "\n  and 1 other place",
-            others => first.message += &format!("\n  and {others} other places"),
-        }
-        first
-    };
-    causes.into_values().map(summarise).collect()
+    causes.values().map(|warnings| first_of(warnings)).collect()
+}
+
+fn first_of(warnings: &[&Warning]) -> Warning {
+    let mut first = warnings[0].clone();
+    match warnings.len() - 1 {
+        0 => {}
+        1 => first.message += "\n  and 1 other place",
+        others => first.message += &format!("\n  and {others} other places"),
+    }
+    first
 }
 
 /// `files` are the names of those that were checked.
@@ -62,34 +63,30 @@ pub(super) fn gather(evidence: Vec<Evidence>, files: &[String]) -> Vec<Finding> 
         faults.entry((met.warning.code, &met.warning.message)).or_default().push(met);
     }
     let mut findings = Vec::new();
-    for ((_, message), mut times) in faults {
+    for mut times in faults.into_values() {
         times.sort_by_key(|met| (!met.is_direct, met.is_doubt));
         let severity = if times.iter().all(|met| met.is_doubt) { Severity::Warning } else { Severity::Error };
-        let (problem, place) =
-            message.split_once(ARROW).map_or((&**message, None), |(problem, place)| (problem, Some(place)));
         // Something that is missing has no place but the files that name it.
-        let blamed =
-            if place.is_some() { 1 } else { times.iter().filter(|met| met.is_direct).count().max(1) };
-        for met in &times[..blamed] {
-            let (file, line) = place.and_then(|place| locate(place, &files)).unwrap_or((&met.file, None));
-            let circumstance =
-                met.circumstance.as_ref().map(|words| format!(" ({})", printable(words))).unwrap_or_default();
-            let message =
-                format!("{problem}{circumstance}{ARROW}{}", place.map_or(printable(file), String::from));
-            findings.push(Finding {
-                severity,
-                warning: Warning { message, ..met.warning.clone() },
-                file: Some(file.into()),
-                line,
-            });
-        }
+        let count = match times[0].warning.fault.place() {
+            Some(_) => 1,
+            None => times.iter().filter(|met| met.is_direct).count().max(1),
+        };
+        findings.extend(times[..count].iter().map(|met| finding(met, severity, &files)));
     }
     findings
 }
 
-/// The file and the line in a place such as `pack/a.json:3:7 at key`.
-fn locate<'a>(place: &'a str, files: &BTreeSet<&str>) -> Option<(&'a str, Option<u64>)> {
-    let ends = place.match_indices([':', ' ', '\n']).map(|(at, _)| at).chain([place.len()]);
-    let (file, rest) = ends.map(|end| place.split_at(end)).find(|(file, _)| files.contains(file))?;
-    Some((file, rest.strip_prefix(':').and_then(|rest| rest.split(':').next()?.parse().ok())))
+fn finding(met: &Evidence, severity: Severity, checked_files: &BTreeSet<&str>) -> Finding {
+    let mut fault = Fault::clone(&met.warning.fault);
+    let (file, line) = match fault.place() {
+        Some(place) if checked_files.contains(place.file.as_str()) => (place.file.clone(), place.line),
+        _ => (met.file.clone(), None),
+    };
+    if let Some(circumstance) = &met.circumstance {
+        fault = fault.remarking(circumstance);
+    }
+    if fault.place().is_none() {
+        fault = fault.at(&file);
+    }
+    Finding { severity, warning: met.warning.with_fault(fault), file: Some(file), line }
 }

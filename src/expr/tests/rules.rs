@@ -379,7 +379,7 @@ fn errors_say_what_and_where() {
 fn an_error_in_a_function_points_into_the_function() {
     let Error { source, span, .. } = eval("1 + broken()").unwrap_err();
     assert_eq!(
-        (&*source.place, &source.text[span.start..]),
+        (&*source.place.file, &source.text[span.start..]),
         ("broken", "/ 0")
     );
 }

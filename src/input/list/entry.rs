@@ -8,10 +8,11 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-use super::{Mask, OtherKeys, compound};
+use super::Mask;
+use super::schema::{UnknownKeys, parse_data};
 use crate::game::{BlockState, Bounds, Compound, Filter, Orientation, renames, vanilla};
-use crate::input::upgrade::{self, Version};
-use crate::json::{Problem, Scalar};
+use crate::input::upgrade::{self, DataVersion};
+use crate::json::{Scalar, ValidationError};
 use crate::scene::Data;
 
 /// The most columns and blocks that one entry may fill.
@@ -30,15 +31,27 @@ pub(crate) struct Entry {
 
 pub(crate) enum Content {
     /// A box to fill with one block.
-    Block { bounds: Bounds, state: BlockState, data: Option<Data> },
+    Block {
+        bounds: Bounds,
+        state: BlockState,
+        data: Option<Data>,
+    },
     /// A schematic or list, whose lowest corner lands at `corner` once it is turned.
-    File { path: PathBuf, corner: IVec3, orientation: Orientation },
+    File {
+        path: PathBuf,
+        corner: IVec3,
+        orientation: Orientation,
+    },
 }
 
 impl Entry {
     /// `block` is in `/setblock` syntax.
-    pub(super) fn of_block(block: &str, pos: [i32; 3]) -> Result<Self, Problem> {
-        EntryJson { pos: Some(pos), block: Some(block.into()), ..Default::default() }.try_into()
+    pub(super) fn of_block(block: &str, pos: [i32; 3]) -> Result<Self, ValidationError> {
+        Self::try_from(EntryJson {
+            pos: Some(pos),
+            block: Some(block.into()),
+            ..Default::default()
+        })
     }
 }
 
@@ -62,7 +75,7 @@ struct EntryJson {
     filter: Option<Filter>,
     mask: Option<Box<Mask>>,
     #[serde(flatten)]
-    others: OtherKeys,
+    others: UnknownKeys,
 }
 
 /// Three whole numbers, which scripts often write as `1.0`.
@@ -76,16 +89,33 @@ fn position<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[i32; 3
 }
 
 fn filter<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Filter>, D::Error> {
-    let parsed = String::deserialize(deserializer)?.parse::<Filter>();
-    parsed.map(Some).map_err(|error| D::Error::custom(error.into_fault().message()))
+    match String::deserialize(deserializer)?.parse::<Filter>() {
+        Ok(filter) => Ok(Some(filter)),
+        Err(error) => Err(D::Error::custom(error.into_fault().message())),
+    }
 }
 
-fn corner(key: &str, pos: [i32; 3]) -> Result<IVec3, Problem> {
-    Bounds::admit(pos.into()).map_err(|problem| Problem::at(key, problem))
+fn checked_position(key: &str, pos: [i32; 3]) -> Result<IVec3, ValidationError> {
+    Bounds::admit(pos.into()).map_err(|problem| ValidationError::at(key, problem))
+}
+
+/// `typed` with `overrides` over it, under today's name and with its defaults.
+fn checked_state(
+    typed: &BlockState,
+    overrides: &BTreeMap<String, Scalar>,
+) -> Result<BlockState, String> {
+    let mut state = BlockState::new(typed.name.clone());
+    for (key, value) in typed.properties() {
+        set_property(&mut state, key, value);
+    }
+    for (key, Scalar(value)) in overrides {
+        set_property(&mut state, key, value);
+    }
+    vanilla::check(renames::current(state))
 }
 
 /// Sets a property as it was typed.
-fn set(state: &mut BlockState, key: &str, value: &str) {
+fn set_property(state: &mut BlockState, key: &str, value: &str) {
     // A builtin may read any text from a mod's property, so only the game's own are folded.
     if state.name.vanilla().is_some() {
         state.set(&key.to_lowercase(), &value.to_lowercase());
@@ -95,109 +125,151 @@ fn set(state: &mut BlockState, key: &str, value: &str) {
 }
 
 impl EntryJson {
-    /// Blames `from` or `to`, or the whole entry if it has neither.
-    fn blame_box(&self, message: &str) -> Problem {
+    /// An error at `from` or `to`, or in the whole entry if it has neither.
+    fn box_error(&self, message: &str) -> ValidationError {
         match (self.from, self.to) {
-            (Some(_), _) => Problem::at("from", message),
-            (None, Some(_)) => Problem::at("to", message),
-            (None, None) => Problem::whole(message),
+            (Some(_), _) => ValidationError::at("from", message),
+            (None, Some(_)) => ValidationError::at("to", message),
+            (None, None) => ValidationError::whole(message),
         }
     }
 
-    fn bounds(&self) -> Result<Bounds, Problem> {
+    fn bounds(&self) -> Result<Bounds, ValidationError> {
         let bounds = match (self.pos, self.from, self.to) {
-            (Some(pos), None, None) => corner("pos", pos).map(|pos| Bounds::new(pos, pos))?,
-            (None, Some(from), Some(to)) => Bounds::new(corner("from", from)?, corner("to", to)?),
-            _ => return Err(self.blame_box("an entry needs either `pos`, or both `from` and `to`")),
+            (Some(pos), None, None) => {
+                let pos = checked_position("pos", pos)?;
+                Bounds::new(pos, pos)
+            }
+            (None, Some(from), Some(to)) => {
+                Bounds::new(checked_position("from", from)?, checked_position("to", to)?)
+            }
+            _ => return Err(self.box_error("an entry needs either `pos`, or both `from` and `to`")),
         };
         let size = bounds.size().as_i64vec3();
         if size.x * size.z > MAX_FILL_AREA || size.element_product() > MAX_FILL_VOLUME {
             let IVec3 { x, y, z } = bounds.size();
-            let message =
-                format!("a fill of {x} × {y} × {z} is past the limit of 2^28 columns or 2^33 blocks");
-            return Err(Problem::at("to", message));
+            let message = format!(
+                "a fill of {x} × {y} × {z} is past the limit of 2^28 columns or 2^33 blocks"
+            );
+            return Err(ValidationError::at("to", message));
         }
         Ok(bounds)
     }
 
-    fn block(&self, block: &str) -> Result<Content, Problem> {
+    fn block(&self, block: &str) -> Result<Content, ValidationError> {
         if self.rotate.is_some() || self.mirror.is_some() {
-            let key = if self.rotate.is_some() { "rotate" } else { "mirror" };
-            return Err(Problem::at(
+            let key = if self.rotate.is_some() {
+                "rotate"
+            } else {
+                "mirror"
+            };
+            return Err(ValidationError::at(
                 key,
                 "`rotate` and `mirror` are for a `file`; a block turns by its properties",
             ));
         }
-        let in_block = |problem| Problem::at("block", problem);
+        let in_block = |problem| ValidationError::at("block", problem);
         let bounds = self.bounds()?;
         let (typed, snbt) = BlockState::parse_prefix(block).map_err(in_block)?;
-        let mut data = if snbt.is_empty() {
-            Compound::default()
-        } else {
-            Compound::parse_snbt(snbt).map_err(in_block)?
-        };
-        compound(self.data.as_ref())?.iter().for_each(|(key, value)| data.set(key, value.clone()));
-        let data = (!data.is_empty()).then(|| upgrade::block_entity(data, Version::TYPED).into());
-        Ok(Content::Block { bounds, state: self.state(&typed)?, data })
-    }
-
-    /// The state that was `typed` in `block`, with the entry's `properties` over it.
-    fn state(&self, typed: &BlockState) -> Result<BlockState, Problem> {
-        let checked = |properties: &BTreeMap<String, Scalar>| {
-            let mut state = BlockState::new(typed.name.clone());
-            for (key, value) in typed.properties() {
-                set(&mut state, key, value);
-            }
-            for (key, value) in properties {
-                set(&mut state, key, &value.0);
-            }
-            vanilla::check(renames::current(state))
-        };
-        checked(&self.properties).map_err(|problem| {
-            let is_in_block = checked(&BTreeMap::new()).is_err_and(|own| own == problem);
-            Problem::at(if is_in_block { "block" } else { "properties" }, problem)
+        let data = self.block_entity(snbt)?;
+        let state = self.state(&typed)?;
+        Ok(Content::Block {
+            bounds,
+            state,
+            data,
         })
     }
 
-    fn file(&self, path: &str) -> Result<Content, Problem> {
+    /// The `snbt` that was typed in `block`, with the entry's `data` over it.
+    fn block_entity(&self, snbt: &str) -> Result<Option<Data>, ValidationError> {
+        let mut fields = Compound::default();
+        if !snbt.is_empty() {
+            fields = Compound::parse_snbt(snbt)
+                .map_err(|problem| ValidationError::at("block", problem))?;
+        }
+        for (key, value) in parse_data(self.data.as_ref())?.iter() {
+            fields.set(key, value.clone());
+        }
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        let upgraded = upgrade::block_entity(fields, DataVersion::TYPED);
+        Ok(Some(upgraded.into()))
+    }
+
+    /// The state that was `typed` in `block`, with the entry's `properties` over it.
+    fn state(&self, typed: &BlockState) -> Result<BlockState, ValidationError> {
+        checked_state(typed, &self.properties).map_err(|problem| {
+            let without_properties = checked_state(typed, &BTreeMap::new());
+            let is_in_block = without_properties.is_err_and(|own| own == problem);
+            let key = if is_in_block { "block" } else { "properties" };
+            ValidationError::at(key, problem)
+        })
+    }
+
+    fn file(&self, path: &str) -> Result<Content, ValidationError> {
         let (Some(pos), None, None) = (self.pos, self.from, self.to) else {
-            return Err(self.blame_box("a `file` needs a `pos` for its lowest corner, and no `from` or `to`"));
+            let message = "a `file` needs a `pos` for its lowest corner, and no `from` or `to`";
+            return Err(self.box_error(message));
         };
         if self.data.is_some() || !self.properties.is_empty() {
-            let key = if self.data.is_some() { "data" } else { "properties" };
-            return Err(Problem::at(key, "`properties` and `data` are for a `block`, not a `file`"));
+            let key = if self.data.is_some() {
+                "data"
+            } else {
+                "properties"
+            };
+            return Err(ValidationError::at(
+                key,
+                "`properties` and `data` are for a `block`, not a `file`",
+            ));
         }
         Ok(Content::File {
             // A list that was typed on Windows works everywhere.
             path: path.replace('\\', "/").into(),
             orientation: self.orientation()?,
-            corner: corner("pos", pos)?,
+            corner: checked_position("pos", pos)?,
         })
     }
 
-    fn orientation(&self) -> Result<Orientation, Problem> {
-        let mirrored = match self.mirror.as_deref().unwrap_or("none").to_lowercase().as_str() {
+    fn orientation(&self) -> Result<Orientation, ValidationError> {
+        let mirror = self.mirror.as_deref().unwrap_or("none").to_lowercase();
+        let mirrored = match mirror.as_str() {
             "none" => Orientation::default(),
-            "x" => Orientation { is_mirrored: true, quarters: 0 },
-            "z" => Orientation { is_mirrored: true, quarters: 2 },
+            "x" => Orientation {
+                is_mirrored: true,
+                quarters: 0,
+            },
+            "z" => Orientation {
+                is_mirrored: true,
+                quarters: 2,
+            },
             _ => {
-                let message = "`mirror` is \"x\" to swap east and west, or \"z\" to swap north and south";
-                return Err(Problem::at("mirror", message));
+                let message =
+                    "`mirror` is \"x\" to swap east and west, or \"z\" to swap north and south";
+                return Err(ValidationError::at("mirror", message));
             }
         };
-        let degrees = self.rotate.as_ref().map_or(Some(0.0), |degrees| degrees.0.parse::<f64>().ok());
-        let Some(degrees) = degrees.filter(|degrees| degrees % 90.0 == 0.0) else {
-            let message = "`rotate` is a multiple of 90: degrees clockwise, as seen from above";
-            return Err(Problem::at("rotate", message));
+        Ok(mirrored.turned(self.quarter_turns()?))
+    }
+
+    fn quarter_turns(&self) -> Result<i64, ValidationError> {
+        let Some(Scalar(text)) = &self.rotate else {
+            return Ok(0);
         };
-        Ok(mirrored.turned((degrees % 360.0 / 90.0) as i64))
+        match text.parse::<f64>() {
+            Ok(degrees) if degrees % 90.0 == 0.0 => Ok((degrees % 360.0 / 90.0) as i64),
+            _ => {
+                let message = "`rotate` is a multiple of 90: degrees clockwise, as seen from above";
+                Err(ValidationError::at("rotate", message))
+            }
+        }
     }
 }
 
 impl TryFrom<EntryJson> for Entry {
-    type Error = Problem;
+    type Error = ValidationError;
 
-    fn try_from(json: EntryJson) -> Result<Self, Problem> {
+    fn try_from(json: EntryJson) -> Result<Self, ValidationError> {
         json.others.refuse(&[
             "pos",
             "from",
@@ -214,9 +286,13 @@ impl TryFrom<EntryJson> for Entry {
         let content = match (&json.block, &json.file) {
             (Some(block), None) => json.block(block)?,
             (None, Some(path)) => json.file(path)?,
-            (Some(_), Some(_)) => return Err(Problem::at("file", NEEDS_CONTENT)),
-            (None, None) => return Err(Problem::whole(NEEDS_CONTENT)),
+            (Some(_), Some(_)) => return Err(ValidationError::at("file", NEEDS_CONTENT)),
+            (None, None) => return Err(ValidationError::whole(NEEDS_CONTENT)),
         };
-        Ok(Self { content, filter: json.filter, mask: json.mask })
+        Ok(Self {
+            content,
+            filter: json.filter,
+            mask: json.mask,
+        })
     }
 }

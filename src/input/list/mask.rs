@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 
-use super::OtherKeys;
+use super::schema::UnknownKeys;
 use crate::diagnostics::{Code, Fault, Result, Warnings, suggestion};
 use crate::game::{Id, Name};
-use crate::json::Problem;
+use crate::json::ValidationError;
 
 #[derive(Deserialize)]
 #[serde(try_from = "MaskJson")]
@@ -19,14 +18,14 @@ pub(crate) struct Mask {
     pub(crate) dont_place: Option<Materials>,
     pub(crate) dont_replace: Option<Materials>,
     /// The first whose source is being placed decides in place of `dont_replace`.
-    pub(crate) advanced: Vec<Rule>,
+    pub(crate) advanced: Vec<ReplacementRule>,
     export_as: String,
     import: String,
 }
 
 #[derive(Deserialize)]
 #[serde(try_from = "RuleJson")]
-pub(crate) struct Rule {
+pub(crate) struct ReplacementRule {
     pub(crate) source: Materials,
     pub(crate) can_replace: Materials,
 }
@@ -46,13 +45,16 @@ pub(crate) struct Exports<'a>(BTreeMap<&'a str, &'a Mask>);
 impl<'a> Exports<'a> {
     pub(crate) fn add(&mut self, mask: &'a Mask, place: &str, warnings: &mut Warnings) {
         let mut warn = |name: &str, problem: &str| {
-            warnings.note(
-                Fault::new(format!("the mask `{name}` {problem}")).at(place).warning(Code::BadMask, name),
-            );
+            let fault = Fault::new(format!("the mask `{name}` {problem}")).at(place);
+            warnings.note(fault.warning(Code::BadMask, name));
         };
-        let has_rules = mask.dont_place.is_some() || mask.dont_replace.is_some() || !mask.advanced.is_empty();
+        let has_rules =
+            mask.dont_place.is_some() || mask.dont_replace.is_some() || !mask.advanced.is_empty();
         if has_rules && !mask.import.is_empty() {
-            warn(&mask.import, "is imported beside other rules, which are ignored");
+            warn(
+                &mask.import,
+                "is imported beside other rules, which are ignored",
+            );
         }
         if !mask.export_as.is_empty() && self.0.insert(&mask.export_as, mask).is_some() {
             warn(&mask.export_as, "is exported twice; the later one is used");
@@ -68,88 +70,128 @@ impl<'a> Exports<'a> {
                 let trail = Vec::from_iter(trail).join(" → ");
                 return Err(format!("the masks' imports form a cycle: {trail} → {name}"));
             }
-            mask = self.0.get(name).ok_or_else(|| {
-                format!("no mask is exported as `{name}`{}", suggestion(name, self.0.keys().copied()))
-            })?;
+            let Some(imported) = self.0.get(name) else {
+                let hint = suggestion(name, self.0.keys().copied());
+                return Err(format!("no mask is exported as `{name}`{hint}"));
+            };
+            mask = imported;
         }
         Ok(mask)
     }
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase", expecting = "a mask such as {\"Import\": \"name\"}")]
+#[serde(
+    default,
+    rename_all = "PascalCase",
+    expecting = "a mask such as {\"Import\": \"name\"}"
+)]
 struct MaskJson {
     dont_place: Option<Materials>,
     dont_replace: Option<Materials>,
     #[serde(deserialize_with = "rules")]
-    advanced: Vec<Rule>,
+    advanced: Vec<ReplacementRule>,
     export_as: String,
     import: String,
     #[serde(flatten)]
-    others: OtherKeys,
+    others: UnknownKeys,
 }
 
 /// An array, or an object whose keys are only labels.
-fn rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Rule>, D::Error> {
+fn rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<ReplacementRule>, D::Error> {
     UntaggedEnumVisitor::new()
         .seq(|rules| rules.deserialize())
-        .map(|rules| Ok(rules.deserialize::<IndexMap<String, Rule>>()?.into_values().collect()))
+        .map(|rules| {
+            let by_label: IndexMap<String, ReplacementRule> = rules.deserialize()?;
+            Ok(by_label.into_values().collect())
+        })
         .deserialize(deserializer)
 }
 
 impl TryFrom<MaskJson> for Mask {
-    type Error = Problem;
+    type Error = ValidationError;
 
-    fn try_from(json: MaskJson) -> Result<Self, Problem> {
-        let MaskJson { dont_place, dont_replace, advanced, export_as, import, others } = json;
+    fn try_from(json: MaskJson) -> Result<Self, ValidationError> {
+        let MaskJson {
+            dont_place,
+            dont_replace,
+            advanced,
+            export_as,
+            import,
+            others,
+        } = json;
         others.refuse(&["DontPlace", "DontReplace", "Advanced", "ExportAs", "Import"])?;
-        Ok(Self { dont_place, dont_replace, advanced, export_as, import })
+        Ok(Self {
+            dont_place,
+            dont_replace,
+            advanced,
+            export_as,
+            import,
+        })
     }
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "PascalCase", expecting = "a rule with a `Source` and a `CanReplace`")]
+#[serde(
+    rename_all = "PascalCase",
+    expecting = "a rule with a `Source` and a `CanReplace`"
+)]
 struct RuleJson {
     source: Option<Materials>,
     can_replace: Option<Materials>,
     #[serde(flatten)]
-    others: OtherKeys,
+    others: UnknownKeys,
 }
 
-impl TryFrom<RuleJson> for Rule {
-    type Error = Problem;
+impl TryFrom<RuleJson> for ReplacementRule {
+    type Error = ValidationError;
 
-    fn try_from(json: RuleJson) -> Result<Self, Problem> {
+    fn try_from(json: RuleJson) -> Result<Self, ValidationError> {
         json.others.refuse(&["Source", "CanReplace"])?;
-        let (source, can_replace) = json
-            .source
-            .zip(json.can_replace)
-            .ok_or_else(|| Problem::whole("a rule needs a `Source` and a `CanReplace`"))?;
-        Ok(Self { source, can_replace })
+        let (Some(source), Some(can_replace)) = (json.source, json.can_replace) else {
+            return Err(ValidationError::whole(
+                "a rule needs a `Source` and a `CanReplace`",
+            ));
+        };
+        Ok(Self {
+            source,
+            can_replace,
+        })
     }
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, rename_all = "PascalCase", expecting = "a set such as {\"Materials\": [\"stone\"]}")]
+#[serde(
+    default,
+    rename_all = "PascalCase",
+    expecting = "a set such as {\"Materials\": [\"stone\"]}"
+)]
 struct MaterialsJson {
     inclusive: Option<bool>,
-    materials: Vec<Material>,
+    materials: Vec<ListedMaterial>,
     #[serde(flatten)]
-    others: OtherKeys,
+    others: UnknownKeys,
 }
 
 impl TryFrom<MaterialsJson> for Materials {
-    type Error = Problem;
+    type Error = ValidationError;
 
-    fn try_from(json: MaterialsJson) -> Result<Self, Problem> {
+    fn try_from(json: MaterialsJson) -> Result<Self, ValidationError> {
         json.others.refuse(&["Inclusive", "Materials"])?;
-        let names = json.materials.into_iter().map(|material| material.0).collect();
-        Ok(Self { names, is_inclusive: json.inclusive.unwrap_or(true) })
+        let names = json
+            .materials
+            .into_iter()
+            .map(|material| material.0)
+            .collect();
+        Ok(Self {
+            names,
+            is_inclusive: json.inclusive.unwrap_or(true),
+        })
     }
 }
 
 /// A name, or a solid and a fluid.
-struct Material(Name);
+struct ListedMaterial(Name);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -157,18 +199,27 @@ struct PairJson {
     solid: Option<Id>,
     fluid: Option<Id>,
     #[serde(flatten)]
-    others: OtherKeys,
+    others: UnknownKeys,
 }
 
-impl<'de> Deserialize<'de> for Material {
+impl<'de> Deserialize<'de> for ListedMaterial {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
             .string(|name| Name::parse(name).map_err(serde_untagged::de::Error::custom))
             .map(|pair| {
-                let PairJson { solid, fluid, others } = pair.deserialize()?;
-                others.refuse(&["Solid", "Fluid"]).map_err(serde_untagged::de::Error::custom)?;
+                let PairJson {
+                    solid,
+                    fluid,
+                    others,
+                } = pair.deserialize()?;
+                others
+                    .refuse(&["Solid", "Fluid"])
+                    .map_err(serde_untagged::de::Error::custom)?;
                 let is_something = |id: &Id| !matches!(id.vanilla(), Some("" | "air" | "empty"));
-                Ok(Name::Pair { solid: solid.filter(is_something), fluid: fluid.filter(is_something) })
+                Ok(Name::Pair {
+                    solid: solid.filter(is_something),
+                    fluid: fluid.filter(is_something),
+                })
             })
             .deserialize(deserializer)
             .map(Self)

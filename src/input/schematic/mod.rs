@@ -5,6 +5,7 @@
 
 mod add_blocks;
 mod grid;
+mod layer;
 mod litematica;
 mod mcedit;
 mod sponge;
@@ -17,17 +18,17 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::{DVec3, IVec3};
+use glam::DVec3;
 
 use super::compression::{Compression, GZIP_MAGIC};
 use super::format::refuse_web_page;
 use super::nbt::Tag;
-use super::upgrade::{Joined, Version};
-use super::{bad_input, stored};
+use super::upgrade::{DataVersion, JoinedLayer};
+use super::{bad_input, nbt_records};
 use crate::diagnostics::{Code, Fault, Result, Warning};
-use crate::game::{BiomeId, BlockPos, Bounds, ChunkPos, Registry, SectionPos, StateId};
-use crate::scene::{Chunk, Data, Entity, Layer, Paletted, Section, Status, cell_index};
-use grid::Grid;
+use crate::game::{BiomeId, BlockPos, Bounds, ChunkPos, Registry, StateId};
+use crate::scene::{Data, Entity, Layer};
+use grid::PaletteGrid;
 
 const PAST_PALETTE: &str = "the data points to an entry that its palette does not have";
 
@@ -38,29 +39,29 @@ const MAX_COMPRESSIONS: usize = 3;
 pub(crate) struct Schematic {
     pub(crate) path: PathBuf,
     pub(super) kind: &'static str,
-    version: Version,
+    version: DataVersion,
     /// Around all of its regions, air included.
     pub(crate) bounds: Option<Bounds>,
-    regions: Vec<Grid<StateId>>,
+    regions: Vec<PaletteGrid<StateId>>,
     /// How many sections the regions touch, counting for each region apart.
-    sections: u128,
-    biomes: Option<Grid<BiomeId>>,
-    by_chunk: BTreeMap<ChunkPos, Contents>,
+    section_count: u128,
+    biomes: Option<PaletteGrid<BiomeId>>,
+    by_chunk: BTreeMap<ChunkPos, ChunkContents>,
     /// What could not be read, though the blocks could.
-    omission: Option<String>,
+    partial_read_warning: Option<String>,
 }
 
 /// What the schematic has in one chunk.
 #[derive(Default)]
-struct Contents {
+struct ChunkContents {
     /// By the height of their sections.
-    blocks: BTreeMap<i32, Blocks>,
+    blocks: BTreeMap<i32, SectionBlocks>,
     block_entities: Vec<(BlockPos, Data)>,
     entities: Vec<Entity>,
 }
 
 #[derive(Default)]
-struct Blocks {
+struct SectionBlocks {
     /// Indices into [`Schematic::regions`].
     regions: Vec<usize>,
     listed: Vec<(BlockPos, StateId)>,
@@ -84,85 +85,128 @@ impl Schematic {
             });
             match step.map_err(|problem| bad_input(path, problem))? {
                 ControlFlow::Break(schematic) => return Ok(schematic),
-                ControlFlow::Continue(inner) => (bytes, compression) = (inner, Compression::Gzip),
+                ControlFlow::Continue(inner) => {
+                    bytes = inner;
+                    compression = Compression::Gzip;
+                }
             }
         }
-        Err(bad_input(path, format!("this has been compressed more than {MAX_COMPRESSIONS} times over")))
+        Err(bad_input(
+            path,
+            format!("this has been compressed more than {MAX_COMPRESSIONS} times over"),
+        ))
     }
 
     /// Tells the format by its tags, as extensions are often wrong.
     fn read(root: Tag, path: &Path, registry: &Registry) -> Result<Self, String> {
-        let root = root.get("Schematic").filter(|inner| inner.is_compound()).unwrap_or(root);
-        let [regions, size, width, blocks] = root.pick(["Regions", "size", "Width", "Blocks"]);
-        let read = match (regions, size, width) {
-            (Some(_), ..) => litematica::read,
-            (.., Some(_)) if blocks.and_then(Tag::byte_array).is_some() => mcedit::read,
-            (.., Some(_)) => sponge::read,
-            (_, Some(_), _) => structure::read,
-            _ => {
-                return Err("this is NBT, but not a Sponge, Litematica, structure or MCEdit schematic".into());
-            }
+        let root = match root.get("Schematic") {
+            Some(inner) if inner.is_compound() => inner,
+            _ => root,
         };
-        Ok(Self { path: path.into(), ..read(root, registry)? })
+        let [regions, size, width, blocks] = root.pick(["Regions", "size", "Width", "Blocks"]);
+        let has_numeric_ids = blocks.and_then(Tag::byte_array).is_some();
+        let mut schematic = if regions.is_some() {
+            litematica::read(root, registry)?
+        } else if width.is_some() && has_numeric_ids {
+            mcedit::read(root, registry)?
+        } else if width.is_some() {
+            sponge::read(root, registry)?
+        } else if size.is_some() {
+            structure::read(root, registry)?
+        } else {
+            return Err(
+                "this is NBT, but not a Sponge, Litematica, structure or MCEdit schematic".into(),
+            );
+        };
+        schematic.path = path.into();
+        Ok(schematic)
     }
 
-    fn new(kind: &'static str, version: Version) -> Self {
-        let (path, bounds, regions, sections, biomes, by_chunk) = Default::default();
-        Self { path, kind, version, bounds, regions, sections, biomes, by_chunk, omission: None }
+    fn new(kind: &'static str, version: DataVersion) -> Self {
+        Self {
+            path: PathBuf::new(),
+            kind,
+            version,
+            bounds: None,
+            regions: Vec::new(),
+            section_count: 0,
+            biomes: None,
+            by_chunk: BTreeMap::new(),
+            partial_read_warning: None,
+        }
     }
 
     pub(crate) fn warning(&self) -> Option<Warning> {
-        let fault = Fault::new(self.omission.as_ref()?).in_file(&self.path);
+        let fault = Fault::new(self.partial_read_warning.as_ref()?).in_file(&self.path);
         Some(fault.warning(Code::BadSchematic, self.path.display()))
     }
 
     /// The version of the game that it is from, if that is known.
     pub(crate) fn data_version(&self) -> Option<i32> {
-        (![Version::UNSTAMPED, Version::TYPED].contains(&self.version)).then_some(self.version.0)
+        match self.version {
+            DataVersion::UNSTAMPED | DataVersion::TYPED => None,
+            DataVersion(number) => Some(number),
+        }
     }
 
     /// Around its regions and its entities.
     pub(crate) fn reach(&self) -> Option<Bounds> {
-        let entities = self.by_chunk.values().flat_map(|contents| &contents.entities);
-        entities
-            .map(|entity| Bounds::new(entity.block(), entity.block()))
-            .chain(self.bounds)
-            .reduce(Bounds::union)
+        let entities = self
+            .by_chunk
+            .values()
+            .flat_map(|contents| &contents.entities);
+        let entity_blocks = entities.map(|entity| Bounds::new(entity.block(), entity.block()));
+        entity_blocks.chain(self.bounds).reduce(Bounds::union)
     }
 
-    pub(crate) fn into_layer(mut self, with_entities: bool, registry: Arc<Registry>) -> Box<dyn Layer> {
+    pub(crate) fn into_layer(
+        mut self,
+        with_entities: bool,
+        registry: Arc<Registry>,
+    ) -> Box<dyn Layer> {
         if !with_entities {
-            self.by_chunk.values_mut().for_each(|contents| contents.entities.clear());
+            for contents in self.by_chunk.values_mut() {
+                contents.entities.clear();
+            }
         }
-        Box::new(Joined::new(Box::new(self), registry))
+        Box::new(JoinedLayer::new(Box::new(self), registry))
     }
 
-    fn add_region(&mut self, region: Grid<StateId>) -> Result<(), String> {
-        self.sections += grid::volume(Bounds::new(region.bounds.min >> 4, region.bounds.max >> 4));
-        if self.sections > MAX_SECTIONS {
-            return Err(format!("a schematic may span {MAX_SECTIONS} sections of 16³ at most"));
+    fn add_region(&mut self, region: PaletteGrid<StateId>) -> Result<(), String> {
+        let sections = Bounds::new(region.bounds.min >> 4, region.bounds.max >> 4);
+        self.section_count += grid::volume(sections);
+        if self.section_count > MAX_SECTIONS {
+            return Err(format!(
+                "a schematic may span {MAX_SECTIONS} sections of 16³ at most"
+            ));
         }
         for chunk in region.bounds.chunks() {
             let blocks = &mut self.by_chunk.entry(chunk).or_default().blocks;
             for y in region.bounds.section_heights() {
-                blocks.entry(y).or_default().regions.push(self.regions.len());
+                let section = blocks.entry(y).or_default();
+                section.regions.push(self.regions.len());
             }
         }
-        self.bounds = Some(self.bounds.map_or(region.bounds, |known| known.union(region.bounds)));
+        let known = self.bounds.unwrap_or(region.bounds);
+        self.bounds = Some(known.union(region.bounds));
         self.regions.push(region);
         Ok(())
     }
 
     fn add_block(&mut self, pos: BlockPos, state: StateId) {
-        self.contents(pos).blocks.entry(pos.y >> 4).or_default().listed.push((pos, state));
+        let section = self.contents(pos).blocks.entry(pos.y >> 4).or_default();
+        section.listed.push((pos, state));
     }
 
     /// Adds the block entities of `region`, which give their places from its lowest corner.
     fn add_block_entities(&mut self, list: Option<Tag>, region: Bounds) -> Result<(), String> {
-        for fields in stored::records(list, "block entities")? {
-            let pos = stored::xyz(fields).map(|offset| region.min.saturating_add(offset));
-            if let Some(pos) = pos.filter(|&pos| region.contains(pos)) {
-                self.add_block_entity(pos, stored::block_entity(fields, pos, self.version));
+        for fields in nbt_records::limited_items(list, "block entities")? {
+            let Some(offset) = nbt_records::xyz(fields) else {
+                continue;
+            };
+            let pos = region.min.saturating_add(offset);
+            if region.contains(pos) {
+                self.add_block_entity(pos, nbt_records::block_entity(fields, pos, self.version));
             }
         }
         Ok(())
@@ -172,72 +216,43 @@ impl Schematic {
         self.contents(pos).block_entities.push((pos, data));
     }
 
-    fn add_entity(&mut self, fields: Tag, id: Option<Tag>, pos: Option<DVec3>) -> Result<(), String> {
+    fn add_entity(
+        &mut self,
+        fields: Tag,
+        id: Option<Tag>,
+        pos: Option<DVec3>,
+    ) -> Result<(), String> {
         // Players are saved without an id, and the game does not load them either.
-        let Some(id) = id.and_then(Tag::str) else { return Ok(()) };
-        let pos = pos.filter(|pos| pos.is_finite() && Bounds::EVERYWHERE.contains(pos.floor().as_ivec3()));
-        let pos = pos.ok_or_else(|| format!("the position of a {id} is missing or out of range"))?;
-        let entity = stored::entity(fields, &id, pos, self.version);
+        let Some(id) = id.and_then(Tag::str) else {
+            return Ok(());
+        };
+        let is_in_range =
+            |pos: &DVec3| pos.is_finite() && Bounds::EVERYWHERE.contains(pos.floor().as_ivec3());
+        let Some(pos) = pos.filter(is_in_range) else {
+            return Err(format!("the position of a {id} is missing or out of range"));
+        };
+        let entity = nbt_records::entity(fields, &id, pos, self.version);
         self.contents(entity.block()).entities.push(entity);
         Ok(())
     }
 
-    fn contents(&mut self, pos: BlockPos) -> &mut Contents {
+    fn contents(&mut self, pos: BlockPos) -> &mut ChunkContents {
         self.by_chunk.entry(ChunkPos::of(pos)).or_default()
-    }
-
-    /// `None` if a cell points past its palette.
-    fn section(&self, pos: SectionPos, blocks: &Blocks) -> Option<Section> {
-        let mut cells = [StateId::VOID; 4096];
-        for &index in &blocks.regions {
-            // Where regions overlap, the air of one does not erase the blocks of another.
-            self.regions[index].for_each(pos.bounds(), |cell, state| {
-                if !state.is_air() || cells[cell] == StateId::VOID {
-                    cells[cell] = state;
-                }
-            })?;
-        }
-        blocks.listed.iter().for_each(|&(pos, state)| cells[cell_index(pos)] = state);
-        let mut section = Section { blocks: Paletted::of(&cells), biomes: None };
-        if let Some(grid) = &self.biomes {
-            let mut biomes = [BiomeId::PLAINS; 64];
-            for (biome, cell) in biomes.iter_mut().zip(Bounds::new(IVec3::ZERO, IVec3::splat(3)).positions())
-            {
-                *biome = grid.nearest(pos.corner() + cell * 4 + 2)?;
-            }
-            section.biomes = Some(Paletted::of(&biomes));
-        }
-        Some(section)
-    }
-}
-
-impl Layer for Schematic {
-    fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
-        self.by_chunk.keys().copied().filter(|chunk| chunk.bounds().intersection(area).is_some()).collect()
-    }
-
-    fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
-        let Some(contents) = self.by_chunk.get(&pos) else {
-            return Ok(Arc::new(Chunk::empty(Status::Missing)));
-        };
-        let sections =
-            contents.blocks.iter().map(|(&y, blocks)| Some((y, self.section(pos.section(y), blocks)?)));
-        Ok(Arc::new(Chunk {
-            status: Status::Finished,
-            needs_joining: self.version < Version::FLATTENING,
-            sections: sections.collect::<Option<_>>().ok_or_else(|| bad_input(&self.path, PAST_PALETTE))?,
-            block_entities: contents.block_entities.iter().cloned().collect(),
-            entities: contents.entities.clone(),
-            omission: None,
-        }))
     }
 }
 
 /// The states of a list of palette entries.
-fn palette(list: Option<Tag>, version: Version, registry: &Registry) -> Result<Vec<StateId>, String> {
-    let state = |(index, entry)| match stored::state(entry, version) {
-        Some(state) => Ok(registry.state_id(state)),
-        None => Err(format!("entry {index} of the palette is not a block state")),
-    };
-    stored::records(list, "entries in the palette")?.enumerate().map(state).collect()
+fn read_palette(
+    list: Option<Tag>,
+    version: DataVersion,
+    registry: &Registry,
+) -> Result<Vec<StateId>, String> {
+    let mut palette = Vec::new();
+    for (index, entry) in nbt_records::limited_items(list, "entries in the palette")?.enumerate() {
+        let Some(state) = nbt_records::state(entry, version) else {
+            return Err(format!("entry {index} of the palette is not a block state"));
+        };
+        palette.push(registry.state_id(state));
+    }
+    Ok(palette)
 }

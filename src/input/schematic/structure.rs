@@ -1,47 +1,79 @@
 //! The `.nbt` of the game's structure blocks, which lists its blocks one by one.
 
-use glam::I64Vec3;
+use glam::{I64Vec3, IVec3};
 
-use super::{PAST_PALETTE, Schematic, grid, palette};
-use crate::game::{Id, Registry};
+use super::{PAST_PALETTE, Schematic, grid, read_palette};
+use crate::game::{Id, Registry, StateId};
 use crate::input::nbt::Tag;
-use crate::input::stored;
-use crate::input::upgrade::{self, Version};
+use crate::input::nbt_records;
+use crate::input::upgrade::{self, DataVersion};
 
 pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
-    let [stamp, size, only, alternatives, blocks, entities] =
-        root.pick(["DataVersion", "size", "palette", "palettes", "blocks", "entities"]);
+    let [data_version, size, only, alternatives, blocks, entities] = root.pick([
+        "DataVersion",
+        "size",
+        "palette",
+        "palettes",
+        "blocks",
+        "entities",
+    ]);
     // The game picks one of the alternatives at random.
-    let entries = only.or_else(|| stored::items(alternatives).next());
-    let version = stored::version(stamp).unwrap_or_else(|| assumed_version(entries));
+    let entries = only.or_else(|| nbt_records::items(alternatives).next());
+    let version = nbt_records::version(data_version).unwrap_or_else(|| assumed_version(entries));
     let mut schematic = Schematic::new("structure", version);
-    let size = stored::point(size).ok_or("`size` is not three numbers")?.as_ivec3();
-    schematic.bounds = grid::sized(I64Vec3::ZERO, size.into())?;
-    let palette = palette(entries, version, registry)?;
+    let size = nbt_records::point(size)
+        .ok_or("`size` is not three numbers")?
+        .as_ivec3();
+    schematic.bounds = grid::bounds_from_size(I64Vec3::ZERO, size.into())?;
+    let palette = read_palette(entries, version, registry)?;
 
     for block in blocks.ok_or("`blocks` is missing")?.items() {
-        let [pos, state, fields] = block.pick(["pos", "state", "nbt"]);
-        let pos = stored::point(pos).ok_or("a block has no `pos`")?.as_ivec3();
-        if !schematic.bounds.is_some_and(|bounds| bounds.contains(pos)) {
-            return Err(format!("the block at {pos} is outside the `size` of {size}"));
-        }
-        let state = state.and_then(|index| palette.get(usize::try_from(index.int()?).ok()?));
-        schematic.add_block(pos, *state.ok_or(PAST_PALETTE)?);
-        if let Some(fields) = fields {
-            schematic.add_block_entity(pos, stored::block_entity(fields, pos, version));
-        }
+        add_block(&mut schematic, block, &palette, size)?;
     }
-    for entity in stored::records(entities, "entities")? {
+    for entity in nbt_records::limited_items(entities, "entities")? {
         // The `Pos` among its fields is where it was in the world.
         if let [pos, Some(fields)] = entity.pick(["pos", "nbt"]) {
-            schematic.add_entity(fields, fields.get("id"), stored::point(pos))?;
+            schematic.add_entity(fields, fields.get("id"), nbt_records::point(pos))?;
         }
     }
     Ok(schematic)
 }
 
-/// The first structures had no data version, and scripts that write today's names often leave it out.
-fn assumed_version(palette: Option<Tag>) -> Version {
-    let mut names = stored::items(palette).filter_map(|entry| entry.get("Name")?.str());
-    if names.any(|name| upgrade::is_flattened(&Id::new(&name))) { Version::TYPED } else { Version::UNSTAMPED }
+fn add_block(
+    schematic: &mut Schematic,
+    block: Tag,
+    palette: &[StateId],
+    size: IVec3,
+) -> Result<(), String> {
+    let [pos, index, fields] = block.pick(["pos", "state", "nbt"]);
+    let pos = nbt_records::point(pos)
+        .ok_or("a block has no `pos`")?
+        .as_ivec3();
+    if !schematic.bounds.is_some_and(|bounds| bounds.contains(pos)) {
+        return Err(format!(
+            "the block at {pos} is outside the `size` of {size}"
+        ));
+    }
+    schematic.add_block(pos, palette_entry(palette, index).ok_or(PAST_PALETTE)?);
+    if let Some(fields) = fields {
+        let data = nbt_records::block_entity(fields, pos, schematic.version);
+        schematic.add_block_entity(pos, data);
+    }
+    Ok(())
+}
+
+fn palette_entry(palette: &[StateId], index: Option<Tag>) -> Option<StateId> {
+    let index = usize::try_from(index?.int()?).ok()?;
+    palette.get(index).copied()
+}
+
+/// The first structures had no data version, and scripts that write today's names often leave it
+/// out.
+fn assumed_version(palette: Option<Tag>) -> DataVersion {
+    let mut names = nbt_records::items(palette).filter_map(|entry| entry.get("Name")?.str());
+    if names.any(|name| upgrade::is_flattened(&Id::new(&name))) {
+        DataVersion::TYPED
+    } else {
+        DataVersion::UNSTAMPED
+    }
 }

@@ -1,19 +1,22 @@
 //! Where the entities of each format end up, and that no damage makes a reader panic.
 
 use fastnbt::{ByteArray, IntArray, LongArray, Value, nbt};
+use glam::IVec3;
 use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
+use crate::scene::Chunk;
 
 /// Each format, holding two blocks and a frame in the second whose other positions are all stale.
 fn samples() -> [Value; 5] {
     let frame = |pos: [f64; 3]| nbt!({ "id": "item_frame", "Id": "item_frame", "Pos": pos, "TileX": 70, "TileY": 9, "TileZ": 57 });
-    let (here, in_world) = ([1.5, 0.5, 0.25], [101.5, 64.5, -19.75]);
-    let (bytes, ints) =
-        (|bytes: [i8; 2]| ByteArray::new(bytes.into()), |ints: [i32; 3]| IntArray::new(ints.into()));
-    let (numbered, listed) =
-        (nbt!({ "stone": 0, "chest": 1 }), nbt!([{ "Name": "stone" }, { "Name": "chest" }]));
+    let here = [1.5, 0.5, 0.25];
+    let in_world = [101.5, 64.5, -19.75];
+    let bytes = |bytes: [i8; 2]| ByteArray::new(bytes.into());
+    let ints = |ints: [i32; 3]| IntArray::new(ints.into());
+    let numbered = nbt!({ "stone": 0, "chest": 1 });
+    let listed = nbt!([{ "Name": "stone" }, { "Name": "chest" }]);
     let chest = nbt!([{ "Id": "chest", "Pos": ints([1, 0, 0]) }]);
     let games_chest = nbt!([{ "id": "Chest", "x": 1, "y": 0, "z": 0 }]);
     [
@@ -50,7 +53,11 @@ fn chunks(bytes: &[u8]) -> Option<Vec<Arc<Chunk>>> {
     let registry = Arc::new(Registry::new());
     let schematic = Schematic::read(Tag::root(bytes).ok()?, Path::new("sample"), &registry).ok()?;
     let layer = schematic.into_layer(true, registry);
-    layer.chunks(Bounds::EVERYWHERE).into_iter().map(|pos| layer.chunk(pos).ok()).collect()
+    layer
+        .chunks(Bounds::EVERYWHERE)
+        .into_iter()
+        .map(|pos| layer.chunk(pos).ok())
+        .collect()
 }
 
 #[test]
@@ -60,11 +67,16 @@ fn entities_and_block_entities_say_where_they_are_in_the_scene() {
         let frame = json!({ "id": "minecraft:item_frame", "Pos": [1.5, 0.5, 0.25], "block_pos": [1, 0, 0] });
         assert_eq!(json!(*chunk.entities[0].data), frame, "{sample:?}");
         let chest = json!(*chunk.block_entities[&IVec3::X]);
-        assert_eq!(chest, json!({ "id": "minecraft:chest", "x": 1, "y": 0, "z": 0 }), "{sample:?}");
+        assert_eq!(
+            chest,
+            json!({ "id": "minecraft:chest", "x": 1, "y": 0, "z": 0 }),
+            "{sample:?}"
+        );
     }
 }
 
-/// `value` with its `target`th number replaced. Keys are taken in order, so that a seed means one case.
+/// `value` with its `target`th number replaced. Keys are taken in order, so that a seed means one
+/// case.
 fn replace_number(value: &mut Value, target: &mut usize, number: i32) {
     let mut is_target = || {
         *target = target.wrapping_sub(1);
@@ -77,9 +89,15 @@ fn replace_number(value: &mut Value, target: &mut usize, number: i32) {
         Value::ByteArray(own) if is_target() => own[0] = number as i8,
         Value::IntArray(own) if is_target() => own[0] = number,
         Value::LongArray(own) if is_target() => own[0] = number.into(),
-        Value::List(items) => items.iter_mut().for_each(|item| replace_number(item, target, number)),
+        Value::List(items) => {
+            for item in items {
+                replace_number(item, target, number);
+            }
+        }
         Value::Compound(fields) => {
-            BTreeMap::from_iter(fields).into_values().for_each(|field| replace_number(field, target, number));
+            for field in BTreeMap::from_iter(fields).into_values() {
+                replace_number(field, target, number);
+            }
         }
         _ => {}
     }

@@ -1,15 +1,20 @@
 //! Biomes, which were numbered until 1.17, and of which many were renamed or merged in 1.18.
 
-use super::Version;
-use super::table::Table;
+use super::DataVersion;
+use super::table::TextTable;
 use crate::game::Id;
 
 /// Today's name for each old number and each old name.
-static NAMES: Table = Table::new(include_str!("tables/biomes.txt"));
+static NAMES: TextTable = TextTable::new(include_str!("tables/biomes.txt"));
 
-pub(in crate::input) fn biome(name: Id, version: Version) -> Id {
-    let old = name.vanilla().filter(|_| version < Version::MERGED_BIOMES);
-    old.and_then(|old| NAMES.get(old)).map_or(name, Id::new)
+pub(in crate::input) fn biome(name: Id, version: DataVersion) -> Id {
+    if version < DataVersion::MERGED_BIOMES
+        && let Some(old) = name.vanilla()
+        && let Some(new) = NAMES.get(old)
+    {
+        return Id::new(new);
+    }
+    name
 }
 
 /// A mod's biome gets a name that no pack has, so that it is reported.

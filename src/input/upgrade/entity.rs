@@ -2,17 +2,17 @@
 
 use glam::DVec3;
 
-use super::block::{nested_state, old_block, spelled};
-use super::fields::{Edit, each, edited, snake_case};
+use super::block::{nested_state, old_block, state_to_nbt};
+use super::edits::{EditField, map_list, snake_case};
 use super::item::item;
-use super::table::Table;
-use super::{Version, hanging, text};
+use super::table::TextTable;
+use super::{DataVersion, hanging, text};
 use crate::game::{Compound, Id, Nbt};
 
-static IDS: Table = Table::new(include_str!("tables/entities.txt"));
+static IDS: TextTable = TextTable::new(include_str!("tables/entities.txt"));
 
 /// The lists that became `equipment`, with the slot of each of their places.
-const SLOTS: [(&str, &[&str]); 3] = [
+const EQUIPMENT_LISTS: [(&str, &[&str]); 3] = [
     ("Equipment", &["mainhand", "feet", "legs", "chest", "head"]),
     ("ArmorItems", &["feet", "legs", "chest", "head"]),
     ("HandItems", &["mainhand", "offhand"]),
@@ -35,15 +35,22 @@ pub(in crate::input) fn entity_id(old: &str, wood: Option<&str>) -> Id {
 }
 
 /// The data of the entity `id`, which is at `pos` in the scene whatever `fields` says.
-pub(in crate::input) fn entity(mut fields: Compound, id: &Id, pos: DVec3, version: Version) -> Compound {
-    let stored = position(fields.get("Pos"));
+pub(in crate::input) fn entity(
+    mut fields: Compound,
+    id: &Id,
+    pos: DVec3,
+    version: DataVersion,
+) -> Compound {
+    let saved_pos = position(fields.get("Pos"));
     fields.remove("Id");
     fields.set("id", id.as_str());
     fields.set("Pos", pos.to_array());
-    fields.update("Passengers", |riders| each(riders, |rider| passenger(rider, stored, pos, version)));
+    fields.update("Passengers", |riders| {
+        map_list(riders, |rider| passenger(rider, saved_pos, pos, version))
+    });
     hanging::upgrade(&mut fields, id, pos, version);
-    equipment(&mut fields, version);
-    blocks(&mut fields, id, version);
+    upgrade_equipment(&mut fields, version);
+    upgrade_blocks(&mut fields, id, version);
     for key in ["Item", "item"] {
         fields.update(key, |stack| item(stack, version));
     }
@@ -58,16 +65,32 @@ fn position(pos: Option<&Nbt>) -> Option<DVec3> {
     pos?.floats().map(DVec3::from)
 }
 
-/// A rider of a vehicle that was saved at `stored` and is now at `vehicle`.
-fn passenger(rider: &Nbt, stored: Option<DVec3>, vehicle: DVec3, version: Version) -> Nbt {
-    let Some(id) = rider.get("id").and_then(Nbt::str) else { return rider.clone() };
-    let id = entity_id(id, rider.get("Type").and_then(Nbt::str));
-    let seat = position(rider.get("Pos")).zip(stored).map(|(own, stored)| own - stored);
-    let pos = vehicle + seat.filter(|seat| seat.length() <= MAX_RIDER_BLOCKS).unwrap_or_default();
-    edited(rider, |fields| *fields = entity(std::mem::take(fields), &id, pos, version))
+/// A rider of a vehicle that was saved at `saved_pos` and is now at `vehicle_pos`.
+fn passenger(
+    rider: &Nbt,
+    saved_pos: Option<DVec3>,
+    vehicle_pos: DVec3,
+    version: DataVersion,
+) -> Nbt {
+    let Nbt::Compound(fields) = rider else {
+        return rider.clone();
+    };
+    let Some(id) = fields.get("id").and_then(Nbt::str) else {
+        return rider.clone();
+    };
+    let id = entity_id(id, fields.get("Type").and_then(Nbt::str));
+    let pos = vehicle_pos + seat_offset(fields, saved_pos).unwrap_or_default();
+    Nbt::Compound(entity(fields.clone(), &id, pos, version))
 }
 
-/// In 1.8 a rider held its vehicle, as `Riding`. Gives the lowest vehicle, holding its `Passengers`.
+/// How far a rider sits from a vehicle that was saved at `vehicle_pos`.
+fn seat_offset(rider: &Compound, vehicle_pos: Option<DVec3>) -> Option<DVec3> {
+    let offset = position(rider.get("Pos"))? - vehicle_pos?;
+    (offset.length() <= MAX_RIDER_BLOCKS).then_some(offset)
+}
+
+/// In 1.8 a rider held its vehicle, as `Riding`. Gives the lowest vehicle, holding its
+/// `Passengers`.
 pub(in crate::input) fn seat_riders(mut rider: Compound) -> Compound {
     while let Some(Nbt::Compound(mut vehicle)) = rider.remove("Riding") {
         vehicle.set("Passengers", Nbt::List([Nbt::Compound(rider)].into()));
@@ -76,32 +99,51 @@ pub(in crate::input) fn seat_riders(mut rider: Compound) -> Compound {
     rider
 }
 
-fn equipment(fields: &mut Compound, version: Version) {
+fn upgrade_equipment(fields: &mut Compound, version: DataVersion) {
     let mut worn = Compound::default();
-    for (list, slots) in SLOTS {
-        let stacks = fields.remove(list);
-        for (slot, stack) in slots.iter().zip(stacks.iter().flat_map(Nbt::items)) {
+    for (list, slots) in EQUIPMENT_LISTS {
+        let Some(stacks) = fields.remove(list) else {
+            continue;
+        };
+        for (slot, stack) in slots.iter().zip(stacks.items()) {
             worn.set(slot, stack.clone());
         }
     }
-    let given = fields.get("equipment").and_then(Nbt::compound).into_iter().flat_map(Compound::iter);
-    let filled = worn.iter().chain(given).filter(|(_, stack)| stack.get("id").is_some());
-    let equipment: Compound = filled.map(|(slot, stack)| (slot, item(stack, version))).collect();
+    let given = fields.get("equipment").and_then(Nbt::compound);
+    let given = given.into_iter().flat_map(Compound::iter);
+    let mut equipment = Compound::default();
+    for (slot, stack) in worn.iter().chain(given) {
+        if stack.get("id").is_some() {
+            equipment.set(slot, item(stack, version));
+        }
+    }
     if !equipment.is_empty() {
         fields.set("equipment", Nbt::Compound(equipment));
     }
 }
 
 /// The block that a display shows, a minecart carries or a falling block is.
-fn blocks(fields: &mut Compound, id: &Id, version: Version) {
+fn upgrade_blocks(fields: &mut Compound, id: &Id, version: DataVersion) {
     for key in ["block_state", "BlockState", "DisplayState"] {
         fields.update(key, |state| nested_state(state, version));
     }
-    let (old, data, new): (&[&str], _, _) = match id.vanilla() {
-        Some("falling_block") => (&["Block", "TileID", "Tile"], "Data", "BlockState"),
-        Some(name) if name.ends_with("minecart") => (&["DisplayTile"], "DisplayData", "DisplayState"),
-        _ => return,
-    };
-    let data = fields.remove(data);
-    old.iter().for_each(|old| fields.convert(old, new, |block| spelled(&old_block(block, data.as_ref()))));
+    match id.vanilla() {
+        Some("falling_block") => {
+            convert_old_block(fields, &["Block", "TileID", "Tile"], "Data", "BlockState");
+        }
+        Some(name) if name.ends_with("minecart") => {
+            convert_old_block(fields, &["DisplayTile"], "DisplayData", "DisplayState");
+        }
+        _ => {}
+    }
+}
+
+/// Replaces a name or id from before 1.13, and its data value, with a state.
+fn convert_old_block(fields: &mut Compound, block_keys: &[&str], data_key: &str, state_key: &str) {
+    let data = fields.remove(data_key);
+    for key in block_keys {
+        fields.convert(key, state_key, |block| {
+            state_to_nbt(&old_block(block, data.as_ref()))
+        });
+    }
 }

@@ -1,4 +1,5 @@
-//! The upgrade step: whatever version saved a block, item or entity, it leaves here in today's form.
+//! The upgrade step: whatever version saved a block, item or entity, it leaves here in today's
+//! form.
 //!
 //! Old forms are told by their keys where that is possible, and by the data version where a name
 //! or number changed its meaning. Upgrading what is already current changes nothing.
@@ -6,8 +7,9 @@
 mod biome;
 mod block;
 mod block_entity;
+mod dye;
+mod edits;
 mod entity;
-mod fields;
 mod hanging;
 mod item;
 mod join;
@@ -21,5 +23,5 @@ pub(super) use biome::{biome, numbered_biome};
 pub(super) use block::{block, is_flattened, named_block, numbered_block};
 pub(super) use block_entity::block_entity;
 pub(super) use entity::{entity, entity_id, seat_riders};
-pub(super) use join::Joined;
-pub(super) use version::Version;
+pub(super) use join::JoinedLayer;
+pub(super) use version::DataVersion;

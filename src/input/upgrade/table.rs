@@ -5,22 +5,33 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 /// Each line is a key, then a space and its value, if it has one. `#` starts a line of comment.
-pub(super) struct Table {
+pub(super) struct TextTable {
     text: &'static str,
     rows: OnceLock<FxHashMap<&'static str, &'static str>>,
 }
 
-impl Table {
+impl TextTable {
     pub(super) const fn new(text: &'static str) -> Self {
-        Self { text, rows: OnceLock::new() }
+        Self {
+            text,
+            rows: OnceLock::new(),
+        }
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&'static str> {
-        let rows = self.rows.get_or_init(|| {
-            let lines = self.text.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-            lines.map(|line| line.split_once(' ').unwrap_or((line, ""))).collect()
-        });
-        rows.get(key).copied()
+        self.rows.get_or_init(|| self.parse()).get(key).copied()
+    }
+
+    fn parse(&self) -> FxHashMap<&'static str, &'static str> {
+        let mut rows = FxHashMap::default();
+        for line in self.text.lines() {
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            let (key, value) = line.split_once(' ').unwrap_or((line, ""));
+            rows.insert(key, value);
+        }
+        rows
     }
 
     /// For a table of renames: today's form of `name`, which may be `name` itself.

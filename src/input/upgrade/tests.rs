@@ -7,11 +7,11 @@ use serde_json::json;
 use super::*;
 use crate::game::{BlockState, Compound, Nbt, vanilla};
 
-const V1_8: Version = Version::UNSTAMPED;
-const V1_12: Version = Version(1343);
-const V1_13: Version = Version(1631);
-const V1_19: Version = Version(3337);
-const V1_20_5: Version = Version(3837);
+const V1_8: DataVersion = DataVersion::UNSTAMPED;
+const V1_12: DataVersion = DataVersion(1343);
+const V1_13: DataVersion = DataVersion(1631);
+const V1_19: DataVersion = DataVersion(3337);
+const V1_20_5: DataVersion = DataVersion(3837);
 
 /// `mc:` is short for `minecraft:`.
 fn snbt(text: &str) -> Compound {
@@ -25,17 +25,26 @@ fn assert_has(found: &Compound, expected: &str) {
     }
 }
 
-fn upgraded_entity(text: &str, pos: [f64; 3], version: Version) -> Compound {
+fn upgraded_entity(text: &str, pos: [f64; 3], version: DataVersion) -> Compound {
     let fields = seat_riders(snbt(text));
-    let id = entity_id(fields.get("id").and_then(Nbt::str).unwrap(), fields.get("Type").and_then(Nbt::str));
+    let id = entity_id(
+        fields.get("id").and_then(Nbt::str).unwrap(),
+        fields.get("Type").and_then(Nbt::str),
+    );
     entity(fields, &id, pos.into(), version)
 }
 
 #[test]
 fn every_numeric_id_is_a_block_of_today() {
-    for (id, data) in (0..=252).chain([255]).flat_map(|id| (0..16).map(move |data| (id, data))) {
+    for (id, data) in (0..=252)
+        .chain([255])
+        .flat_map(|id| (0..16).map(move |data| (id, data)))
+    {
         let state = numbered_block(id, data);
-        assert!(vanilla::properties(&state.name).is_some(), "{id}:{data} is {state}");
+        assert!(
+            vanilla::properties(&state.name).is_some(),
+            "{id}:{data} is {state}"
+        );
         assert_eq!(vanilla::check(state.clone()), Ok(state));
     }
 }
@@ -45,16 +54,44 @@ fn states_take_todays_names_and_properties() {
     let cases = [
         (V1_12, "grass[snowy=true]", "grass_block[snowy=true]"),
         (V1_13, "grass", "short_grass"),
-        (V1_12, "stone_slab[half=top,variant=stone]", "smooth_stone_slab[type=top,waterlogged=false]"),
-        (V1_13, "stone_slab", "smooth_stone_slab[type=bottom,waterlogged=false]"),
-        (V1_19, "stone_slab", "stone_slab[type=bottom,waterlogged=false]"),
-        (V1_12, "log2[axis=x,variant=dark_oak]", "dark_oak_log[axis=x]"),
-        (V1_12, "lever[facing=up_x,powered=true]", "lever[face=floor,facing=west,powered=true]"),
-        (V1_12, "double_plant[facing=north,half=lower,variant=syringa]", "lilac[half=lower]"),
+        (
+            V1_12,
+            "stone_slab[half=top,variant=stone]",
+            "smooth_stone_slab[type=top,waterlogged=false]",
+        ),
+        (
+            V1_13,
+            "stone_slab",
+            "smooth_stone_slab[type=bottom,waterlogged=false]",
+        ),
+        (
+            V1_19,
+            "stone_slab",
+            "stone_slab[type=bottom,waterlogged=false]",
+        ),
+        (
+            V1_12,
+            "log2[axis=x,variant=dark_oak]",
+            "dark_oak_log[axis=x]",
+        ),
+        (
+            V1_12,
+            "lever[facing=up_x,powered=true]",
+            "lever[face=floor,facing=west,powered=true]",
+        ),
+        (
+            V1_12,
+            "double_plant[facing=north,half=lower,variant=syringa]",
+            "lilac[half=lower]",
+        ),
         (V1_13, "cauldron[level=0]", "cauldron"),
         (V1_13, "cauldron[level=2]", "water_cauldron[level=2]"),
         (V1_13, "jigsaw[facing=east]", "jigsaw[orientation=east_up]"),
-        (V1_13, "redstone_wire[east=up]", "redstone_wire[east=up,north=none,power=0,south=none,west=side]"),
+        (
+            V1_13,
+            "redstone_wire[east=up]",
+            "redstone_wire[east=up,north=none,power=0,south=none,west=side]",
+        ),
         (
             V1_13,
             "cobblestone_wall[east=true,west=false]",
@@ -62,7 +99,11 @@ fn states_take_todays_names_and_properties() {
         ),
     ];
     for (version, old, new) in cases {
-        assert_eq!(Ok(block(BlockState::parse(old).unwrap(), version)), BlockState::parse(new), "{old}");
+        assert_eq!(
+            Ok(block(BlockState::parse(old).unwrap(), version)),
+            BlockState::parse(new),
+            "{old}"
+        );
     }
 }
 
@@ -91,8 +132,16 @@ fn block_entities_take_todays_forms() {
             "{profile: {name: a, id: [1, 2, 3, -1], properties: [{name: textures, value: b}]}}",
         ),
         (V1_19, "{SkullOwner: a}", "{profile: {name: a}}"),
-        (V1_19, "{shards: [brick, pottery_shard_prize]}", "{sherds: ['mc:brick', 'mc:prize_pottery_sherd']}"),
-        (V1_12, "{blockId: 1, blockData: 3}", "{blockState: {Name: 'mc:diorite', Properties: {}}}"),
+        (
+            V1_19,
+            "{shards: [brick, pottery_shard_prize]}",
+            "{sherds: ['mc:brick', 'mc:prize_pottery_sherd']}",
+        ),
+        (
+            V1_12,
+            "{blockId: 1, blockData: 3}",
+            "{blockState: {Name: 'mc:diorite', Properties: {}}}",
+        ),
         (V1_8, "{id: EnchantTable}", "{id: 'mc:enchanting_table'}"),
     ];
     for (version, old, new) in cases {
@@ -114,8 +163,18 @@ fn items_take_todays_names_and_components() {
             "cow_spawn_egg",
             "'mc:custom_data': {EntityTag: {id: cow}}",
         ),
-        (V1_12, "{id: filled_map, Damage: 7s}", "filled_map", "'mc:map_id': 7"),
-        (V1_19, "{id: filled_map, tag: {map: 7}}", "filled_map", "'mc:map_id': 7"),
+        (
+            V1_12,
+            "{id: filled_map, Damage: 7s}",
+            "filled_map",
+            "'mc:map_id': 7",
+        ),
+        (
+            V1_19,
+            "{id: filled_map, tag: {map: 7}}",
+            "filled_map",
+            "'mc:map_id': 7",
+        ),
         (V1_12, "{id: bow, Damage: 9s}", "bow", "'mc:damage': 9"),
         (
             V1_8,
@@ -123,15 +182,30 @@ fn items_take_todays_names_and_components() {
             "splash_potion",
             "'mc:potion_contents': {potion: 'mc:poison'}",
         ),
-        (V1_12, "{id: shield, tag: {BlockEntityTag: {Base: 1}}}", "shield", "'mc:base_color': red"),
-        (V1_19, "{id: leather_boots, tag: {display: {color: 5}}}", "leather_boots", "'mc:dyed_color': 5"),
+        (
+            V1_12,
+            "{id: shield, tag: {BlockEntityTag: {Base: 1}}}",
+            "shield",
+            "'mc:base_color': red",
+        ),
+        (
+            V1_19,
+            "{id: leather_boots, tag: {display: {color: 5}}}",
+            "leather_boots",
+            "'mc:dyed_color': 5",
+        ),
         (
             V1_20_5,
             "{id: leather_boots, components: {dyed_color: {rgb: 5}}}",
             "leather_boots",
             "'mc:dyed_color': 5",
         ),
-        (V1_19, "{id: stick, tag: {CustomModelData: 2}}", "stick", "'mc:custom_model_data': {floats: [2.0]}"),
+        (
+            V1_19,
+            "{id: stick, tag: {CustomModelData: 2}}",
+            "stick",
+            "'mc:custom_model_data': {floats: [2.0]}",
+        ),
         (
             V1_19,
             "{id: crossbow, tag: {ChargedProjectiles: [{id: arrow, Count: 1b}]}}",
@@ -140,10 +214,17 @@ fn items_take_todays_names_and_components() {
         ),
     ];
     for (version, old, name, components) in cases {
-        let components =
-            if components.is_empty() { String::new() } else { format!(", components: {{{components}}}") };
+        let components = if components.is_empty() {
+            String::new()
+        } else {
+            format!(", components: {{{components}}}")
+        };
         let new = snbt(&format!("{{id: 'mc:{name}', count: 1{components}}}"));
-        assert_eq!(json!(item::item(&Nbt::Compound(snbt(old)), version)), json!(new), "{old}");
+        assert_eq!(
+            json!(item::item(&Nbt::Compound(snbt(old)), version)),
+            json!(new),
+            "{old}"
+        );
     }
 }
 
@@ -151,13 +232,21 @@ fn items_take_todays_names_and_components() {
 fn entities_take_todays_forms() {
     let helmet = "{equipment: {head: {id: 'mc:iron_helmet', count: 1}}}";
     let cases = [
-        (V1_8, "{id: ArmorStand, Equipment: [{}, {}, {}, {}, {id: iron_helmet}]}", helmet),
+        (
+            V1_8,
+            "{id: ArmorStand, Equipment: [{}, {}, {}, {}, {id: iron_helmet}]}",
+            helmet,
+        ),
         (
             V1_19,
             "{id: armor_stand, ArmorItems: [{}, {}, {}, {id: iron_helmet}], HandItems: [{}, {}]}",
             helmet,
         ),
-        (V1_19, "{id: chest_boat, Type: bamboo}", "{id: 'mc:bamboo_chest_raft'}"),
+        (
+            V1_19,
+            "{id: chest_boat, Type: bamboo}",
+            "{id: 'mc:bamboo_chest_raft'}",
+        ),
         (V1_8, "{id: MinecartChest}", "{id: 'mc:chest_minecart'}"),
         (V1_12, "{id: item_frame, Facing: 1b}", "{Facing: 4}"),
         (V1_13, "{id: item_frame, Facing: 1b}", "{Facing: 1}"),
@@ -172,11 +261,15 @@ fn entities_take_todays_forms() {
             "{BlockState: {Name: 'mc:red_sand', Properties: {}}}",
         ),
         (
-            Version::TYPED,
+            DataVersion::TYPED,
             "{id: block_display, block_state: oak_log}",
             "{block_state: {Name: 'mc:oak_log', Properties: {axis: y}}}",
         ),
-        (V1_19, r#"{id: text_display, text: '{"text":"a"}'}"#, "{text: {text: a}}"),
+        (
+            V1_19,
+            r#"{id: text_display, text: '{"text":"a"}'}"#,
+            "{text: {text: a}}",
+        ),
     ];
     for (version, old, new) in cases {
         assert_has(&upgraded_entity(old, [0.5; 3], version), new);
@@ -187,11 +280,20 @@ fn entities_take_todays_forms() {
 fn riders_move_with_their_vehicle() {
     let seated = |text, version| upgraded_entity(text, [1.0, 2.0, 3.0], version);
     let pig = |pos| format!("{{Passengers: [{{id: 'mc:pig', Pos: {pos}}}]}}");
-    let moved = seated("{id: boat, Pos: [50, 60, 70], Passengers: [{id: pig, Pos: [50, 60.5, 70]}]}", V1_19);
+    let moved = seated(
+        "{id: boat, Pos: [50, 60, 70], Passengers: [{id: pig, Pos: [50, 60.5, 70]}]}",
+        V1_19,
+    );
     assert_has(&moved, &pig("[1.0, 2.5, 3.0]"));
-    let stale = seated("{id: boat, Pos: [1, 2, 3], Passengers: [{id: pig, Pos: [50, 60.5, 70]}]}", V1_19);
+    let stale = seated(
+        "{id: boat, Pos: [1, 2, 3], Passengers: [{id: pig, Pos: [50, 60.5, 70]}]}",
+        V1_19,
+    );
     assert_has(&stale, &pig("[1.0, 2.0, 3.0]"));
-    let holding = seated("{id: Pig, Pos: [1, 2.5, 3], Riding: {id: Boat, Pos: [1, 2, 3]}}", V1_8);
+    let holding = seated(
+        "{id: Pig, Pos: [1, 2.5, 3], Riding: {id: Boat, Pos: [1, 2, 3]}}",
+        V1_8,
+    );
     assert_has(&holding, &pig("[1.0, 2.5, 3.0]"));
 }
 
@@ -199,19 +301,28 @@ fn riders_move_with_their_vehicle() {
 #[test]
 fn a_painting_is_anchored_by_its_centre() {
     let (near, far) = (1.0 / 32.0, 31.0 / 32.0);
-    let centres = [[1.0, 1.0, near], [far, 1.0, 1.0], [0.0, 1.0, far], [near, 1.0, 0.0]];
+    let centres = [
+        [1.0, 1.0, near],
+        [far, 1.0, 1.0],
+        [0.0, 1.0, far],
+        [near, 1.0, 0.0],
+    ];
     for (facing, centre) in centres.into_iter().enumerate() {
         let text = format!("{{id: painting, facing: {facing}, TileX: 70, TileY: 9, TileZ: 57}}");
         let saved = upgraded_entity(&text, centre, V1_19);
         assert_has(&saved, "{block_pos: [0, 0, 0]}");
         assert_eq!(saved.get("TileX"), None);
     }
-    assert_has(&upgraded_entity("{id: painting}", [1.0, 1.0, 0.1], Version::TYPED), "{block_pos: [1, 1, 0]}");
+    assert_has(
+        &upgraded_entity("{id: painting}", [1.0, 1.0, 0.1], DataVersion::TYPED),
+        "{block_pos: [1, 1, 0]}",
+    );
 }
 
 /// Data made of the keys and words that the upgrades look for, with values of any type.
 fn any_data() -> impl Strategy<Value = Compound> {
-    let pick = |words: &'static str| prop::sample::select(words.split_whitespace().collect::<Vec<_>>());
+    let pick =
+        |words: &'static str| prop::sample::select(words.split_whitespace().collect::<Vec<_>>());
     let keys = "id Item Items tag Damage components Text1 front_text messages Patterns Color Owner Properties \
                 ArmorItems equipment Passengers Pos Facing Motive TileX block_state Name BlockEntityTag Base";
     let words = pick("painting item_frame banner potion filled_map spawn_egg dye [ { : é");
@@ -220,9 +331,11 @@ fn any_data() -> impl Strategy<Value = Compound> {
         any::<f64>().prop_map(Nbt::Float),
         words.prop_map(Nbt::from)
     ];
-    let fields = move |inner| prop::collection::vec((pick(keys), inner), 0..8).prop_map(Compound::from_iter);
+    let fields =
+        move |inner| prop::collection::vec((pick(keys), inner), 0..8).prop_map(Compound::from_iter);
     let value = leaf.prop_recursive(3, 40, 6, move |inner| {
-        let list = prop::collection::vec(inner.clone(), 0..4).prop_map(|items| Nbt::List(items.into()));
+        let list =
+            prop::collection::vec(inner.clone(), 0..4).prop_map(|items| Nbt::List(items.into()));
         prop_oneof![list, fields(inner).prop_map(Nbt::Compound)]
     });
     fields(value.boxed())
@@ -234,7 +347,7 @@ proptest! {
     #[test]
     fn any_data_comes_out_without_its_old_keys(
         fields in any_data(),
-        version in prop::sample::select(vec![V1_8, V1_19, Version::TYPED]),
+        version in prop::sample::select(vec![V1_8, V1_19, DataVersion::TYPED]),
     ) {
         let sign = block_entity(fields.clone(), version);
         prop_assert!(sign.get("Text1").is_none() && sign.get("Patterns").is_none());

@@ -2,9 +2,9 @@
 
 /// The number that a save is stamped with. It grows with every snapshot of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(in crate::input) struct Version(pub(in crate::input) i32);
+pub(in crate::input) struct DataVersion(pub(in crate::input) i32);
 
-impl Version {
+impl DataVersion {
     /// Saves were not stamped before 1.9.
     pub(in crate::input) const UNSTAMPED: Self = Self(0);
     /// 1.13: names replace numeric ids, and a state holds all that there is to a block.

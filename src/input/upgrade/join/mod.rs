@@ -1,60 +1,71 @@
 //! What saves from before 1.13 left out of a block's state, to be found in its neighbours or in its
 //! block entity.
 
-mod absorb;
-mod rules;
-mod site;
+mod block_entities;
+mod cursor;
+mod shapes;
 
 use std::sync::Arc;
 
 use crate::diagnostics::Result;
-use crate::game::{Bounds, ChunkPos, Registry};
-use crate::scene::{Cached, Chunk, Layer, Paletted, cell_index};
-use site::{Site, Vicinity};
+use crate::game::{Bounds, ChunkPos, Registry, SectionPos};
+use crate::scene::{Cached, Chunk, Layer, Paletted, Section, cell_index};
+use cursor::{BlockCursor, ChunkNeighbours};
 
 /// Completes the chunks of a layer that say they need it, and passes the others on as they are.
-pub(in crate::input) struct Joined {
+pub(in crate::input) struct JoinedLayer {
     below: Cached,
     registry: Arc<Registry>,
 }
 
-impl Joined {
+impl JoinedLayer {
     pub(in crate::input) fn new(below: Box<dyn Layer>, registry: Arc<Registry>) -> Self {
-        Self { below: Cached::new(below), registry }
+        Self {
+            below: Cached::new(below),
+            registry,
+        }
+    }
+
+    /// Gives each block of a section the shape that its neighbours call for.
+    fn join_section(&self, section: &mut Section, pos: SectionPos, neighbours: &ChunkNeighbours) {
+        let rule_for = |&id| shapes::rule_for(self.registry.state(id).name.vanilla()?);
+        let rules: Vec<_> = section.blocks.palette().iter().map(rule_for).collect();
+        if rules.iter().all(Option::is_none) {
+            return;
+        }
+        let mut cells = section.blocks.values();
+        for (pos, &entry) in pos.bounds().positions().zip(section.blocks.cells()) {
+            let Some(rule) = rules[usize::from(entry)] else {
+                continue;
+            };
+            let block = BlockCursor::new(neighbours, pos);
+            let mut state = block.state.clone();
+            rule(block, &mut state);
+            if state != *block.state {
+                cells[cell_index(pos)] = self.registry.state_id(state);
+            }
+        }
+        section.blocks = Paletted::of(&cells);
     }
 }
 
-impl Layer for Joined {
+impl Layer for JoinedLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }
 
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
-        let stored = self.below.chunk(pos)?;
-        if !stored.needs_joining {
-            return Ok(stored);
+        let saved = self.below.chunk(pos)?;
+        if !saved.needs_joining {
+            return Ok(saved);
         }
-        let vicinity = Vicinity::new(&self.below, pos, &self.registry);
-        let mut chunk = Chunk { needs_joining: false, ..Chunk::clone(&stored) };
+        let neighbours = ChunkNeighbours::new(&self.below, pos, &self.registry);
+        let mut chunk = Chunk::clone(&saved);
         for (&y, section) in &mut chunk.sections {
-            let states = section.blocks.palette().iter().map(|&id| self.registry.state(id));
-            let rules: Vec<_> = states.map(|state| rules::rule(state.name.vanilla()?)).collect();
-            if rules.iter().all(Option::is_none) {
-                continue;
-            }
-            let mut cells = section.blocks.values();
-            for (pos, &entry) in pos.section(y).bounds().positions().zip(section.blocks.cells()) {
-                let Some(rule) = rules[usize::from(entry)] else { continue };
-                let site = Site::new(&vicinity, pos);
-                let mut state = site.state.clone();
-                rule(site, &mut state);
-                if state != *site.state {
-                    cells[cell_index(pos)] = self.registry.state_id(state);
-                }
-            }
-            section.blocks = Paletted::of(&cells);
+            self.join_section(section, pos.section(y), &neighbours);
         }
-        absorb::block_entities(&mut chunk, &self.registry);
+        block_entities::move_into_states(&mut chunk, &self.registry);
+        chunk.needs_joining = false;
         Ok(Arc::new(chunk))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::file::{self, Limit, ReadLog};
 
-pub(super) trait Storage: Send + Sync {
+pub(super) trait SaveStorage: Send + Sync {
     /// The files and folders directly inside `folder`.
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 
@@ -16,18 +16,20 @@ pub(super) trait Storage: Send + Sync {
     fn read(&self, file: &Path) -> io::Result<Vec<u8>>;
 
     /// A file that is opened again and again, for a part at a time.
-    fn open(&self, file: &Path) -> io::Result<Box<dyn Seekable>>;
+    fn open(&self, file: &Path) -> io::Result<Box<dyn ReadSeek>>;
 }
 
-pub(super) trait Seekable: Read + Seek {}
+pub(super) trait ReadSeek: Read + Seek {}
 
-impl<T: Read + Seek> Seekable for T {}
+impl<T: Read + Seek> ReadSeek for T {}
 
-pub(super) struct Disk(pub(super) Arc<ReadLog>);
+pub(super) struct DiskStorage {
+    pub(super) log: Arc<ReadLog>,
+}
 
-impl Storage for Disk {
+impl SaveStorage for DiskStorage {
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        self.0.note_folder(folder);
+        self.log.note_folder(folder);
         let mut paths = Vec::new();
         for entry in std::fs::read_dir(folder)? {
             let entry = entry?;
@@ -39,17 +41,17 @@ impl Storage for Disk {
     }
 
     fn is_folder(&self, path: &Path) -> bool {
-        self.0.note_folder(path);
+        self.log.note_folder(path);
         path.is_dir()
     }
 
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
-        self.0.note_file(file);
+        self.log.note_file(file);
         file::read(file, Limit::INPUT)
     }
 
-    fn open(&self, file: &Path) -> io::Result<Box<dyn Seekable>> {
-        self.0.note_file(file);
+    fn open(&self, file: &Path) -> io::Result<Box<dyn ReadSeek>> {
+        self.log.note_file(file);
         Ok(Box::new(file::open(file)?))
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::storage::Storage;
+use super::storage::SaveStorage;
 use crate::diagnostics::Fault;
 use crate::game::{Bounds, ChunkPos};
 use crate::input::compression::Compression;
@@ -28,11 +28,17 @@ impl RegionPos {
     pub(super) const ORIGIN: Self = Self { x: 0, z: 0 };
 
     pub(super) fn of(chunk: ChunkPos) -> Self {
-        Self { x: chunk.x >> 5, z: chunk.z >> 5 }
+        Self {
+            x: chunk.x >> 5,
+            z: chunk.z >> 5,
+        }
     }
 
     pub(super) fn bounds(self) -> Bounds {
-        let first = ChunkPos { x: self.x * 32, z: self.z * 32 };
+        let first = ChunkPos {
+            x: self.x * 32,
+            z: self.z * 32,
+        };
         first.bounds().union(first.offset(31, 31).bounds())
     }
 }
@@ -40,10 +46,17 @@ impl RegionPos {
 /// The position in a name like `r.-1.0.mca`.
 pub(super) fn position(path: &Path) -> Option<RegionPos> {
     let name = path.file_name()?.to_str()?.to_lowercase();
-    let (x, z) = name.strip_prefix("r.")?.strip_suffix(".mca")?.split_once('.')?;
-    let [x, z] =
-        [x, z].map(|number| number.parse().ok().filter(|number: &i32| number.unsigned_abs() < 1 << 16));
-    Some(RegionPos { x: x?, z: z? })
+    let numbers = name.strip_prefix("r.")?.strip_suffix(".mca")?;
+    let (x, z) = numbers.split_once('.')?;
+    Some(RegionPos {
+        x: parse_coordinate(x)?,
+        z: parse_coordinate(z)?,
+    })
+}
+
+fn parse_coordinate(text: &str) -> Option<i32> {
+    let coordinate: i32 = text.parse().ok()?;
+    (coordinate.unsigned_abs() < 1 << 16).then_some(coordinate)
 }
 
 pub(in crate::input) fn is_region_name(path: &Path) -> bool {
@@ -53,45 +66,54 @@ pub(in crate::input) fn is_region_name(path: &Path) -> bool {
 /// A region's table. The file is opened for each chunk, as a world can have more files than a
 /// process may hold open.
 pub(super) struct Region {
-    storage: Arc<dyn Storage>,
+    storage: Arc<dyn SaveStorage>,
     path: PathBuf,
     /// For each chunk, its first sector and a byte for its length in sectors, or 0 if it is absent.
     entries: Vec<u32>,
     /// The sectors that the table gives to several chunks, which a crash of the game can cause.
-    shared: Vec<u32>,
+    shared_sectors: Vec<u32>,
     file_bytes: u64,
 }
 
 /// A chunk's data, as it is in the file.
 #[derive(PartialEq)]
-struct Stored {
+struct CompressedChunk {
     compression: Compression,
     bytes: Vec<u8>,
 }
 
 impl Region {
-    pub(super) fn open(storage: &Arc<dyn Storage>, path: &Path) -> Result<Self, Fault> {
+    pub(super) fn open(storage: &Arc<dyn SaveStorage>, path: &Path) -> Result<Self, Fault> {
         let (table, file_bytes) =
             read_table(&**storage, path).map_err(|error| Fault::new(error).in_file(path))?;
         // The game leaves empty files behind.
         if !matches!(table.len() as u64, 0 | SECTOR_BYTES) {
-            return Err(Fault::new("the region file is truncated: it ends inside its header").in_file(path));
+            return Err(
+                Fault::new("the region file is truncated: it ends inside its header").in_file(path),
+            );
         }
-        let entries: Vec<_> = table.as_chunks().0.iter().map(|entry| u32::from_be_bytes(*entry)).collect();
-        let mut sectors: Vec<_> = entries.iter().map(|entry| entry >> 8).collect();
-        sectors.sort_unstable();
-        let shared = sectors.chunk_by(u32::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect();
-        Ok(Self { storage: Arc::clone(storage), path: path.into(), entries, shared, file_bytes })
+        let (entries, _) = table.as_chunks();
+        let entries: Vec<_> = entries.iter().copied().map(u32::from_be_bytes).collect();
+        let shared_sectors = repeated_sectors(&entries);
+        Ok(Self {
+            storage: Arc::clone(storage),
+            path: path.into(),
+            entries,
+            shared_sectors,
+            file_bytes,
+        })
     }
 
     fn entry(&self, chunk: ChunkPos) -> u32 {
-        self.entries.get(((chunk.z & 31) * 32 + (chunk.x & 31)) as usize).copied().unwrap_or(0)
+        let index = (chunk.z & 31) * 32 + (chunk.x & 31);
+        self.entries.get(index as usize).copied().unwrap_or(0)
     }
 
     /// The chunk's first sector, if that is one where a chunk can be.
     fn sector(&self, chunk: ChunkPos) -> Option<u32> {
         let sector = self.entry(chunk) >> 8;
-        (sector >= HEADER_SECTORS && u64::from(sector) * SECTOR_BYTES < self.file_bytes).then_some(sector)
+        let is_in_file = u64::from(sector) * SECTOR_BYTES < self.file_bytes;
+        (sector >= HEADER_SECTORS && is_in_file).then_some(sector)
     }
 
     pub(super) fn lists(&self, chunk: ChunkPos) -> bool {
@@ -108,63 +130,77 @@ impl Region {
         } else {
             "past the end of the file, which may be truncated"
         };
-        let message = format!("{chunk} is left out: its entry in the region's table points {target}");
+        let message =
+            format!("{chunk} is left out: its entry in the region's table points {target}");
         Some(Fault::new(message).in_file(&self.path))
     }
 
     /// Passes a chunk's NBT to `decode`, if the region holds the chunk.
     ///
     /// A running game moves each chunk that it saves, and gives its sectors to another. So `decode`
-    /// is told which chunk to expect, and after a failure the table and the chunk are read again. If
-    /// they have not changed, whatever chunk is there is taken, as the game takes it.
+    /// is told which chunk to expect, and after a failure the table and the chunk are read again.
+    /// If they have not changed, whatever chunk is there is taken, as the game takes it.
     pub(super) fn read<T>(
         &self,
         chunk: ChunkPos,
         decode: impl Fn(Tag, Option<ChunkPos>) -> Result<T, String>,
     ) -> Result<Option<T>, Fault> {
-        let Some(sector) = self.sector(chunk) else { return Ok(None) };
-        let decode_stored = |stored: &Result<Stored, String>, expected| {
-            let Stored { compression, bytes } = stored.as_ref().map_err(String::clone)?;
+        let Some(sector) = self.sector(chunk) else {
+            return Ok(None);
+        };
+        let decode_compressed = |compressed: &Result<CompressedChunk, String>, expected| {
+            let CompressedChunk { compression, bytes } =
+                compressed.as_ref().map_err(String::clone)?;
             compression.inflate(bytes, |nbt| decode(Tag::root(nbt)?, expected))
         };
-        let mut stored = self.stored(chunk, sector);
-        let mut decoded = decode_stored(&stored, Some(chunk));
+        let mut compressed = self.read_compressed(chunk, sector);
+        let mut decoded = decode_compressed(&compressed, Some(chunk));
         for _ in 1..MAX_READS {
             if decoded.is_ok() {
                 break;
             }
-            let Some(newer) = self.stored_now(chunk) else { break };
-            if newer == stored {
-                decoded = decode_stored(&stored, None);
+            let Some(newer) = self.reread_compressed(chunk) else {
+                break;
+            };
+            if newer == compressed {
+                decoded = decode_compressed(&compressed, None);
                 break;
             }
-            stored = newer;
-            decoded = decode_stored(&stored, Some(chunk));
+            compressed = newer;
+            decoded = decode_compressed(&compressed, Some(chunk));
         }
-        let damage = |problem| Fault::new(format!("{chunk} is damaged: {problem}")).in_file(&self.path);
+        let damage =
+            |problem| Fault::new(format!("{chunk} is damaged: {problem}")).in_file(&self.path);
         decoded.map(Some).map_err(damage)
     }
 
-    /// As [`Self::stored`], by the table that the file has now. `None` if that lacks the chunk.
-    fn stored_now(&self, chunk: ChunkPos) -> Option<Result<Stored, String>> {
+    /// As [`Self::read_compressed`], by the table that the file has now. `None` if that lacks the
+    /// chunk.
+    fn reread_compressed(&self, chunk: ChunkPos) -> Option<Result<CompressedChunk, String>> {
         let current = Self::open(&self.storage, &self.path).ok()?;
-        Some(current.stored(chunk, current.sector(chunk)?))
+        Some(current.read_compressed(chunk, current.sector(chunk)?))
     }
 
-    fn stored(&self, chunk: ChunkPos, sector: u32) -> Result<Stored, String> {
-        if self.shared.contains(&sector) {
+    fn read_compressed(&self, chunk: ChunkPos, sector: u32) -> Result<CompressedChunk, String> {
+        if self.shared_sectors.contains(&sector) {
             return Err("the region's table gives another chunk the same place".into());
         }
-        let (kind, mut bytes) = self.payload(sector).map_err(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => "the region file is truncated".into(),
-            _ => error.to_string(),
-        })?;
+        let (kind, mut bytes) = self
+            .read_payload(sector)
+            .map_err(|error| match error.kind() {
+                io::ErrorKind::UnexpectedEof => "the region file is truncated".into(),
+                _ => error.to_string(),
+            })?;
         let compression = match kind & !EXTERNAL {
             1 => Compression::Gzip,
             2 => Compression::Zlib,
             3 => Compression::None,
             4 => Compression::Lz4,
-            127 => return Err("it uses a server's custom compression, which blockbake cannot read".into()),
+            127 => {
+                return Err(
+                    "it uses a server's custom compression, which blockbake cannot read".into(),
+                );
+            }
             other => return Err(format!("its compression type, {other}, is unknown")),
         };
         if kind & EXTERNAL != 0 {
@@ -172,11 +208,11 @@ impl Region {
             let read = self.storage.read(&self.path.with_file_name(&name));
             bytes = read.map_err(|error| format!("its data should be in {name}: {error}"))?;
         }
-        Ok(Stored { compression, bytes })
+        Ok(CompressedChunk { compression, bytes })
     }
 
     /// The compression byte and what follows. The last sector need not be padded.
-    fn payload(&self, sector: u32) -> io::Result<(u8, Vec<u8>)> {
+    fn read_payload(&self, sector: u32) -> io::Result<(u8, Vec<u8>)> {
         let mut file = self.storage.open(&self.path)?;
         file.seek(SeekFrom::Start(u64::from(sector) * SECTOR_BYTES))?;
         let mut header = [0; 5];
@@ -184,20 +220,32 @@ impl Region {
         let [length @ .., kind] = header;
         let length = u64::from(u32::from_be_bytes(length));
         if !(1..=256 * SECTOR_BYTES).contains(&length) {
-            return Err(io::Error::other("the region's table points at something that is not a chunk"));
+            return Err(io::Error::other(
+                "the region's table points at something that is not a chunk",
+            ));
         }
         // The length should count the compression byte, but some libraries leave that out. So one
         // more byte is taken if there is one, which does no harm after data that is complete.
         let mut bytes = Vec::with_capacity(length as usize);
-        if file.take(length).read_to_end(&mut bytes)? < length as usize - 1 {
+        file.take(length).read_to_end(&mut bytes)?;
+        if bytes.len() < length as usize - 1 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         Ok((kind, bytes))
     }
 }
 
-/// The table and the file's size. The size is taken last, since a running game may be adding chunks.
-fn read_table(storage: &dyn Storage, path: &Path) -> io::Result<(Vec<u8>, u64)> {
+/// The sectors at which more than one of a table's `entries` starts.
+fn repeated_sectors(entries: &[u32]) -> Vec<u32> {
+    let mut sectors: Vec<_> = entries.iter().map(|entry| entry >> 8).collect();
+    sectors.sort_unstable();
+    let repeats = sectors.chunk_by(u32::eq).filter(|run| run.len() > 1);
+    repeats.map(|run| run[0]).collect()
+}
+
+/// The table and the file's size. The size is taken last, since a running game may be adding
+/// chunks.
+fn read_table(storage: &dyn SaveStorage, path: &Path) -> io::Result<(Vec<u8>, u64)> {
     let mut file = storage.open(path)?;
     let mut table = Vec::with_capacity(SECTOR_BYTES as usize);
     file.by_ref().take(SECTOR_BYTES).read_to_end(&mut table)?;

@@ -13,40 +13,49 @@ const MAX_DEPTH: usize = 512;
 
 /// A part of the path to a value.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Step {
+pub(crate) enum PathSegment {
     Key(String),
     Index(usize),
 }
 
-pub(crate) struct Place<'a> {
-    pub(crate) path: &'a [Step],
+pub(crate) struct ValueLocation<'a> {
+    pub(crate) path: &'a [PathSegment],
     /// The bytes of the value's key, or of its first token if it has no key.
     pub(crate) span: Range<usize>,
     pub(crate) is_array: bool,
 }
 
 /// Visits the text's first value and all that is in it, in order.
-pub(crate) fn walk(text: &str, mut visit: impl FnMut(Place)) {
+pub(crate) fn walk(text: &str, mut visit: impl FnMut(ValueLocation)) {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut path, mut key_span) = (Vec::new(), None);
+    let mut path = Vec::new();
+    let mut key_span = None;
     while let Ok(Some(token)) = scanner.scan() {
         let span = scanner.token_start()..scanner.token_end();
         match (&token, path.last_mut()) {
             (Token::CommentLine(_) | Token::CommentBlock(_) | Token::Colon, _) => continue,
-            (Token::Comma, Some(Step::Index(index))) => *index += 1,
+            (Token::Comma, Some(PathSegment::Index(index))) => *index += 1,
             (Token::Comma, _) => {}
             (Token::CloseBrace | Token::CloseBracket, _) => _ = path.pop(),
-            (_, Some(Step::Key(key))) if key_span.is_none() => {
-                *key = if let Token::String(quoted) = &token { quoted } else { &text[span.clone()] }.into();
+            (_, Some(PathSegment::Key(key))) if key_span.is_none() => {
+                *key = match &token {
+                    Token::String(quoted) => quoted.to_string(),
+                    _ => text[span.clone()].to_owned(),
+                };
                 key_span = Some(span);
             }
             _ => {
                 let is_array = token == Token::OpenBracket;
-                visit(Place { path: &path, span: key_span.take().unwrap_or(span), is_array });
+                let span = key_span.take().unwrap_or(span);
+                visit(ValueLocation {
+                    path: &path,
+                    span,
+                    is_array,
+                });
                 if is_array {
-                    path.push(Step::Index(0));
+                    path.push(PathSegment::Index(0));
                 } else if token == Token::OpenBrace {
-                    path.push(Step::Key(String::new()));
+                    path.push(PathSegment::Key(String::new()));
                 }
             }
         }
@@ -56,12 +65,12 @@ pub(crate) fn walk(text: &str, mut visit: impl FnMut(Place)) {
     }
 }
 
-/// The span of each place at `path`. There are several if a key is given twice.
-pub(super) fn spans(text: &str, path: &[Step]) -> Vec<Range<usize>> {
+/// The span of each value at `path`. There are several if a key is given twice.
+pub(super) fn spans(text: &str, path: &[PathSegment]) -> Vec<Range<usize>> {
     let mut spans = Vec::new();
-    walk(text, |place| {
-        if place.path == path {
-            spans.push(place.span);
+    walk(text, |location| {
+        if location.path == path {
+            spans.push(location.span);
         }
     });
     spans
@@ -69,7 +78,7 @@ pub(super) fn spans(text: &str, path: &[Step]) -> Vec<Range<usize>> {
 
 /// The fields so far of one object.
 #[derive(Default)]
-struct Fields {
+struct SeenFields {
     /// Where each starts in the text.
     starts: Vec<usize>,
     /// Each key's latest index in `starts`.
@@ -79,19 +88,24 @@ struct Fields {
 /// `text` with spaces in place of each field whose key comes again in its object, if there are any.
 /// What is left keeps its place.
 pub(super) fn without_overridden(text: &str) -> Option<String> {
-    let (mut bytes, mut open) = (text.as_bytes().to_vec(), Vec::<Fields>::new());
-    walk(text, |place| {
-        open.truncate(place.path.len());
-        if let (Some(Step::Key(key)), Some(fields)) = (place.path.last(), open.last_mut()) {
+    let mut bytes = text.as_bytes().to_vec();
+    let mut enclosing = Vec::<SeenFields>::new();
+    walk(text, |location| {
+        enclosing.truncate(location.path.len());
+        if let (Some(PathSegment::Key(key)), Some(fields)) =
+            (location.path.last(), enclosing.last_mut())
+        {
             let earlier = fields.latest.insert(key.clone(), fields.starts.len());
-            fields.starts.push(place.span.start);
+            fields.starts.push(location.span.start);
             if let Some(index) = earlier {
                 blank(&mut bytes[fields.starts[index]..fields.starts[index + 1]]);
             }
         }
-        open.push(Fields::default());
+        enclosing.push(SeenFields::default());
     });
-    String::from_utf8(bytes).ok().filter(|blanked| blanked != text)
+    String::from_utf8(bytes)
+        .ok()
+        .filter(|blanked| blanked != text)
 }
 
 fn blank(bytes: &mut [u8]) {

@@ -2,28 +2,14 @@
 
 use crate::game::{Compound, Id, Nbt};
 
-/// In the order of their numbers since 1.13.
-const DYES: [&str; 16] = [
-    "white",
-    "orange",
-    "magenta",
-    "light_blue",
-    "yellow",
-    "lime",
-    "pink",
-    "gray",
-    "light_gray",
-    "cyan",
-    "purple",
-    "blue",
-    "brown",
-    "green",
-    "red",
-    "black",
-];
+/// Edits of one field of a compound.
+pub(super) trait EditField {
+    fn set_if_some(&mut self, key: &str, value: Option<Nbt>);
 
-/// Each edit does nothing if the field is absent.
-pub(super) trait Edit {
+    /// Sets a field only if it is absent.
+    fn set_default(&mut self, key: &str, value: Nbt);
+
+    /// Does nothing if the field is absent, and nor do the edits below.
     fn update(&mut self, key: &str, change: impl FnOnce(&Nbt) -> Nbt);
 
     /// Moves a field to a new key, through `change`. If that key is in use, its value stays.
@@ -34,7 +20,19 @@ pub(super) trait Edit {
     }
 }
 
-impl Edit for Compound {
+impl EditField for Compound {
+    fn set_if_some(&mut self, key: &str, value: Option<Nbt>) {
+        if let Some(value) = value {
+            self.set(key, value);
+        }
+    }
+
+    fn set_default(&mut self, key: &str, value: Nbt) {
+        if self.get(key).is_none() {
+            self.set(key, value);
+        }
+    }
+
     fn update(&mut self, key: &str, change: impl FnOnce(&Nbt) -> Nbt) {
         if let Some(value) = self.get(key).map(change) {
             self.set(key, value);
@@ -42,7 +40,9 @@ impl Edit for Compound {
     }
 
     fn convert(&mut self, old: &str, new: &str, change: impl FnOnce(&Nbt) -> Nbt) {
-        if let Some(value) = self.remove(old).filter(|_| self.get(new).is_none()) {
+        if let Some(value) = self.remove(old)
+            && self.get(new).is_none()
+        {
             self.set(new, change(&value));
         }
     }
@@ -54,29 +54,25 @@ pub(super) fn compound<const N: usize>(fields: [(&str, Nbt); N]) -> Nbt {
 
 /// `value` after `edit`, if it is a compound, and otherwise as it is.
 pub(super) fn edited(value: &Nbt, edit: impl FnOnce(&mut Compound)) -> Nbt {
-    let Some(mut fields) = value.compound().cloned() else { return value.clone() };
+    let Some(mut fields) = value.compound().cloned() else {
+        return value.clone();
+    };
     edit(&mut fields);
     Nbt::Compound(fields)
 }
 
 /// `value` with each item changed, if it is a list, and otherwise as it is.
-pub(super) fn each(value: &Nbt, change: impl FnMut(&Nbt) -> Nbt) -> Nbt {
-    let Nbt::List(items) = value else { return value.clone() };
+pub(super) fn map_list(value: &Nbt, change: impl FnMut(&Nbt) -> Nbt) -> Nbt {
+    let Nbt::List(items) = value else {
+        return value.clone();
+    };
     Nbt::List(items.iter().map(change).collect())
-}
-
-pub(super) fn dye(number: i64) -> &'static str {
-    DYES[(number & 15) as usize]
-}
-
-/// Before 1.13, banners numbered their colours from black.
-pub(super) fn old_banner_dye(number: i64) -> &'static str {
-    dye(!number)
 }
 
 /// The id for a name that may be in the style of 1.10, such as `ArmorStand`.
 pub(super) fn snake_case(name: &str) -> Id {
-    let (mut snake, mut previous) = (String::new(), '_');
+    let mut snake = String::new();
+    let mut previous = '_';
     for letter in name.chars() {
         if letter.is_ascii_uppercase() && previous.is_ascii_lowercase() {
             snake.push('_');

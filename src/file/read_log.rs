@@ -31,7 +31,10 @@ impl ReadLog {
     /// A log that has each dependency hashed before it is read. So a change while it is being read
     /// shows as a change the next time.
     pub(crate) fn hashing_into(hashes: Arc<ContentHashes>) -> Self {
-        Self { hashes: Some(hashes), ..Self::default() }
+        Self {
+            hashes: Some(hashes),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn note_file(&self, path: &Path) {
@@ -55,8 +58,13 @@ impl ReadLog {
     }
 
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let file = |dependency| if let Dependency::File(path) = dependency { Some(path) } else { None };
-        self.dependencies().into_iter().filter_map(file).collect()
+        let mut files = Vec::new();
+        for dependency in self.dependencies() {
+            if let Dependency::File(path) = dependency {
+                files.push(path);
+            }
+        }
+        files
     }
 }
 
@@ -69,8 +77,8 @@ impl ContentHashes {
     pub(crate) fn of(&self, dependency: &Dependency) -> Option<u128> {
         self.0.get(dependency, || match dependency {
             Dependency::File(path) => hash_file(path).ok(),
-            Dependency::Folder(path) => path.is_dir().then(|| hash_names(path)),
-            Dependency::Stream => None,
+            Dependency::Folder(path) if path.is_dir() => Some(hash_names(path)),
+            Dependency::Folder(_) | Dependency::Stream => None,
         })
     }
 }

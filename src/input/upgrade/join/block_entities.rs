@@ -2,7 +2,7 @@
 
 use crate::game::{BlockState, Compound, Id, Registry, vanilla};
 use crate::input::upgrade::block::old_block;
-use crate::input::upgrade::fields::{dye, old_banner_dye};
+use crate::input::upgrade::dye::{dye, old_banner_dye};
 use crate::scene::{Chunk, cell_index};
 
 /// The name of each `SkullType`, on either side of the `wall_` that a head on a wall has.
@@ -16,14 +16,16 @@ const HEADS: [[&str; 2]; 6] = [
 ];
 
 /// Takes fields out of a block entity and completes its block with them, if they are there.
-type Rule = fn(&mut Compound, &mut BlockState) -> Option<()>;
+type BlockEntityRule = fn(&mut Compound, &mut BlockState) -> Option<()>;
 
-pub(super) fn block_entities(chunk: &mut Chunk, registry: &Registry) {
+pub(super) fn move_into_states(chunk: &mut Chunk, registry: &Registry) {
     for (&pos, data) in &mut chunk.block_entities {
-        let Some(section) = chunk.sections.get_mut(&(pos.y >> 4)) else { continue };
-        let stored = registry.state(section.blocks.get(cell_index(pos)));
+        let Some(section) = chunk.sections.get_mut(&(pos.y >> 4)) else {
+            continue;
+        };
+        let saved = registry.state(section.blocks.get(cell_index(pos)));
         // These are the states that the tables give, for want of the block entity.
-        let rule: Rule = match stored.name.vanilla().unwrap_or_default() {
+        let rule: BlockEntityRule = match saved.name.vanilla().unwrap_or_default() {
             "red_bed" => bed,
             "white_banner" | "white_wall_banner" => banner,
             "skeleton_skull" | "skeleton_wall_skull" => head,
@@ -31,16 +33,19 @@ pub(super) fn block_entities(chunk: &mut Chunk, registry: &Registry) {
             name if name == "flower_pot" || name.starts_with("potted_") => flower_pot,
             _ => continue,
         };
-        let (mut fields, mut state) = (Compound::clone(data), stored.clone());
+        let mut fields = Compound::clone(data);
+        let mut state = saved.clone();
         if rule(&mut fields, &mut state).is_some() {
-            section.blocks.fill([cell_index(pos)], registry.state_id(vanilla::complete(state)));
+            let state = registry.state_id(vanilla::complete(state));
+            section.blocks.fill([cell_index(pos)], state);
             *data = fields.into();
         }
     }
 }
 
 fn bed(fields: &mut Compound, state: &mut BlockState) -> Option<()> {
-    state.name = Id::new(&format!("{}_bed", dye(fields.remove("color")?.int()?)));
+    let color = dye(fields.remove("color")?.int()?);
+    state.name = Id::new(&format!("{color}_bed"));
     Some(())
 }
 
@@ -51,8 +56,13 @@ fn banner(fields: &mut Compound, state: &mut BlockState) -> Option<()> {
 }
 
 fn head(fields: &mut Compound, state: &mut BlockState) -> Option<()> {
-    let [owner, noun] = HEADS.get(fields.remove("SkullType")?.int()? as usize)?;
-    let turns = fields.remove("Rot").and_then(|turns| turns.int()).unwrap_or(0) & 15;
+    let skull_type = fields.remove("SkullType")?.int()?;
+    let [owner, noun] = HEADS.get(skull_type as usize)?;
+    let turns = fields
+        .remove("Rot")
+        .and_then(|turns| turns.int())
+        .unwrap_or(0)
+        & 15;
     if state.get("facing").is_some() {
         state.name = Id::new(&format!("{owner}_wall_{noun}"));
     } else {
@@ -63,13 +73,18 @@ fn head(fields: &mut Compound, state: &mut BlockState) -> Option<()> {
 }
 
 fn note_block(fields: &mut Compound, state: &mut BlockState) -> Option<()> {
-    state.set("note", &fields.remove("note")?.int()?.to_string());
+    let note = fields.remove("note")?.int()?;
+    state.set("note", &note.to_string());
     Some(())
 }
 
 fn flower_pot(fields: &mut Compound, state: &mut BlockState) -> Option<()> {
     let plant = old_block(&fields.remove("Item")?, fields.remove("Data").as_ref());
     let potted = Id::new(&format!("potted_{}", plant.name.path()));
-    state.name = if vanilla::properties(&potted).is_some() { potted } else { Id::new("flower_pot") };
+    state.name = if vanilla::properties(&potted).is_some() {
+        potted
+    } else {
+        Id::new("flower_pot")
+    };
     Some(())
 }

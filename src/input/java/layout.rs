@@ -5,34 +5,48 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::is_region_name;
-use super::storage::Storage;
-use super::zip::Zip;
+use super::storage::SaveStorage;
+use super::zip::ZipStorage;
 use crate::game::Id;
 
 /// How many folders deep a dimension's id may go.
 const MAX_ID_PARTS: usize = 7;
 
 /// The `region` folder of each dimension.
-pub(super) fn dimensions(storage: &dyn Storage, save: &Path) -> BTreeMap<Id, PathBuf> {
+pub(super) fn dimensions(storage: &dyn SaveStorage, save: &Path) -> BTreeMap<Id, PathBuf> {
+    let mut candidates = fixed_folders(save);
+    add_named_dimensions(
+        storage,
+        &save.join("dimensions"),
+        &[],
+        &mut BTreeSet::new(),
+        &mut candidates,
+    );
+    let mut dimensions = BTreeMap::new();
+    for (id, folder) in candidates {
+        let files = storage.list(&folder).unwrap_or_default();
+        if files.iter().any(|file| is_region_name(file)) {
+            dimensions.insert(id, folder);
+        }
+    }
+    dimensions
+}
+
+/// Where the game's own three dimensions may be, outside `dimensions`. A later folder wins.
+fn fixed_folders(save: &Path) -> Vec<(Id, PathBuf)> {
     let [nether, end] = siblings(&std::fs::canonicalize(save).unwrap_or(save.into()));
-    let older = [
-        ("overworld", save.into()),
-        ("overworld", save.join("region")),
-        ("the_nether", nether.join("DIM-1/region")),
-        ("the_end", end.join("DIM1/region")),
-        ("the_nether", save.join("DIM-1/region")),
-        ("the_end", save.join("DIM1/region")),
-    ];
-    let mut folders = Vec::from(older.map(|(name, folder)| (Id::new(name), folder)));
-    add_named(storage, &save.join("dimensions"), &[], &mut BTreeSet::new(), &mut folders);
-    folders.retain(|(_, folder)| {
-        storage.list(folder).unwrap_or_default().iter().any(|file| is_region_name(file))
-    });
-    folders.into_iter().collect()
+    vec![
+        (Id::new("overworld"), save.into()),
+        (Id::new("overworld"), save.join("region")),
+        (Id::new("the_nether"), nether.join("DIM-1/region")),
+        (Id::new("the_end"), end.join("DIM1/region")),
+        (Id::new("the_nether"), save.join("DIM-1/region")),
+        (Id::new("the_end"), save.join("DIM1/region")),
+    ]
 }
 
 /// Bukkit servers keep the Nether and the End in worlds of their own, beside the first.
-pub(super) fn siblings(save: &Path) -> [PathBuf; 2] {
+fn siblings(save: &Path) -> [PathBuf; 2] {
     ["_nether", "_the_end"].map(|ending| {
         let mut sibling = save.as_os_str().to_owned();
         sibling.push(ending);
@@ -41,8 +55,8 @@ pub(super) fn siblings(save: &Path) -> [PathBuf; 2] {
 }
 
 /// Adds each `<namespace>/<path>/region`, where `parts` are the names on the way to `folder`.
-fn add_named(
-    storage: &dyn Storage,
+fn add_named_dimensions(
+    storage: &dyn SaveStorage,
     folder: &Path,
     parts: &[&str],
     seen: &mut BTreeSet<PathBuf>,
@@ -55,11 +69,13 @@ fn add_named(
     for inner in BTreeSet::from_iter(storage.list(folder).unwrap_or_default()) {
         match (inner.file_name().and_then(|name| name.to_str()), parts) {
             (Some("region"), [namespace, path @ ..]) if !path.is_empty() => {
-                found.push((Id::new(&format!("{namespace}:{}", path.join("/"))), inner));
+                let id = Id::new(&format!("{namespace}:{}", path.join("/")));
+                found.push((id, inner));
             }
             (Some("entities" | "poi"), [_, _, ..]) => {}
             (Some(name), _) if parts.len() < MAX_ID_PARTS => {
-                add_named(storage, &inner, &[parts, &[name]].concat(), seen, found);
+                let parts = [parts, &[name]].concat();
+                add_named_dimensions(storage, &inner, &parts, seen, found);
             }
             _ => {}
         }
@@ -67,8 +83,13 @@ fn add_named(
 }
 
 /// The folder of the one save at or under `within`, if there is any.
-pub(in crate::input) fn save_in_zip(zip: &Zip, within: &Path) -> Result<Option<PathBuf>, String> {
-    let levels = zip.files_under(within).filter(|file| file.ends_with("level.dat"));
+pub(in crate::input) fn save_in_zip(
+    zip: &ZipStorage,
+    within: &Path,
+) -> Result<Option<PathBuf>, String> {
+    let levels = zip
+        .files_under(within)
+        .filter(|file| file.ends_with("level.dat"));
     let mut saves: BTreeSet<_> = levels.filter_map(Path::parent).collect();
     if saves.is_empty() {
         let regions = zip.files_under(within).filter(|file| is_region_name(file));
@@ -76,10 +97,12 @@ pub(in crate::input) fn save_in_zip(zip: &Zip, within: &Path) -> Result<Option<P
     }
     // What is left out is a part or a backup of another.
     let siblings: BTreeSet<_> = saves.iter().flat_map(|save| siblings(save)).collect();
-    let is_own = |save: &&Path| {
-        !siblings.contains(*save) && !save.ancestors().skip(1).any(|outer| saves.contains(outer))
+    let is_separate = |save: &&Path| {
+        let is_inside_another = save.ancestors().skip(1).any(|outer| saves.contains(outer));
+        !siblings.contains(*save) && !is_inside_another
     };
-    match saves.iter().copied().filter(is_own).take(2).collect::<Vec<_>>()[..] {
+    let first_two: Vec<_> = saves.iter().copied().filter(is_separate).take(2).collect();
+    match first_two[..] {
         [] => Ok(None),
         [save] => Ok(Some(save.into())),
         [first, second, ..] => Err(format!(
@@ -92,11 +115,16 @@ pub(in crate::input) fn save_in_zip(zip: &Zip, within: &Path) -> Result<Option<P
 
 /// The folder that would hold the `level.dat` for a region file.
 fn save_of_region(file: &Path) -> Option<&Path> {
-    let is_inner = |folder: &&Path| {
-        ["region", "entities", "poi", "DIM-1", "DIM1"].iter().any(|name| folder.ends_with(name))
-    };
-    let newer = file.ancestors().find(|folder| folder.ends_with("dimensions")).and_then(Path::parent);
-    newer.or_else(|| file.ancestors().skip(1).find(|folder| !is_inner(folder)))
+    const INNER_FOLDERS: [&str; 5] = ["region", "entities", "poi", "DIM-1", "DIM1"];
+
+    if let Some(dimensions) = file
+        .ancestors()
+        .find(|folder| folder.ends_with("dimensions"))
+    {
+        return dimensions.parent();
+    }
+    let is_inner = |folder: &Path| INNER_FOLDERS.iter().any(|name| folder.ends_with(name));
+    file.ancestors().skip(1).find(|folder| !is_inner(folder))
 }
 
 /// The dimension that people or old saves mean by `name`.

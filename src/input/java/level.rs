@@ -1,0 +1,115 @@
+//! What `level.dat` says about a save, with the parts that newer versions keep in other files.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::layout::dimension_id;
+use super::storage::SaveStorage;
+use crate::game::{Compound, Id, Nbt};
+use crate::input::compression::Compression;
+use crate::input::nbt::Tag;
+
+/// What `level.dat` says. Blocks do not depend on it, so a save can do without.
+#[derive(Default)]
+pub(crate) struct LevelDat {
+    pub(crate) data_version: Option<i32>,
+    /// What the game's list of worlds calls it.
+    pub(crate) name: Option<String>,
+    pub(crate) seed: Option<i64>,
+    pub(crate) spawn: Option<Landmark>,
+    pub(crate) player: Option<Landmark>,
+}
+
+/// A block position, and the dimension that it is in.
+#[derive(Clone, Serialize)]
+pub(crate) struct Landmark {
+    pub(crate) pos: [i32; 3],
+    pub(crate) dimension: Id,
+}
+
+impl LevelDat {
+    pub(super) fn read(storage: &dyn SaveStorage, save: &Path) -> Option<Self> {
+        let read_data = |root: Tag| root.get("Data").map(to_value);
+        let data = read_dat(storage, &save.join("level.dat"), read_data).flatten()?;
+        let data_version = data.get("DataVersion").and_then(Nbt::float);
+        Some(Self {
+            data_version: data_version.map(|version| version as i32),
+            name: data.get("LevelName").and_then(Nbt::str).map(String::from),
+            seed: seed(storage, save, &data),
+            spawn: spawn(&data),
+            player: player(storage, save, &data),
+        })
+    }
+}
+
+/// The seed has moved twice: in 1.16, and to a file of its own in 26.1.
+fn seed(storage: &dyn SaveStorage, save: &Path, data: &Nbt) -> Option<i64> {
+    let since_1_16 = data
+        .get("WorldGenSettings")
+        .and_then(|settings| settings.get("seed"));
+    if let Some(seed) = since_1_16.or(data.get("RandomSeed")).and_then(Nbt::int) {
+        return Some(seed);
+    }
+    let file = save.join("data/minecraft/world_gen_settings.dat");
+    let settings = read_dat(storage, &file, to_value)?;
+    settings.get("data")?.get("seed")?.int()
+}
+
+fn spawn(data: &Nbt) -> Option<Landmark> {
+    if let Some(spawn) = data.get("spawn")
+        && let Some(location) = Landmark::new(spawn.get("pos"), spawn.get("dimension"))
+    {
+        return Some(location);
+    }
+    let x = data.get("SpawnX")?.float()?;
+    let y = data.get("SpawnY")?.float()?;
+    let z = data.get("SpawnZ")?.float()?;
+    Landmark::new(Some(&[x, y, z].into()), None)
+}
+
+fn player(storage: &dyn SaveStorage, save: &Path, data: &Nbt) -> Option<Landmark> {
+    let player = match data.get("Player") {
+        Some(player) => player.clone(),
+        None => read_dat(storage, &player_file(save, data)?, to_value)?,
+    };
+    Landmark::new(player.get("Pos"), player.get("Dimension"))
+}
+
+/// From 26.1, `level.dat` only names the player's own file.
+fn player_file(save: &Path, data: &Nbt) -> Option<PathBuf> {
+    let words = data.get("singleplayer_uuid")?.floats::<4>()?;
+    let hex: String = words.map(|word| format!("{:08x}", word as i32)).concat();
+    let uuid = [0..8, 8..12, 12..16, 16..20, 20..32]
+        .map(|part| &hex[part])
+        .join("-");
+    Some(save.join(format!("players/data/{uuid}.dat")))
+}
+
+/// Passes the root of a file of gzipped NBT to `read`. `None` if the file is missing or damaged.
+pub(super) fn read_dat<T>(
+    storage: &dyn SaveStorage,
+    file: &Path,
+    read: impl FnOnce(Tag) -> T,
+) -> Option<T> {
+    let gzipped = storage.read(file).ok()?;
+    let result = Compression::Gzip.inflate(&gzipped, |bytes| Tag::root(bytes).map(read));
+    result.ok()
+}
+
+fn to_value(compound: Tag) -> Nbt {
+    let fields = compound.to_lazy(|fields| fields);
+    Nbt::Compound(Compound::clone(&fields))
+}
+
+impl Landmark {
+    fn new(pos: Option<&Nbt>, dimension: Option<&Nbt>) -> Option<Self> {
+        let dimension = match dimension {
+            Some(Nbt::String(name)) => dimension_id(name),
+            Some(Nbt::Int(number)) => dimension_id(&number.to_string()),
+            _ => dimension_id("overworld"),
+        };
+        let pos = pos?.floats()?.map(|coordinate| coordinate.floor() as i32);
+        Some(Self { pos, dimension })
+    }
+}

@@ -1,0 +1,34 @@
+//! The pictures on map items, which a save keeps in a file each.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::level::read_dat;
+use super::storage::SaveStorage;
+use crate::input::nbt::Tag;
+use crate::scene::Maps;
+
+pub(super) struct MapFiles {
+    pub(super) storage: Arc<dyn SaveStorage>,
+    pub(super) save: PathBuf,
+}
+
+impl Maps for MapFiles {
+    fn colors(&self, id: i64) -> Option<Vec<u8>> {
+        for name in [
+            format!("data/minecraft/maps/{id}.dat"),
+            format!("data/map_{id}.dat"),
+        ] {
+            let file = self.save.join(name);
+            if let Some(colors) = read_dat(&*self.storage, &file, map_colors).flatten() {
+                return (colors.len() == 128 * 128).then_some(colors);
+            }
+        }
+        None
+    }
+}
+
+fn map_colors(root: Tag) -> Option<Vec<u8>> {
+    let colors = root.get("data")?.get("colors")?;
+    Some(colors.byte_array()?.to_vec())
+}

@@ -1,0 +1,20 @@
+//! Java Edition's saved worlds, in the Anvil format, read a chunk at a time.
+
+mod chunk;
+mod dimension;
+mod layout;
+mod level;
+mod maps;
+mod region;
+mod save;
+mod section;
+mod storage;
+mod zip;
+
+pub(super) use layout::save_in_zip;
+pub(super) use region::is_region_name;
+pub(crate) use save::Save;
+pub(super) use zip::ZipStorage;
+
+const MCREGION_MESSAGE: &str =
+    "it is in the McRegion format of 1.1 and earlier; open the world once in a newer game";
