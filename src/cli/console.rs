@@ -19,7 +19,13 @@ const WARNINGS_SHOWN: usize = 10;
 #[derive(Args, Clone, Copy)]
 pub(super) struct Console {
     /// Print only errors
-    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "General")]
+    #[arg(
+        short,
+        long,
+        global = true,
+        conflicts_with = "verbose",
+        help_heading = "General"
+    )]
     quiet: bool,
 
     /// Print every warning, file and count
@@ -30,10 +36,13 @@ pub(super) struct Console {
 impl Console {
     /// The same console, but never quiet: for what explains a failure.
     pub(super) fn insisting(self) -> Self {
-        Self { quiet: false, ..self }
+        Self {
+            quiet: false,
+            ..self
+        }
     }
 
-    fn say(self, line: impl Display) {
+    fn print_line(self, line: impl Display) {
         if !self.quiet {
             // With standard error gone there is nobody left to tell.
             let _ = writeln!(anstream::stderr(), "{line}");
@@ -42,68 +51,95 @@ impl Console {
 
     pub(super) fn error(self, error: &anyhow::Error) {
         let is_damage = super::kind_of(error) == Some(ErrorKind::DamagedChunk);
-        let help = if is_damage { "\n  --keep-going skips damaged chunks" } else { "" };
-        self.insisting().say(format_args!("{ERROR}error:{ERROR:#} {error:#}{help}"));
+        let help = if is_damage {
+            "\n  --keep-going skips damaged chunks"
+        } else {
+            ""
+        };
+        self.insisting()
+            .print_line(format_args!("{ERROR}error:{ERROR:#} {error:#}{help}"));
     }
 
     /// The error of one job among many.
     pub(super) fn failure(self, job: &str, error: &Error) {
         let code = serde_json::json!(error.kind());
         let code = code.as_str().unwrap_or_default();
-        self.insisting().say(format_args!("{ERROR}error[{code}]:{ERROR:#} {}: {error}", printable(job)));
+        self.insisting().print_line(format_args!(
+            "{ERROR}error[{code}]:{ERROR:#} {}: {error}",
+            printable(job)
+        ));
     }
 
     pub(super) fn warnings(self, warnings: &[Warning]) {
-        self.list(WARNING, "warning", warnings);
+        self.print_grouped(WARNING, "warning", warnings);
     }
 
     /// Faults that fail a check.
     pub(super) fn errors(self, errors: &[Warning]) {
-        Self { quiet: false, verbose: true }.list(ERROR, "error", errors);
+        let unabridged = Self {
+            quiet: false,
+            verbose: true,
+        };
+        unabridged.print_grouped(ERROR, "error", errors);
     }
 
-    fn list(self, style: Style, kind: &str, warnings: &[Warning]) {
+    fn print_grouped(self, style: Style, severity: &str, warnings: &[Warning]) {
+        let limit = if self.verbose {
+            usize::MAX
+        } else {
+            WARNINGS_SHOWN
+        };
         for group in warnings.chunk_by(|a, b| a.code == b.code) {
-            let limit = if self.verbose { usize::MAX } else { WARNINGS_SHOWN };
-            let (shown, rest) = group.split_at(group.len().min(limit));
-            for Warning { code, count, message, .. } in shown {
-                let times = if *count > 1 { format!(" ({} times)", HumanCount(*count)) } else { String::new() };
-                let (first_line, other_lines) = message.split_at(message.find('\n').unwrap_or(message.len()));
-                self.say(format_args!("{style}{kind}[{code}]:{style:#} {first_line}{times}{other_lines}"));
+            let label = format!("{style}{severity}[{}]:{style:#}", group[0].code);
+            for warning in group.iter().take(limit) {
+                self.print_line(format_args!("{label} {}", message_with_count(warning)));
             }
-            if let [Warning { code, .. }, ..] = rest {
-                self.say(format_args!(
-                    "{style}{kind}[{code}]:{style:#} and {} more; -v lists them",
-                    rest.len()
-                ));
+            if group.len() > limit {
+                let hidden = group.len() - limit;
+                self.print_line(format_args!("{label} and {hidden} more; -v lists them"));
             }
         }
     }
 
     pub(super) fn done(self, verb: &str, what: &str) {
-        self.say(format_args!("{DONE}{verb}{DONE:#} {}", printable(what)));
+        self.print_line(format_args!("{DONE}{verb}{DONE:#} {}", printable(what)));
     }
 
     pub(super) fn detail(self, line: &str) {
-        self.say(format_args!("  {}", printable(line)));
+        self.print_line(format_args!("  {}", printable(line)));
     }
 
     /// A bar that is drawn only on a terminal, and disappears when dropped.
     pub(super) fn progress_bar(self, unit: &str) -> ProgressBar {
-        let target = if self.quiet { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-        let style = ProgressStyle::with_template(&format!(
-            "{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"
-        ));
-        ProgressBar::with_draw_target(None, target).with_style(style.expect("the template is valid"))
+        let target = if self.quiet {
+            ProgressDrawTarget::hidden()
+        } else {
+            ProgressDrawTarget::stderr()
+        };
+        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left");
+        let style = ProgressStyle::with_template(&template).expect("the template is valid");
+        ProgressBar::with_draw_target(None, target).with_style(style)
     }
+}
+
+/// The count goes at the end of the first line, before any excerpt of a file.
+fn message_with_count(warning: &Warning) -> String {
+    let mut message = warning.message.to_string();
+    if warning.count > 1 {
+        let end_of_line = message.find('\n').unwrap_or(message.len());
+        let times = format!(" ({} times)", HumanCount(warning.count));
+        message.insert_str(end_of_line, &times);
+    }
+    message
 }
 
 /// Writes a line to standard output. A reader that has had enough, such as `head`, is no error.
 pub(super) fn answer(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(ErrorKind::CannotWrite, format!("cannot write to standard output: {error}")))
-        }
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
+            ErrorKind::CannotWrite,
+            format!("cannot write to standard output: {error}"),
+        )),
         _ => Ok(()),
     }
 }

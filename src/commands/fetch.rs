@@ -1,7 +1,7 @@
 //! Downloading a client jar by Mojang's version manifest. Nothing else uses the network.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -10,12 +10,13 @@ use ureq::tls::{RootCerts, TlsConfig};
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, suggestion};
 use crate::{json, output, pack};
 
-pub(crate) const MANIFEST_URL: &str = "https://piston-meta.mojang.com/mc/game/version_manifest_v2.json";
+pub(crate) const MANIFEST_URL: &str =
+    "https://piston-meta.mojang.com/mc/game/version_manifest_v2.json";
 
 const MAX_JSON_BYTES: u64 = 16 << 20;
 const MAX_JAR_BYTES: u64 = 256 << 20;
 /// A whole download may take this many times as long as the server may be silent.
-const PATIENCE: u32 = 60;
+const TOTAL_TIMEOUT_FACTOR: u32 = 60;
 
 pub(crate) struct FetchRequest<'a> {
     /// An id in the manifest, `latest` or `snapshot`.
@@ -35,19 +36,22 @@ pub(crate) struct Fetched {
 }
 
 #[derive(Deserialize)]
-struct Manifest {
-    latest: Latest,
-    versions: Vec<Listed>,
+#[serde(expecting = "a manifest of versions")]
+struct VersionManifest {
+    latest: LatestVersionIds,
+    versions: Vec<ManifestEntry>,
 }
 
 #[derive(Deserialize)]
-struct Latest {
+#[serde(expecting = "the ids of the latest versions")]
+struct LatestVersionIds {
     release: String,
     snapshot: String,
 }
 
 #[derive(Deserialize)]
-struct Listed {
+#[serde(expecting = "a version's id and address")]
+struct ManifestEntry {
     id: String,
     url: String,
     /// The first form of the manifest has none.
@@ -55,104 +59,157 @@ struct Listed {
 }
 
 #[derive(Deserialize)]
-struct Version {
-    downloads: Downloads,
+#[serde(expecting = "the details of a version")]
+struct VersionDetails {
+    downloads: VersionDownloads,
 }
 
 #[derive(Deserialize)]
-struct Downloads {
-    client: Download,
+#[serde(expecting = "the downloads of a version")]
+struct VersionDownloads {
+    client: JarDownload,
 }
 
 #[derive(Deserialize)]
-struct Download {
+#[serde(expecting = "a jar's address, hash and size")]
+struct JarDownload {
     url: String,
     sha1: String,
     size: u64,
 }
 
 pub(crate) fn fetch(request: &FetchRequest) -> Result<Fetched> {
+    let agent = http_agent(request);
+    let manifest: VersionManifest = get_json(&agent, request.manifest_url, None)?;
+    let entry = manifest.find(request.version)?;
+    let jar = pack::cached_jar(&entry.id)?;
+    let details: VersionDetails = get_json(&agent, &entry.url, entry.sha1.as_deref())?;
+    let client = details.downloads.client;
+    let was_cached = client.is_saved_at(&jar);
+    if !was_cached {
+        let bytes = client.download(&agent, request.progress)?;
+        output::write_whole(&jar, &bytes)?;
+    }
+    Ok(Fetched {
+        version: entry.id.clone(),
+        jar,
+        was_cached,
+    })
+}
+
+fn http_agent(request: &FetchRequest) -> ureq::Agent {
     // It fails only if there is a provider already.
     #[expect(
         deprecated,
         reason = "it lacks post-quantum key exchange, which a public download does not need"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
     let config = ureq::Agent::config_builder()
         .user_agent(concat!("blockbake/", env!("CARGO_PKG_VERSION")))
-        .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+        .tls_config(tls.build())
         // The hashes are worth only as much as the connection that they came by.
         .https_only(request.manifest_url.to_lowercase().starts_with("https:"))
         .timeout_resolve(Some(request.timeout))
         .timeout_connect(Some(request.timeout))
         .timeout_per_read(Some(request.timeout))
-        .timeout_global(Some(request.timeout * PATIENCE));
-    let agent = config.build().new_agent();
-
-    let manifest: Manifest = get_json(&agent, request.manifest_url, None)?;
-    let listed = manifest.find(request.version)?;
-    let jar = pack::cached_jar(&listed.id)?;
-    let client = get_json::<Version>(&agent, &listed.url, listed.sha1.as_deref())?.downloads.client;
-    let was_cached = std::fs::read(&jar).is_ok_and(|bytes| verify(&bytes, &client.sha1, &client.url).is_ok());
-    if !was_cached {
-        if client.size > MAX_JAR_BYTES {
-            return Err(failure(
-                &client.url,
-                format!("a client jar may be {} MiB at most", MAX_JAR_BYTES >> 20),
-            ));
-        }
-        let bytes = get(&agent, &client.url, client.size, &|done| (request.progress)(done, client.size))?;
-        verify(&bytes, &client.sha1, &client.url)?;
-        output::write_whole(&jar, &bytes)?;
-    }
-    Ok(Fetched { version: listed.id.clone(), jar, was_cached })
+        .timeout_global(Some(request.timeout * TOTAL_TIMEOUT_FACTOR));
+    config.build().new_agent()
 }
 
-impl Manifest {
-    fn find(&self, wanted: &str) -> Result<&Listed> {
-        let Latest { release, snapshot } = &self.latest;
-        let id = match &*wanted.to_lowercase() {
-            "latest" => release,
-            "snapshot" => snapshot,
+impl VersionManifest {
+    fn find(&self, wanted: &str) -> Result<&ManifestEntry> {
+        let id = match wanted.to_lowercase().as_str() {
+            "latest" => &self.latest.release,
+            "snapshot" => &self.latest.snapshot,
             _ => wanted,
         };
-        self.versions.iter().find(|listed| listed.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-            let hint = suggestion(id, self.versions.iter().map(|listed| listed.id.as_str()));
-            let message = format!("there is no version `{id}` (the latest release is {release}, and the latest snapshot {snapshot}){hint}");
-            Error::new(ErrorKind::NoAssets, message)
-        })
+        let mut entries = self.versions.iter();
+        let found = entries.find(|entry| entry.id.eq_ignore_ascii_case(id));
+        found.ok_or_else(|| self.unknown_version(id))
+    }
+
+    fn unknown_version(&self, id: &str) -> Error {
+        let LatestVersionIds { release, snapshot } = &self.latest;
+        let hint = suggestion(id, self.versions.iter().map(|entry| entry.id.as_str()));
+        let message = format!(
+            "there is no version `{id}` (the latest release is {release}, and the latest snapshot \
+             {snapshot}){hint}"
+        );
+        Error::new(ErrorKind::NoAssets, message)
     }
 }
 
-fn get_json<T: serde::de::DeserializeOwned>(agent: &ureq::Agent, url: &str, sha1: Option<&str>) -> Result<T> {
-    let bytes = get(agent, url, MAX_JSON_BYTES, &|_| {})?;
-    sha1.map_or(Ok(()), |sha1| verify(&bytes, sha1, url))?;
+impl JarDownload {
+    fn is_saved_at(&self, path: &Path) -> bool {
+        std::fs::read(path).is_ok_and(|bytes| check_sha1(&bytes, &self.sha1, &self.url).is_ok())
+    }
+
+    fn download(&self, agent: &ureq::Agent, progress: &dyn Fn(u64, u64)) -> Result<Vec<u8>> {
+        if self.size > MAX_JAR_BYTES {
+            let cause = format!("a client jar may be {} MiB at most", MAX_JAR_BYTES >> 20);
+            return Err(download_error(&self.url, cause));
+        }
+        let report = |done| progress(done, self.size);
+        let bytes = get_bytes(agent, &self.url, self.size, &report)?;
+        check_sha1(&bytes, &self.sha1, &self.url)?;
+        Ok(bytes)
+    }
+}
+
+fn get_json<T: serde::de::DeserializeOwned>(
+    agent: &ureq::Agent,
+    url: &str,
+    sha1: Option<&str>,
+) -> Result<T> {
+    let bytes = get_bytes(agent, url, MAX_JSON_BYTES, &|_| {})?;
+    if let Some(sha1) = sha1 {
+        check_sha1(&bytes, sha1, url)?;
+    }
     json::parse(&bytes, url).map_err(|fault| {
-        failure(url, format!("this is not the JSON of Mojang's versions ({})", fault.message()))
+        let problem = fault.message();
+        let cause = format!("this is not the JSON of Mojang's versions ({problem})");
+        download_error(url, cause)
     })
 }
 
-fn get(agent: &ureq::Agent, url: &str, limit: u64, progress: &dyn Fn(u64)) -> Result<Vec<u8>> {
-    let response = agent.get(url).call().map_err(|error| failure(url, error))?;
-    let (mut body, mut bytes) = (response.into_body().into_reader(), Vec::new());
-    while body.by_ref().take(1 << 16).read_to_end(&mut bytes).map_err(|error| failure(url, error))? > 0 {
+fn get_bytes(
+    agent: &ureq::Agent,
+    url: &str,
+    limit: u64,
+    progress: &dyn Fn(u64),
+) -> Result<Vec<u8>> {
+    let response = agent
+        .get(url)
+        .call()
+        .map_err(|error| download_error(url, error))?;
+    let mut body = response.into_body().into_reader();
+    let mut bytes = Vec::new();
+    loop {
+        let read = body.by_ref().take(1 << 16).read_to_end(&mut bytes);
+        let count = read.map_err(|error| download_error(url, error))?;
+        if count == 0 {
+            return Ok(bytes);
+        }
         if bytes.len() as u64 > limit {
-            return Err(failure(url, format!("it is longer than {limit} bytes")));
+            let cause = format!("it is longer than {limit} bytes");
+            return Err(download_error(url, cause));
         }
         progress(bytes.len() as u64);
     }
-    Ok(bytes)
 }
 
-fn verify(bytes: &[u8], expected: &str, url: &str) -> Result<()> {
+fn check_sha1(bytes: &[u8], expected: &str, url: &str) -> Result<()> {
     let actual = sha1_smol::Sha1::from(bytes).digest().to_string();
-    if actual.eq_ignore_ascii_case(expected) {
-        Ok(())
-    } else {
-        Err(failure(url, format!("its SHA-1 is {actual}, but should be {expected}")))
+    if !actual.eq_ignore_ascii_case(expected) {
+        let cause = format!("its SHA-1 is {actual}, but should be {expected}");
+        return Err(download_error(url, cause));
     }
+    Ok(())
 }
 
-fn failure(url: &str, cause: impl std::fmt::Display) -> Error {
-    Fault::new(format!("the download failed: {cause}")).at(url).error(ErrorKind::NoAssets)
+fn download_error(url: &str, cause: impl std::fmt::Display) -> Error {
+    Fault::new(format!("the download failed: {cause}"))
+        .at(url)
+        .error(ErrorKind::NoAssets)
 }

@@ -1,10 +1,11 @@
-//! From input files to one scene, in two steps. The packs are chosen in between, by what the inputs say.
+//! From input files to one scene, in two steps. The packs are chosen in between, by what the
+//! inputs say.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Context;
-use super::assemble::Assembly;
+use super::place::place_inputs;
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warnings};
 use crate::file::ReadLog;
 use crate::game::{BiomeId, BiomeZoom, Bounds, ChunkPos, Id, Registry};
@@ -37,11 +38,11 @@ pub(crate) struct OpenedInputs {
     /// What the first input is.
     pub(crate) kind: &'static str,
     /// The world's chunks, or air.
-    ground: Box<dyn Layer>,
+    base_layer: Box<dyn Layer>,
     /// The lists and schematics, with those that lists name.
-    pieces: Vec<Piece>,
-    /// The indices of the pieces that are inputs themselves.
-    input_pieces: Vec<usize>,
+    placeable: Vec<Piece>,
+    /// The indices of those that were given directly.
+    top_level: Vec<usize>,
     list_biome: Option<Id>,
     forced_biome: Option<Id>,
     with_entities: bool,
@@ -56,7 +57,11 @@ pub(crate) struct LoadedScene {
 
 impl OpenedInputs {
     /// A world is read lazily, so `log` goes on growing for as long as the scene is read.
-    pub(crate) fn open(request: &InputRequest, registry: &Arc<Registry>, log: &Arc<ReadLog>) -> Result<Self> {
+    pub(crate) fn open(
+        request: &InputRequest,
+        registry: &Arc<Registry>,
+        log: &Arc<ReadLog>,
+    ) -> Result<Self> {
         let mut opened = Self::empty(request);
         let mut includes = Nest::new(registry, log);
         for (index, input) in request.open_each(registry, log).enumerate() {
@@ -67,9 +72,11 @@ impl OpenedInputs {
             match input {
                 Input::List(mut list) => {
                     opened.list_biome = list.biome.take().or(opened.list_biome);
-                    opened.input_pieces.push(includes.add_list(list)?);
+                    opened.top_level.push(includes.add_list(list)?);
                 }
-                Input::Schematic(schematic) => opened.input_pieces.push(includes.add_schematic(schematic)),
+                Input::Schematic(schematic) => {
+                    opened.top_level.push(includes.add_schematic(schematic))
+                }
                 Input::Save(save) if index == 0 => opened.open_world(save, request, registry)?,
                 Input::Save(save) => {
                     let fault = Fault::new("a world must be the first input");
@@ -80,9 +87,13 @@ impl OpenedInputs {
         if request.dimension.is_some() && opened.world.is_none() {
             return Err(Error::usage("--dimension needs a world among the inputs"));
         }
-        opened.pieces = includes.pieces;
-        let newest_piece = opened.pieces.iter().filter_map(Piece::data_version).max();
-        opened.assets_hint.data_version = opened.assets_hint.data_version.max(newest_piece);
+        opened.placeable = includes.pieces;
+        let newest_version = opened
+            .placeable
+            .iter()
+            .filter_map(Piece::data_version)
+            .max();
+        opened.assets_hint.data_version = opened.assets_hint.data_version.max(newest_version);
         Ok(opened)
     }
 
@@ -91,29 +102,45 @@ impl OpenedInputs {
             world: None,
             assets_hint: AssetsHint::default(),
             kind: "list",
-            ground: Box::new(Air),
-            pieces: Vec::new(),
-            input_pieces: Vec::new(),
+            base_layer: Box::new(Air),
+            placeable: Vec::new(),
+            top_level: Vec::new(),
             list_biome: None,
             forced_biome: request.biome.map(Id::new),
             with_entities: request.with_entities,
         }
     }
 
-    fn open_world(&mut self, save: Save, request: &InputRequest, registry: &Arc<Registry>) -> Result<()> {
+    fn open_world(
+        &mut self,
+        save: Save,
+        request: &InputRequest,
+        registry: &Arc<Registry>,
+    ) -> Result<()> {
         let id = save.choose(request.dimension)?;
         let dimension = save.dimension(&id, request.with_entities, Arc::clone(registry))?;
         let data_version = save.level.data_version.or_else(|| dimension.data_version());
-        self.assets_hint = AssetsHint { save: Some(save.path.clone()), data_version };
-        self.ground = dimension.into_layer();
-        self.world = Some(WorldInput { save, dimension: id });
+        self.assets_hint = AssetsHint {
+            save: Some(save.path.clone()),
+            data_version,
+        };
+        self.base_layer = dimension.into_layer();
+        self.world = Some(WorldInput {
+            save,
+            dimension: id,
+        });
         Ok(())
     }
 
     /// Places each input over those before it.
     pub(crate) fn compose(self, context: &Arc<Context>) -> Result<LoadedScene> {
-        let Assembly { layer, bounds, warnings } =
-            Assembly::new(self.pieces, &self.input_pieces, self.ground, self.with_entities, context)?;
+        let placed = place_inputs(
+            self.placeable,
+            &self.top_level,
+            self.base_layer,
+            self.with_entities,
+            context,
+        )?;
         let save = self.world.as_ref().map(|world| &world.save);
         let maps: Arc<dyn Maps> = match save {
             Some(save) => save.maps(),
@@ -121,36 +148,52 @@ impl OpenedInputs {
         };
         let biome_id = |biome| context.registry.biome_id(biome);
         let scene = Scene {
-            layers: Cached::new(layer),
+            layers: Cached::new(placed.layer),
             biome_zoom: save.and_then(|save| save.level.seed).map(BiomeZoom::new),
-            placed: bounds,
+            placed: placed.bounds,
             ceiling: Bounds::EVERYWHERE.max.y,
             history: None,
             maps,
             forced_biome: self.forced_biome.map(biome_id),
             default_biome: self.list_biome.map_or(BiomeId::PLAINS, biome_id),
         };
-        Ok(LoadedScene { scene, world: self.world, warnings })
+        Ok(LoadedScene {
+            scene,
+            world: self.world,
+            warnings: placed.warnings,
+        })
     }
 }
 
 impl InputRequest<'_> {
     /// The files, then the blocks that were typed, then the list.
-    fn open_each(&self, registry: &Arc<Registry>, log: &Arc<ReadLog>) -> impl Iterator<Item = Result<Input>> {
-        let files = self.files.iter().map(|path| Input::open(path, registry, log));
-        let typed = (!self.blocks.is_empty()).then(|| List::of_blocks(self.blocks));
-        let given = self.list.map(|json| List::read(json.as_bytes(), "a list"));
-        let lists = typed.into_iter().chain(given);
-        files.chain(lists.map(|list| list.map(Input::List)))
+    fn open_each(
+        &self,
+        registry: &Arc<Registry>,
+        log: &Arc<ReadLog>,
+    ) -> impl Iterator<Item = Result<Input>> {
+        let files = self
+            .files
+            .iter()
+            .map(|path| Input::open(path, registry, log));
+        let mut lists = Vec::new();
+        if !self.blocks.is_empty() {
+            lists.push(List::of_blocks(self.blocks));
+        }
+        if let Some(json) = self.list {
+            lists.push(List::read(json.as_bytes(), "a list"));
+        }
+        files.chain(lists.into_iter().map(|list| list.map(Input::List)))
     }
 }
 
 impl LoadedScene {
     /// Around `chunks` of a world, or else around all that is placed.
     pub(crate) fn extent(&self, chunks: &[ChunkPos]) -> Option<Bounds> {
-        match self.world {
-            Some(_) => chunks.iter().map(|chunk| chunk.bounds()).reduce(Bounds::union),
-            None => self.scene.placed,
+        if self.world.is_none() {
+            return self.scene.placed;
         }
+        let boxes = chunks.iter().map(|chunk| chunk.bounds());
+        boxes.reduce(Bounds::union)
     }
 }

@@ -1,14 +1,18 @@
-//! What the names and turns of edits mean for each state, worked out once and shared by all of them.
+//! What the names and turns of edits mean for each state, worked out once and shared by all of
+//! them.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 
-use crate::fluid::Fluids;
 use crate::diagnostics::{Code, Fault, Warnings, suggestion};
-use crate::game::{BlockPattern, BlockState, Bounds, Id, Name, Orientation, Registry, StateId, vanilla};
+use crate::fluid::Fluids;
+use crate::game::{
+    BlockPattern, BlockState, Bounds, Id, Name, Orientation, Registry, StateId, vanilla,
+};
 use crate::memo::DenseMemo;
 
 pub(crate) struct Context {
@@ -19,15 +23,15 @@ pub(crate) struct Context {
     /// Adds the properties that a state was given without, so that they turn too.
     add_defaults: Box<dyn Fn(BlockState) -> BlockState + Send + Sync>,
     /// By their names, as thousands of entries may repeat one filter.
-    sets: Mutex<IndexMap<Vec<Name>, Arc<StateSet>>>,
-    turned: [DenseMemo<StateId>; Orientation::COUNT],
+    state_sets: Mutex<IndexMap<Vec<Name>, Arc<StateSet>>>,
+    turned_states: [DenseMemo<StateId>; Orientation::COUNT],
 }
 
 /// The states that have any of some names.
 pub(super) struct StateSet {
     names: Vec<Name>,
     /// Where they were first typed.
-    place: String,
+    typed_at: String,
     members: DenseMemo<bool>,
 }
 
@@ -42,35 +46,55 @@ impl Context {
             fluids,
             selection,
             add_defaults: Box::new(add_defaults),
-            sets: Mutex::default(),
-            turned: Default::default(),
+            state_sets: Mutex::default(),
+            turned_states: Default::default(),
         })
     }
 
-    pub(super) fn set(&self, names: &[Name], place: &str) -> Arc<StateSet> {
-        let make =
-            || Arc::new(StateSet { names: names.into(), place: place.into(), members: DenseMemo::default() });
-        Arc::clone(self.sets.lock().entry(names.into()).or_insert_with(make))
+    pub(super) fn state_set(&self, names: &[Name], typed_at: &str) -> Arc<StateSet> {
+        let mut sets = self.state_sets.lock();
+        let set = sets.entry(names.into()).or_insert_with(|| {
+            Arc::new(StateSet {
+                names: names.into(),
+                typed_at: typed_at.into(),
+                members: DenseMemo::default(),
+            })
+        });
+        Arc::clone(set)
     }
 
     pub(super) fn contains(&self, set: &StateSet, id: StateId) -> bool {
-        *set.members
-            .get(id.index(), || set.names.iter().any(|name| self.is_named(self.registry.state(id), name)))
+        *set.members.get(id.index(), || {
+            let state = self.registry.state(id);
+            set.names.iter().any(|name| self.matches(state, name))
+        })
     }
 
-    fn is_named(&self, state: &BlockState, name: &Name) -> bool {
-        let soaking = self.fluids.soaking(state).cloned();
+    fn matches(&self, state: &BlockState, name: &Name) -> bool {
+        let held_liquid = self.fluids.soaking(state).cloned();
         match name {
-            Name::Air | Name::Pair { solid: None, fluid: None } => state.is_air(),
+            Name::Air
+            | Name::Pair {
+                solid: None,
+                fluid: None,
+            } => state.is_air(),
             Name::Like(pattern) if pattern.matches(state) => true,
             // Else `*r` would take in all that is waterlogged.
-            Name::Like(pattern) => soaking.is_some_and(|liquid| *pattern.wanted() == BlockState::new(liquid)),
-            Name::Pair { solid: None, fluid: Some(fluid) } => state.name == *fluid,
-            Name::Pair { solid: Some(solid), fluid } => state.name == *solid && soaking == *fluid,
+            Name::Like(pattern) => {
+                held_liquid.is_some_and(|liquid| *pattern.wanted() == BlockState::new(liquid))
+            }
+            Name::Pair {
+                solid: None,
+                fluid: Some(fluid),
+            } => state.name == *fluid,
+            Name::Pair {
+                solid: Some(solid),
+                fluid,
+            } => state.name == *solid && held_liquid == *fluid,
         }
     }
 
-    pub(super) fn turned(&self, id: StateId, orientation: Orientation) -> StateId {
+    pub(super) fn turn_state(&self, id: StateId, orientation: Orientation) -> StateId {
         if orientation == Orientation::default() {
             return id;
         }
@@ -78,36 +102,39 @@ impl Context {
             let complete = (self.add_defaults)(self.registry.state(id).clone());
             self.registry.state_id(orientation.state(&complete))
         };
-        *self.turned[orientation.index()].get(id.index(), turn)
+        *self.turned_states[orientation.index()].get(id.index(), turn)
     }
 
     /// Warns of names that can match nothing. `in_packs` lists the blocks that the packs define.
     pub(crate) fn check_names(&self, in_packs: impl Fn() -> Vec<Id>, warnings: &mut Warnings) {
-        let known = std::cell::LazyCell::new(|| {
-            vanilla::names().map(Id::new).chain(in_packs()).collect::<BTreeSet<_>>()
+        let known = LazyCell::new(|| {
+            let in_game = vanilla::names().map(Id::new);
+            in_game.chain(in_packs()).collect::<BTreeSet<_>>()
         });
-        for set in self.sets.lock().values() {
-            for pattern in set.names.iter().flat_map(patterns) {
+        for set in self.state_sets.lock().values() {
+            for pattern in set.names.iter().flat_map(block_patterns) {
                 let name = &pattern.wanted().name;
-                if vanilla::properties(name).is_none()
-                    && !known.iter().any(|known| pattern.matches_name(known))
-                {
-                    let hint = suggestion(as_typed(name), known.iter().map(as_typed));
-                    let fault = Fault::lacking(format!("a block called {name}{hint}"));
-                    warnings.note(fault.at(&set.place).warning(Code::UnknownBlock, name));
+                let is_vanilla = vanilla::properties(name).is_some();
+                if is_vanilla || known.iter().any(|known| pattern.matches_name(known)) {
+                    continue;
                 }
+                let hint = suggestion(as_typed(name), known.iter().map(as_typed));
+                let fault = Fault::lacking(format!("a block called {name}{hint}"));
+                warnings.note(fault.at(&set.typed_at).warning(Code::UnknownBlock, name));
             }
         }
     }
 }
 
-fn patterns(name: &Name) -> Vec<BlockPattern> {
+fn block_patterns(name: &Name) -> Vec<BlockPattern> {
     match name {
         Name::Air => Vec::new(),
         Name::Like(pattern) => vec![pattern.clone()],
-        Name::Pair { solid, fluid } => {
-            solid.iter().chain(fluid).map(|id| BlockPattern::of(BlockState::new(id.clone()))).collect()
-        }
+        Name::Pair { solid, fluid } => solid
+            .iter()
+            .chain(fluid)
+            .map(|id| BlockPattern::of(BlockState::new(id.clone())))
+            .collect(),
     }
 }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Matcher;
-use super::cells::Cells;
+use super::cell_set::Cells;
 use crate::diagnostics::Result;
-use crate::game::{Bounds, ChunkPos, StateId};
+use crate::game::{Bounds, ChunkPos, SectionPos, StateId};
 use crate::scene::{Cached, Chunk, Layer, Paletted, Section};
 
 pub(crate) struct Masked {
@@ -22,39 +22,67 @@ impl Layer for Masked {
 
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
         let own = self.below.chunk(pos)?;
-        let looks_sideways = self.masks.iter().chain(&self.exclusions).any(Matcher::looks_sideways);
-        // A damaged neighbour is reported when its own turn comes.
-        let read = |at| Some((at, self.below.chunk(at).ok()?));
-        let nearby = if looks_sideways {
-            pos.around().into_iter().filter_map(read).collect()
-        } else {
-            vec![(pos, Arc::clone(&own))]
+        let visible = self.visible_chunks(pos, &own);
+        let mut chunk = Chunk {
+            entities: own.entities.clone(),
+            omission: own.omission.clone(),
+            ..Chunk::empty(own.status)
         };
-        let chunk_at = |wanted| nearby.iter().find(|(at, _)| *at == wanted).map(|(_, chunk)| &**chunk);
-
-        let mut chunk = Chunk { entities: own.entities.clone(), ..Chunk::empty(own.status) };
         for (&y, section) in &own.sections {
-            let any = |matchers: &[Matcher]| {
-                let found = matchers.iter().map(|matcher| matcher.cells(pos.section(y).bounds(), chunk_at));
-                found.reduce(|a, b| a.union(&b))
-            };
             let kept = match section.blocks.palette() {
                 [StateId::AIR] => Cells::NONE,
-                _ => any(&self.masks)
-                    .unwrap_or(Cells::ALL)
-                    .without(&any(&self.exclusions).unwrap_or(Cells::NONE)),
+                _ => self.kept_cells(pos.section(y), &visible),
             };
-            chunk.sections.insert(y, only(section, &kept));
+            chunk.sections.insert(y, keep_only(section, &kept));
         }
-        let stands = |(block, _): &(&_, _)| chunk.state(**block) == own.state(**block);
-        let block_entities =
-            own.block_entities.iter().filter(stands).map(|(&block, data)| (block, data.clone())).collect();
-        Ok(Arc::new(Chunk { block_entities, omission: own.omission.clone(), ..chunk }))
+        for (&block, data) in &own.block_entities {
+            if chunk.state(block) == own.state(block) {
+                chunk.block_entities.insert(block, data.clone());
+            }
+        }
+        Ok(Arc::new(chunk))
     }
 }
 
-fn only(section: &Section, kept: &Cells) -> Section {
-    let blocks = if *kept == Cells::NONE {
+impl Masked {
+    /// The chunks that the filters can see from the one at `pos`.
+    fn visible_chunks(&self, pos: ChunkPos, own: &Arc<Chunk>) -> Vec<(ChunkPos, Arc<Chunk>)> {
+        let mut filters = self.masks.iter().chain(&self.exclusions);
+        if !filters.any(Matcher::looks_sideways) {
+            return vec![(pos, Arc::clone(own))];
+        }
+        let mut chunks = Vec::new();
+        for near in pos.around() {
+            // A damaged neighbour is reported when its own turn comes.
+            if let Ok(chunk) = self.below.chunk(near) {
+                chunks.push((near, chunk));
+            }
+        }
+        chunks
+    }
+
+    fn kept_cells(&self, section: SectionPos, visible: &[(ChunkPos, Arc<Chunk>)]) -> Cells {
+        let chunk_at = |wanted| {
+            let (_, chunk) = visible.iter().find(|(pos, _)| *pos == wanted)?;
+            Some(chunk.as_ref())
+        };
+        let mut kept = if self.masks.is_empty() {
+            Cells::ALL
+        } else {
+            Cells::NONE
+        };
+        for mask in &self.masks {
+            kept = kept.union(&mask.cells(section.bounds(), chunk_at));
+        }
+        for exclusion in &self.exclusions {
+            kept = kept.without(&exclusion.cells(section.bounds(), chunk_at));
+        }
+        kept
+    }
+}
+
+fn keep_only(section: &Section, kept: &Cells) -> Section {
+    let blocks = if kept.is_empty() {
         Paletted::filled(StateId::AIR)
     } else {
         let mut blocks = section.blocks.clone();
@@ -62,5 +90,8 @@ fn only(section: &Section, kept: &Cells) -> Section {
         blocks.replace_unused(StateId::AIR);
         blocks
     };
-    Section { blocks, biomes: section.biomes.clone() }
+    Section {
+        blocks,
+        biomes: section.biomes.clone(),
+    }
 }

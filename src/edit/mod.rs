@@ -1,22 +1,17 @@
 //! Layers that change the scene below them. None ever changes a file.
 
-mod assemble;
 mod caves;
-mod cells;
+mod cell_set;
 mod compose;
 mod context;
+mod filter_matcher;
 mod flow;
-mod gate;
 mod mask;
-mod matcher;
-mod paste;
 mod place;
-mod plan;
-mod pose;
 
-pub(crate) use caves::{Caveless, CaveRules};
+pub(crate) use caves::{CaveRules, Caveless};
 pub(crate) use compose::{InputRequest, LoadedScene, OpenedInputs, WorldInput};
 pub(crate) use context::Context;
+pub(crate) use filter_matcher::Matcher;
 pub(crate) use flow::{Flow, Flowed};
 pub(crate) use mask::Masked;
-pub(crate) use matcher::Matcher;

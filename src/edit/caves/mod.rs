@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use rules::CaveRules;
 
-use super::cells::Cells;
+use super::cell_set::Cells;
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos};
 use crate::scene::{Cached, Chunk, Layer};
@@ -22,7 +22,8 @@ use crate::scene::{Cached, Chunk, Layer};
 const KEPT_DEPTH: i32 = 8;
 /// The ground is measured in patches of 4 × 4 columns. A patch looks this many others far.
 const GROUND_REACH: i32 = 3;
-/// All is kept within this many cells of 4³ blocks of something placed, which is further than a torch lights.
+/// All is kept within this many cells of 4³ blocks of something placed, which is further than a
+/// torch lights.
 const PLACED_REACH: i32 = 4;
 
 pub(crate) struct Caveless {
@@ -40,28 +41,68 @@ struct DeepCells {
     inhabited: FxHashMap<i32, [[bool; 4]; 4]>,
 }
 
+/// The height of the ground in each patch of a chunk and the eight around it, by Z and X.
+type NearbyGroundHeights = [[i32; 12]; 12];
+
 impl Caveless {
     fn deep_cells(&self, pos: ChunkPos) -> DeepCells {
-        let mut grounds = [[i32::MAX; 12]; 12];
-        let mut deep = DeepCells { limits: [[0; 4]; 4], inhabited: FxHashMap::default() };
+        let mut heights = [[i32::MAX; 12]; 12];
+        let mut deep = DeepCells {
+            limits: [[0; 4]; 4],
+            inhabited: FxHashMap::default(),
+        };
         for (number, near) in pos.around().into_iter().enumerate() {
-            let Some(chunk) = self.below.finished(near) else { continue };
-            let ground = self.strata.ground(&chunk, self.ceiling);
+            let Some(chunk) = self.below.finished(near) else {
+                continue;
+            };
+            let first_x = number % 3 * 4;
+            let first_z = number / 3 * 4;
+            let ground = self.strata.ground_heights(&chunk, self.ceiling);
             for (z, row) in ground.iter().enumerate() {
-                grounds[number / 3 * 4 + z][number % 3 * 4..][..4].copy_from_slice(row);
+                heights[first_z + z][first_x..first_x + 4].copy_from_slice(row);
             }
+            let offset = (near.corner() - pos.corner()) / 4;
             for cell in self.strata.placed_cells(&chunk) {
-                deep.keep_around(cell + (near.corner() - pos.corner()) / 4);
+                deep.keep_around(cell + offset);
             }
         }
-        deep.limits = [4, 5, 6, 7].map(|z| [4, 5, 6, 7].map(|x| limit(&grounds, IVec2::new(x, z))));
+        for z in 0..4 {
+            for x in 0..4 {
+                let patch = IVec2::new(4 + x, 4 + z);
+                deep.limits[z as usize][x as usize] = fill_limit(&heights, patch);
+            }
+        }
         deep
+    }
+
+    /// Fills the deep cells from section `bottom` up, each section with its commonest rock.
+    fn fill_caves(&self, chunk: &mut Chunk, bottom: i32, deep: &DeepCells) {
+        // What has no rock under it is not a cave, but the sky under an island.
+        let mut has_floor = [0; 16];
+        let mut filler = None;
+        for section_y in bottom..=(deep.highest_limit() >> 4) {
+            let section = chunk.sections.entry(section_y).or_default();
+            let rock = self.strata.rock_cells(section);
+            let mut hollow = Cells::NONE;
+            for row in 0..256 {
+                let y = 16 * section_y + row as i32 / 16;
+                let z = row % 16;
+                has_floor[z] |= rock.0[row];
+                hollow.0[row] = has_floor[z] & !rock.0[row] & deep.row(y, z);
+            }
+            filler = self.strata.commonest_rock(section).or(filler);
+            if let Some(filler) = filler
+                && !hollow.is_empty()
+            {
+                section.blocks.fill(hollow.iter(), filler);
+            }
+        }
     }
 }
 
-/// The height below which the caves of `patch` are filled. `grounds` are those of nine chunks.
-fn limit(grounds: &[[i32; 12]; 12], patch: IVec2) -> i32 {
-    let ground = |step: IVec2| grounds[(patch.y + step.y) as usize][(patch.x + step.x) as usize];
+/// The height below which the caves of `patch` are filled.
+fn fill_limit(heights: &NearbyGroundHeights, patch: IVec2) -> i32 {
+    let ground = |step: IVec2| heights[(patch.y + step.y) as usize][(patch.x + step.x) as usize];
     let mut limit = ground(IVec2::ZERO).saturating_sub(KEPT_DEPTH);
     for z in -GROUND_REACH..=GROUND_REACH {
         for x in -GROUND_REACH..=GROUND_REACH {
@@ -79,17 +120,37 @@ impl DeepCells {
         for y in cell.y - PLACED_REACH..=cell.y + PLACED_REACH {
             let patches = self.inhabited.entry(y).or_default();
             for z in reach(cell.z) {
-                reach(cell.x).for_each(|x| patches[z as usize][x as usize] = true);
+                for x in reach(cell.x) {
+                    patches[z as usize][x as usize] = true;
+                }
             }
         }
     }
 
+    fn highest_limit(&self) -> i32 {
+        let limits = self.limits.as_flattened();
+        limits.iter().copied().fold(i32::MIN, i32::max)
+    }
+
     /// A bit for each block along X.
     fn row(&self, y: i32, z: usize) -> u16 {
-        let inhabited = self.inhabited.get(&(y >> 2)).map_or([false; 4], |patches| patches[z / 4]);
-        let is_deep = |x: &usize| y < self.limits[z / 4][*x] && !inhabited[*x];
-        (0..4).filter(is_deep).map(|x| 0b1111 << (4 * x)).sum()
+        let inhabited = match self.inhabited.get(&(y >> 2)) {
+            Some(patches) => patches[z / 4],
+            None => [false; 4],
+        };
+        let mut bits = 0;
+        for (x, &limit) in self.limits[z / 4].iter().enumerate() {
+            if y < limit && !inhabited[x] {
+                bits |= patch_mask(x);
+            }
+        }
+        bits
     }
+}
+
+/// The bits of a row that lie in the patch numbered `x`.
+fn patch_mask(x: usize) -> u16 {
+    0b1111 << (4 * x)
 }
 
 impl Layer for Caveless {
@@ -99,30 +160,31 @@ impl Layer for Caveless {
 
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
         let own = self.below.chunk(pos)?;
-        let Some(&bottom) = own.sections.keys().next() else { return Ok(own) };
+        let Some(&bottom) = own.sections.keys().next() else {
+            return Ok(own);
+        };
         let deep = self.deep_cells(pos);
-        let top = deep.limits.as_flattened().iter().copied().fold(i32::MIN, i32::max);
+        let mut chunk = Chunk {
+            sections: own.sections.clone(),
+            omission: own.omission.clone(),
+            ..Chunk::empty(own.status)
+        };
+        self.fill_caves(&mut chunk, bottom, &deep);
+        copy_unburied_entities(&own, &mut chunk);
+        Ok(Arc::new(chunk))
+    }
+}
 
-        let mut chunk = Chunk::clone(&own);
-        // What has no rock under it is not a cave, but the sky under an island.
-        let (mut floored, mut filler) = ([0; 16], None);
-        for y in bottom..=top >> 4 {
-            let section = chunk.sections.entry(y).or_default();
-            let (rock, mut hollow) = (self.strata.rock(section), Cells::NONE);
-            for row in 0..256 {
-                let (z, block_y) = (row % 16, 16 * y + row as i32 / 16);
-                floored[z] |= rock.0[row];
-                hollow.0[row] = floored[z] & !rock.0[row] & deep.row(block_y, z);
-            }
-            filler = self.strata.commonest_rock(section).or(filler);
-            if let Some(filler) = filler.filter(|_| hollow != Cells::NONE) {
-                section.blocks.fill(hollow.iter(), filler);
-            }
+/// Copies the entities and block entities whose block has not been filled.
+fn copy_unburied_entities(original: &Chunk, filled: &mut Chunk) {
+    for (&block, data) in &original.block_entities {
+        if filled.state(block) == original.state(block) {
+            filled.block_entities.insert(block, data.clone());
         }
-        let stands = |block: IVec3| chunk.state(block) == own.state(block);
-        let block_entities = own.block_entities.iter().filter(|(block, _)| stands(**block));
-        let block_entities = block_entities.map(|(&block, data)| (block, data.clone())).collect();
-        let entities = own.entities.iter().filter(|entity| stands(entity.block())).cloned().collect();
-        Ok(Arc::new(Chunk { block_entities, entities, ..chunk }))
+    }
+    for entity in &original.entities {
+        if filled.state(entity.block()) == original.state(entity.block()) {
+            filled.entities.push(entity.clone());
+        }
     }
 }

@@ -22,10 +22,12 @@ impl Layer for Flowed {
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
         let mut chunk = self.below.chunk(pos)?;
         for block in self.history.cells(pos) {
-            let section = Arc::make_mut(&mut chunk).sections.entry(block.y >> 4).or_default();
-            let state = self
-                .tick
-                .map_or_else(|| self.history.last_block(block), |tick| self.history.state(block, tick));
+            let state = match self.tick {
+                Some(tick) => self.history.state(block, tick),
+                None => self.history.last_block(block),
+            };
+            let sections = &mut Arc::make_mut(&mut chunk).sections;
+            let section = sections.entry(block.y >> 4).or_default();
             section.blocks.fill([cell_index(block)], state);
         }
         Ok(chunk)

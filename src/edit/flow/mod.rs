@@ -1,23 +1,25 @@
-//! Custom fluids, spread step by step. A step visits only the cells beside those that last changed.
+//! Custom fluids, spread step by step. A step visits only the front: the cells that last changed,
+//! and those beside them.
 
 mod layer;
+mod obstacles;
+mod search;
 #[cfg(test)]
 pub(super) mod tests;
 
 use std::cmp::Reverse;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::IVec3;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use layer::Flowed;
+use obstacles::FlowObstacles;
+use search::find_fluids;
 
-use super::cells::Cells;
-use crate::fluid::{FluidCell, Fluids, Slope};
 use crate::diagnostics::{Error, ErrorKind, Result};
-use crate::game::{BlockPos, Bounds, ChunkPos, Direction, StateId};
-use crate::scene::{Cached, Chunk, History, Layer};
+use crate::fluid::{FluidCell, Fluids, Slope};
+use crate::game::{BlockPos, Bounds, Direction, StateId};
+use crate::scene::{Cached, History};
 
 /// The most cells that may be wet at the start, and the most that may then fill or dry.
 const MAX_CELLS: usize = 1 << 21;
@@ -27,54 +29,46 @@ const REST_TICKS: u64 = 20;
 
 pub(crate) struct Flow<'a> {
     fluids: &'a Fluids,
-    ground: Ground<'a>,
-    wet: FxHashMap<BlockPos, Parcel>,
+    obstacles: FlowObstacles<'a>,
+    wet: FxHashMap<BlockPos, FluidAmount>,
     /// The states that have been spelled out so far.
-    states: FxHashMap<(Parcel, bool, Slope), StateId>,
+    states: FxHashMap<FluidStateKey, StateId>,
 }
 
 /// The fluid in one cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Parcel {
+struct FluidAmount {
     /// The state of the cell that it came from.
     origin: StateId,
     kind: u64,
     depth: u8,
 }
 
-/// Where there is room for fluid. Each chunk is read once, and kept as a bit for each cell.
-struct Ground<'a> {
-    layer: &'a Cached,
-    area: Bounds,
-    /// The solid cells of each section. `None` for a chunk that is missing or damaged.
-    solid: FxHashMap<ChunkPos, Option<FxHashMap<i32, Cells>>>,
+/// All that decides a wet cell's block state.
+#[derive(PartialEq, Eq, Hash)]
+struct FluidStateKey {
+    amount: FluidAmount,
+    is_falling: bool,
+    slope: Slope,
 }
 
 impl<'a> Flow<'a> {
-    /// Finds the fluids in `area`. If it is `bottomless`, it is given a floor under the lowest section.
+    /// Finds the fluids in `area`. If it is `bottomless`, it is given a floor under the lowest
+    /// section.
     pub(crate) fn new(
         layer: &'a Cached,
         mut area: Bounds,
         bottomless: bool,
         fluids: &'a Fluids,
     ) -> Result<Self> {
-        let count = AtomicUsize::new(0);
-        let search = |pos: ChunkPos| {
-            let chunk = (count.load(Relaxed) <= MAX_CELLS).then(|| layer.chunk(pos).ok())??;
-            let parcels = parcels(&chunk, pos, area, fluids);
-            count.fetch_add(parcels.len(), Relaxed);
-            Some((*chunk.sections.keys().next()?, parcels))
-        };
-        let found: Vec<_> = layer.chunks(area).into_par_iter().filter_map(search).collect();
-        check_size(count.into_inner())?;
-        if let Some(lowest) = found.iter().map(|(lowest, _)| lowest * 16).min().filter(|_| bottomless) {
-            area.min.y = area.min.y.max(lowest);
+        let found = find_fluids(layer, area, fluids)?;
+        if bottomless && let Some(bottom) = found.iter().map(|chunk| chunk.bottom).min() {
+            area.min.y = area.min.y.max(bottom);
         }
-        let wet = found.into_iter().flat_map(|(_, parcels)| parcels).collect();
         Ok(Self {
             fluids,
-            ground: Ground { layer, area, solid: FxHashMap::default() },
-            wet,
+            obstacles: FlowObstacles::new(layer, area),
+            wet: found.into_iter().flat_map(|chunk| chunk.cells).collect(),
             states: FxHashMap::default(),
         })
     }
@@ -83,81 +77,92 @@ impl<'a> Flow<'a> {
         self.wet.is_empty()
     }
 
-    /// Runs until nothing changes, or for `steps`. Unless it `records`, the history has only the end.
+    /// Runs until nothing changes, or for `steps`. Unless it `records`, the timeline has only the
+    /// end.
     pub(crate) fn run(mut self, steps: u32, records: bool) -> Result<History> {
-        let mut history = History::default();
-        let mut changes: Vec<_> = self.wet.iter().map(|(&pos, &parcel)| (pos, parcel)).collect();
-        let mut total = 0;
-        for step in 0_u64.. {
-            let sides = |pos: BlockPos| Direction::ALL.map(|side| pos + side.step()).into_iter().chain([pos]);
-            let front: FxHashSet<_> = changes.iter().flat_map(|&(pos, _)| sides(pos)).collect();
-            if records {
-                self.record(step, &changes, &front, &mut history);
+        let mut timeline = History::default();
+        let mut changes = self.wet_cells();
+        if !records {
+            // Those that are still wet at the end are recorded again.
+            for &(pos, _) in &changes {
+                timeline.record(pos, 0, StateId::AIR);
             }
-            if step == 0 && !records {
-                changes.iter().for_each(|&(pos, _)| _ = history.record(pos, 0, StateId::AIR));
+        }
+        let mut total_changes = 0;
+        for step in 0_u64.. {
+            let front: FxHashSet<_> = changes
+                .iter()
+                .flat_map(|&(pos, _)| with_neighbours(pos))
+                .collect();
+            if records {
+                self.record(step, &changes, &front, &mut timeline);
             }
             if changes.is_empty() || step == u64::from(steps) {
                 break;
             }
             changes = self.step(front.into_iter());
-            total += changes.len();
-            check_size(total)?;
+            total_changes += changes.len();
+            check_size(total_changes)?;
         }
-        for pos in self.wet.keys().copied().filter(|_| !records).collect::<Vec<_>>() {
-            history.record(pos, 0, self.state(pos));
+        if !records {
+            for (pos, _) in self.wet_cells() {
+                timeline.record(pos, 0, self.state(pos));
+            }
         }
-        Ok(history)
+        Ok(timeline)
+    }
+
+    fn wet_cells(&self) -> Vec<(BlockPos, FluidAmount)> {
+        let cells = self.wet.iter().map(|(&pos, &amount)| (pos, amount));
+        cells.collect()
     }
 
     /// Each fluid is played at its own pace.
     fn record(
         &mut self,
         step: u64,
-        changes: &[(BlockPos, Parcel)],
+        changes: &[(BlockPos, FluidAmount)],
         front: &FxHashSet<BlockPos>,
-        history: &mut History,
+        timeline: &mut History,
     ) {
-        let fluids = self.fluids;
-        let pace = |parcel: Parcel| {
-            fluids.cell(parcel.origin).map_or(1, |cell| u64::from(cell.fluid.ticks_per_step))
-        };
-        let end = |parcel| step * pace(parcel) + pace(parcel).max(REST_TICKS);
-        for &(pos, parcel) in changes {
-            history.length = history.length.max(end(parcel));
-            history.record(pos, step * pace(parcel), StateId::AIR);
+        let end_tick = |pace: u64| step * pace + pace.max(REST_TICKS);
+        for &(pos, amount) in changes {
+            let pace = self.ticks_per_step(amount);
+            timeline.length = timeline.length.max(end_tick(pace));
+            timeline.record(pos, step * pace, StateId::AIR);
         }
         for &pos in front {
-            let Some(&parcel) = self.wet.get(&pos) else { continue };
-            if history.record(pos, step * pace(parcel), self.state(pos)) {
-                history.length = history.length.max(end(parcel));
+            let Some(&amount) = self.wet.get(&pos) else {
+                continue;
+            };
+            let pace = self.ticks_per_step(amount);
+            if timeline.record(pos, step * pace, self.state(pos)) {
+                timeline.length = timeline.length.max(end_tick(pace));
             }
         }
     }
 
+    fn ticks_per_step(&self, amount: FluidAmount) -> u64 {
+        let cell = self.fluids.cell(amount.origin);
+        cell.map_or(1, |cell| u64::from(cell.fluid.ticks_per_step))
+    }
+
     /// Returns the cells that filled or dried. Only those in `front` can have anything new to do.
-    fn step(&mut self, front: impl Iterator<Item = BlockPos>) -> Vec<(BlockPos, Parcel)> {
-        let fluids = self.fluids;
-        let strength = |parcel: &Parcel| {
-            let state = fluids.registry.state(parcel.origin);
-            (parcel.depth, Reverse((&state.name, state.properties().collect::<Vec<_>>())))
-        };
-        let (mut dried, mut filled) = (Vec::new(), FxHashMap::<_, Parcel>::default());
+    fn step(&mut self, front: impl Iterator<Item = BlockPos>) -> Vec<(BlockPos, FluidAmount)> {
+        let mut dried = Vec::new();
+        let mut filled = FxHashMap::default();
         for pos in front {
-            let Some(&parcel) = self.wet.get(&pos) else { continue };
-            let (targets, depth) = if !self.is_fed(pos, parcel) {
-                dried.push((pos, parcel));
+            let Some(&amount) = self.wet.get(&pos) else {
                 continue;
-            } else if self.is_falling(pos, parcel) {
-                (&[Direction::Down][..], Some(parcel.depth))
-            } else {
-                (&Direction::HORIZONTAL[..], parcel.depth.checked_sub(1))
             };
-            let Some(offer) = depth.map(|depth| Parcel { depth, ..parcel }) else { continue };
-            for target in targets.iter().map(|side| pos + side.step()).filter(|&target| self.is_air(target)) {
-                let best = filled.entry(target).or_insert(offer);
-                if *best != offer && strength(&offer) > strength(best) {
-                    *best = offer;
+            if !self.is_fed(pos, amount) {
+                dried.push((pos, amount));
+            } else if self.is_falling(pos, amount) {
+                self.offer(pos - IVec3::Y, amount, &mut filled);
+            } else if let Some(depth) = amount.depth.checked_sub(1) {
+                let shallower = FluidAmount { depth, ..amount };
+                for side in Direction::HORIZONTAL {
+                    self.offer(pos + side.step(), shallower, &mut filled);
                 }
             }
         }
@@ -168,82 +173,90 @@ impl<'a> Flow<'a> {
         dried.into_iter().chain(filled).collect()
     }
 
-    fn same(&self, pos: BlockPos, parcel: Parcel) -> Option<&Parcel> {
-        self.wet.get(&pos).filter(|other| other.kind == parcel.kind)
+    /// Puts `amount` in `filled` if `target` is air and has had no better offer in this step.
+    fn offer(
+        &mut self,
+        target: BlockPos,
+        amount: FluidAmount,
+        filled: &mut FxHashMap<BlockPos, FluidAmount>,
+    ) {
+        if !self.is_air(target) {
+            return;
+        }
+        let best = filled.entry(target).or_insert(amount);
+        if *best != amount && self.priority(amount) > self.priority(*best) {
+            *best = amount;
+        }
     }
 
-    fn is_fed(&self, pos: BlockPos, parcel: Parcel) -> bool {
+    /// The deeper fluid wins a cell. A tie goes to the state that sorts first.
+    fn priority(&self, amount: FluidAmount) -> impl Ord {
+        let state = self.fluids.registry.state(amount.origin);
+        let properties: Vec<_> = state.properties().collect();
+        (amount.depth, Reverse((&state.name, properties)))
+    }
+
+    fn same_fluid_at(&self, pos: BlockPos, amount: FluidAmount) -> Option<&FluidAmount> {
+        self.wet.get(&pos).filter(|other| other.kind == amount.kind)
+    }
+
+    fn is_fed(&self, pos: BlockPos, amount: FluidAmount) -> bool {
         let is_deeper = |side: &Direction| {
-            self.same(pos + side.step(), parcel).is_some_and(|other| other.depth > parcel.depth)
+            let beside = self.same_fluid_at(pos + side.step(), amount);
+            beside.is_some_and(|other| other.depth > amount.depth)
         };
-        parcel.depth == FluidCell::SOURCE
-            || self.same(pos + IVec3::Y, parcel).is_some()
+        amount.depth == FluidCell::SOURCE
+            || self.same_fluid_at(pos + IVec3::Y, amount).is_some()
             || Direction::HORIZONTAL.iter().any(is_deeper)
     }
 
-    fn is_falling(&mut self, pos: BlockPos, parcel: Parcel) -> bool {
-        self.same(pos - IVec3::Y, parcel).is_some() || self.is_air(pos - IVec3::Y)
+    fn is_falling(&mut self, pos: BlockPos, amount: FluidAmount) -> bool {
+        let below = pos - IVec3::Y;
+        self.same_fluid_at(below, amount).is_some() || self.is_air(below)
     }
 
     fn is_air(&mut self, pos: BlockPos) -> bool {
-        !self.wet.contains_key(&pos) && self.ground.has_room(pos, self.fluids)
+        !self.wet.contains_key(&pos) && self.obstacles.has_room(pos, self.fluids)
+    }
+
+    fn slope(&mut self, pos: BlockPos) -> Slope {
+        let open_sides = Direction::HORIZONTAL.map(|side| {
+            let step = side.step();
+            self.is_air(pos + step).then_some(step)
+        });
+        Slope::towards(|step| open_sides.contains(&Some(step)))
     }
 
     /// A cell's state, with its mode and looks derived from those around it.
     fn state(&mut self, pos: BlockPos) -> StateId {
-        let Some(&parcel) = self.wet.get(&pos) else { return StateId::AIR };
-        let open = Direction::HORIZONTAL.map(|side| self.is_air(pos + side.step()).then_some(side.step()));
-        let (is_falling, slope) =
-            (self.is_falling(pos, parcel), Slope::towards(|step| open.contains(&Some(step))));
-        let registry = &self.fluids.registry;
-        let spell = || {
-            registry.state_id(FluidCell::spell(
-                registry.state(parcel.origin),
-                parcel.depth,
-                is_falling,
-                slope,
-            ))
+        let Some(&amount) = self.wet.get(&pos) else {
+            return StateId::AIR;
         };
-        *self.states.entry((parcel, is_falling, slope)).or_insert_with(spell)
+        let slope = self.slope(pos);
+        let is_falling = self.is_falling(pos, amount);
+        let key = FluidStateKey {
+            amount,
+            is_falling,
+            slope,
+        };
+        let registry = &self.fluids.registry;
+        *self.states.entry(key).or_insert_with(|| {
+            let origin = registry.state(amount.origin);
+            registry.state_id(FluidCell::spell(origin, amount.depth, is_falling, slope))
+        })
     }
+}
+
+fn with_neighbours(pos: BlockPos) -> impl Iterator<Item = BlockPos> {
+    let neighbours = Direction::ALL.map(|side| pos + side.step());
+    neighbours.into_iter().chain([pos])
 }
 
 fn check_size(cells: usize) -> Result<()> {
-    let message = || format!("the flow has over {MAX_CELLS} cells; give it a smaller box or fewer steps");
-    if cells > MAX_CELLS { Err(Error::new(ErrorKind::TooLarge, message())) } else { Ok(()) }
-}
-
-fn parcels(chunk: &Chunk, pos: ChunkPos, area: Bounds, fluids: &Fluids) -> Vec<(BlockPos, Parcel)> {
-    let sections = chunk
-        .sections
-        .iter()
-        .filter(|(_, section)| section.blocks.palette().iter().any(|&state| fluids.cell(state).is_some()));
-    let cells =
-        sections.filter_map(|(&y, _)| pos.section(y).bounds().intersection(area)).flat_map(Bounds::positions);
-    let parcel = |block| {
-        let origin = chunk.state(block);
-        fluids.cell(origin).map(|cell| (block, Parcel { origin, kind: cell.kind, depth: cell.depth }))
-    };
-    cells.filter_map(parcel).collect()
-}
-
-impl Ground<'_> {
-    fn has_room(&mut self, pos: BlockPos, fluids: &Fluids) -> bool {
-        if !self.area.contains(pos) {
-            return false;
-        }
-        let read = || {
-            let chunk = self.layer.finished(ChunkPos::of(pos))?;
-            let is_solid = |state: StateId| !state.is_air() && fluids.cell(state).is_none();
-            Some(
-                chunk
-                    .sections
-                    .iter()
-                    .map(|(&y, section)| (y, Cells::of(&section.blocks, is_solid)))
-                    .collect(),
-            )
-        };
-        let sections = self.solid.entry(ChunkPos::of(pos)).or_insert_with(read).as_ref();
-        sections.is_some_and(|sections| sections.get(&(pos.y >> 4)).is_none_or(|solid| !solid.contains(pos)))
+    if cells > MAX_CELLS {
+        let message =
+            format!("the flow has over {MAX_CELLS} cells; give it a smaller box or fewer steps");
+        return Err(Error::new(ErrorKind::TooLarge, message));
     }
+    Ok(())
 }

@@ -22,44 +22,64 @@ impl Options {
 }
 
 pub(crate) fn locate_input(input: &Path) -> Result<PathBuf> {
-    let is_called = |save: &Path, name: &str| Save::name_of(save).is_some_and(|own| is_same_name(&own, name));
-    locate(input, "saves", is_called)
+    locate(input, "saves", is_save_called)
 }
 
 pub(crate) fn locate_pack(pack: &Path) -> Result<PathBuf> {
-    let is_called = |pack: &Path, name: &str| {
-        has_extension(pack, &["zip"])
-            && is_same_name(&pack.file_stem().unwrap_or_default().to_string_lossy(), name)
-    };
-    locate(pack, "resourcepacks", is_called)
+    locate(pack, "resourcepacks", is_zip_called)
 }
 
-/// `path` itself, unless it is a bare name that is not here but is in some game's `folder`. A file's own
-/// name there comes before what else it `is_called`.
+/// `path` itself, unless it is a bare name that is not here but is in some game's `folder`.
 fn locate(path: &Path, folder: &str, is_called: impl Fn(&Path, &str) -> bool) -> Result<PathBuf> {
-    if path.components().count() != 1 || path == Path::new("-") || path.symlink_metadata().is_ok() {
+    let is_bare_name = path.components().count() == 1 && path != Path::new("-");
+    if !is_bare_name || path.symlink_metadata().is_ok() {
         return Ok(path.into());
     }
-    let name = path.to_string_lossy();
-    let all: Vec<_> = game_folders().iter().flat_map(|game| visible_children(&game.join(folder))).collect();
-    let has_name =
-        |file: &&PathBuf| is_same_name(&file.file_name().unwrap_or_default().to_string_lossy(), &name);
-    let mut found: Vec<_> = all.iter().filter(has_name).collect();
-    if found.is_empty() {
-        found = all.iter().filter(|file| is_called(file, &name)).collect();
-    }
-    // One launcher's folder may be a link to another's.
-    found.sort_by_key(|file| file.canonicalize().ok());
-    found.dedup_by_key(|file| file.canonicalize().ok());
-    match found[..] {
+    match &find_in_games(&path.to_string_lossy(), folder, is_called)[..] {
         [] => Ok(path.into()),
         [only] => Ok(only.clone()),
-        _ => {
-            let paths: Vec<_> = found.iter().map(|file| file.display().to_string()).collect();
+        several => {
+            let paths: Vec<_> = several.iter().map(|file| file.to_string_lossy()).collect();
             let message = format!("several have this name; give one of {}", paths.join(", "));
             Err(Fault::new(message).in_file(path).error(ErrorKind::BadInput))
         }
     }
+}
+
+/// What has this name in the `folder` of any game. A file's own name comes before what else it
+/// `is_called`.
+fn find_in_games(
+    name: &str,
+    folder: &str,
+    is_called: impl Fn(&Path, &str) -> bool,
+) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    for game in game_folders() {
+        files.extend(visible_children(&game.join(folder)));
+    }
+    if files.iter().any(|file| has_file_name(file, name)) {
+        files.retain(|file| has_file_name(file, name));
+    } else {
+        files.retain(|file| is_called(file, name));
+    }
+    // One launcher's folder may be a link to another's.
+    files.sort_by_key(|file| file.canonicalize().ok());
+    files.dedup_by_key(|file| file.canonicalize().ok());
+    files
+}
+
+fn has_file_name(file: &Path, name: &str) -> bool {
+    let own = file.file_name().unwrap_or_default();
+    is_same_name(&own.to_string_lossy(), name)
+}
+
+fn is_save_called(save: &Path, name: &str) -> bool {
+    Save::name_of(save).is_some_and(|own| is_same_name(&own, name))
+}
+
+fn is_zip_called(pack: &Path, name: &str) -> bool {
+    let stem = pack.file_stem().unwrap_or_default();
+    has_extension(pack, &["zip"]) && is_same_name(&stem.to_string_lossy(), name)
 }
 
 fn is_same_name(a: &str, b: &str) -> bool {

@@ -61,9 +61,10 @@ pub struct Point {
 
 impl Point {
     pub(crate) fn block(self) -> Result<BlockPos> {
-        self.has_height
-            .then_some(self.pos)
-            .ok_or_else(|| Error::usage("expected a position with a height, X,Y,Z"))
+        if !self.has_height {
+            return Err(Error::usage("expected a position with a height, X,Y,Z"));
+        }
+        Ok(self.pos)
     }
 
     pub(in crate::export) fn column(self) -> BlockPos {
@@ -76,9 +77,15 @@ impl Point {
             (None, None) => Ok(None),
             (Some(from), Some(to)) if from.has_height == to.has_height => {
                 let bounds = Bounds::new(from.pos, to.pos);
-                Ok(Some(if from.has_height { bounds } else { bounds.full_height() }))
+                if from.has_height {
+                    Ok(Some(bounds))
+                } else {
+                    Ok(Some(bounds.full_height()))
+                }
             }
-            _ => Err(Error::usage("the two corners of a box go together, and are both X,Y,Z or both X,Z")),
+            _ => Err(Error::usage(
+                "the two corners of a box go together, and are both X,Y,Z or both X,Z",
+            )),
         }
     }
 }
@@ -88,18 +95,23 @@ impl FromStr for Point {
 
     /// Fractions and spaces are allowed, as the game's debug screen shows them.
     fn from_str(text: &str) -> Result<Self> {
-        let number = |word: &str| {
-            word.parse().ok().filter(|number: &f64| number.is_finite()).map(|number| number.floor() as i32)
-        };
-        let numbers: Option<Vec<_>> =
-            text.split([',', ' ', '/']).filter(|word| !word.is_empty()).map(number).collect();
+        let words = text.split([',', ' ', '/']).filter(|word| !word.is_empty());
+        let numbers: Option<Vec<_>> = words.map(parse_coordinate).collect();
         let (pos, has_height) = match numbers.as_deref() {
             Some(&[x, y, z]) => (BlockPos::new(x, y, z), true),
             Some(&[x, z]) => (BlockPos::new(x, 0, z), false),
             _ => return Err(Error::usage("expected numbers as X,Y,Z or X,Z")),
         };
-        Ok(Self { pos: Bounds::admit(pos).map_err(Error::usage)?, has_height })
+        Ok(Self {
+            pos: Bounds::admit(pos).map_err(Error::usage)?,
+            has_height,
+        })
     }
+}
+
+fn parse_coordinate(word: &str) -> Option<i32> {
+    let number: f64 = word.parse().ok()?;
+    number.is_finite().then_some(number.floor() as i32)
 }
 
 /// The lowest and the highest block of a box. Parse it from `"LOW,HIGH"`.
@@ -108,7 +120,8 @@ pub struct Heights([i32; 2]);
 
 impl Heights {
     pub(in crate::export) fn of(self, columns: Bounds) -> Bounds {
-        Bounds::new(columns.min.with_y(self.0[0]), columns.max.with_y(self.0[1]))
+        let [low, high] = self.0;
+        Bounds::new(columns.min.with_y(low), columns.max.with_y(high))
     }
 }
 
@@ -119,7 +132,9 @@ impl FromStr for Heights {
         let refusal = || Error::usage("expected two heights as LOW,HIGH");
         let height = |word: &str| {
             let y = word.trim().parse().map_err(|_| refusal())?;
-            Bounds::admit(BlockPos::new(0, y, 0)).map(|pos| pos.y).map_err(Error::usage)
+            Bounds::admit(BlockPos::new(0, y, 0))
+                .map(|pos| pos.y)
+                .map_err(Error::usage)
         };
         let (low, high) = text.split_once(',').ok_or_else(refusal)?;
         Ok(Self([height(low)?, height(high)?]))
@@ -165,7 +180,9 @@ impl FromStr for Origin {
         match text.to_lowercase().as_str() {
             "center" | "centre" => Ok(Self::Center),
             "min" => Ok(Self::Min),
-            _ if text.contains(char::is_alphabetic) => Err(Error::usage("expected center, min or X,Y,Z")),
+            _ if text.contains(char::is_alphabetic) => {
+                Err(Error::usage("expected center, min or X,Y,Z"))
+            }
             _ => Ok(Self::At(text.parse::<Point>()?.block()?.into())),
         }
     }
@@ -181,7 +198,8 @@ pub struct Allowance {
 impl Allowance {
     pub(crate) fn covers(&self, warning: &Warning) -> bool {
         let matches = |pattern: &str| wildmatch::WildMatch::new(pattern).matches(&warning.subject);
-        self.code == warning.code && (matches(&self.subject) || matches(Id::new(&self.subject).as_str()))
+        self.code == warning.code
+            && (matches(&self.subject) || matches(Id::new(&self.subject).as_str()))
     }
 }
 
@@ -190,15 +208,17 @@ impl FromStr for Allowance {
 
     fn from_str(text: &str) -> Result<Self> {
         let (code, subject) = text.split_once(':').unwrap_or((text, "*"));
-        let (code, known) = (code.to_lowercase(), Vec::from_iter(Code::names()));
+        let code = code.to_lowercase();
+        let known = Vec::from_iter(Code::names());
         if !known.contains(&code.as_str()) {
-            return Err(Error::usage(format!(
-                "the codes are {}{}",
-                known.join(", "),
-                suggestion(&code, known.iter().copied())
-            )));
+            let hint = suggestion(&code, known.iter().copied());
+            let message = format!("the codes are {}{hint}", known.join(", "));
+            return Err(Error::usage(message));
         }
-        Ok(Self { code, subject: subject.into() })
+        Ok(Self {
+            code,
+            subject: subject.into(),
+        })
     }
 }
 
@@ -221,7 +241,9 @@ impl FromStr for Around {
         match text.to_lowercase().as_str() {
             "player" => Ok(Self::Player),
             "spawn" => Ok(Self::Spawn),
-            _ if text.contains(char::is_alphabetic) => Err(Error::usage("expected player, spawn or X,Z")),
+            _ if text.contains(char::is_alphabetic) => {
+                Err(Error::usage("expected player, spawn or X,Z"))
+            }
             _ => text.parse().map(Self::At),
         }
     }
@@ -241,9 +263,13 @@ impl FromStr for Steps {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let settle = text.eq_ignore_ascii_case("settle").then_some(Self::Settle);
-        let steps = settle.or(text.parse().ok().map(Self::AtMost));
-        steps.ok_or_else(|| Error::usage("expected a number of steps, or `settle`"))
+        if text.eq_ignore_ascii_case("settle") {
+            return Ok(Self::Settle);
+        }
+        match text.parse() {
+            Ok(steps) => Ok(Self::AtMost(steps)),
+            Err(_) => Err(Error::usage("expected a number of steps, or `settle`")),
+        }
     }
 }
 
@@ -266,24 +292,36 @@ impl FromStr for View {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let angle = |word: &str| word.trim().parse().ok().filter(|degrees: &f32| degrees.abs() <= 360.0);
-        Ok(Self::From(match text.to_lowercase().as_str() {
-            "gui" => return Ok(Self::Gui),
-            "isometric" | "iso" => return Ok(Self::ISOMETRIC),
-            "top" => return Ok(Self::TOP),
-            "bottom" => [0.0, -90.0],
-            "south" => [0.0, 0.0],
-            "east" => [90.0, 0.0],
-            "north" => [180.0, 0.0],
-            "west" => [270.0, 0.0],
-            other => (other.split_once(',').and_then(|(yaw, pitch)| Some([angle(yaw)?, angle(pitch)?])))
-                .ok_or_else(|| {
-                    Error::usage(
-                        "expected isometric, top, bottom, north, south, east, west, gui or YAW,PITCH",
-                    )
-                })?,
-        }))
+        let view = match text.to_lowercase().as_str() {
+            "gui" => Self::Gui,
+            "isometric" | "iso" => Self::ISOMETRIC,
+            "top" => Self::TOP,
+            "bottom" => Self::From([0.0, -90.0]),
+            "south" => Self::From([0.0, 0.0]),
+            "east" => Self::From([90.0, 0.0]),
+            "north" => Self::From([180.0, 0.0]),
+            "west" => Self::From([270.0, 0.0]),
+            other => Self::From(parse_yaw_and_pitch(other)?),
+        };
+        Ok(view)
     }
+}
+
+fn parse_yaw_and_pitch(text: &str) -> Result<[f32; 2]> {
+    if let Some((yaw, pitch)) = text.split_once(',')
+        && let Some(yaw) = parse_degrees(yaw)
+        && let Some(pitch) = parse_degrees(pitch)
+    {
+        return Ok([yaw, pitch]);
+    }
+    Err(Error::usage(
+        "expected isometric, top, bottom, north, south, east, west, gui or YAW,PITCH",
+    ))
+}
+
+fn parse_degrees(word: &str) -> Option<f32> {
+    let degrees: f32 = word.trim().parse().ok()?;
+    (degrees.abs() <= 360.0).then_some(degrees)
 }
 
 /// The size of a picture. Parse one from `"WxH"`, or from one number for a square.
@@ -295,13 +333,16 @@ impl FromStr for Size {
 
     fn from_str(text: &str) -> Result<Self> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let [width, height] = [width, height]
-            .map(|side| side.trim().parse().ok().filter(|pixels| (1..=16_384).contains(pixels)));
-        width
-            .zip(height)
-            .map(|sides| Self(sides.into()))
-            .ok_or_else(|| Error::usage("expected WIDTHxHEIGHT, each from 1 to 16384"))
+        match (parse_pixels(width), parse_pixels(height)) {
+            (Some(width), Some(height)) => Ok(Self([width, height])),
+            _ => Err(Error::usage("expected WIDTHxHEIGHT, each from 1 to 16384")),
+        }
     }
+}
+
+fn parse_pixels(word: &str) -> Option<u32> {
+    let pixels = word.trim().parse().ok()?;
+    (1..=16_384).contains(&pixels).then_some(pixels)
 }
 
 /// One of several shares of the work. Parse one from `"I/N"`, with I from 1.
@@ -322,11 +363,13 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let shard = text.split_once('/').and_then(|(number, count)| {
-            Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
-        });
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or_else(|| Error::usage("expected I/N with I from 1 to N, such as 2/8"))
+        if let Some((number, count)) = text.split_once('/')
+            && let Ok(number) = number.trim().parse()
+            && let Ok(count) = count.trim().parse()
+            && (1..=count).contains(&number)
+        {
+            return Ok(Self { number, count });
+        }
+        Err(Error::usage("expected I/N with I from 1 to N, such as 2/8"))
     }
 }

@@ -1,0 +1,54 @@
+//! Where there is room for fluid.
+
+use rustc_hash::FxHashMap;
+
+use crate::edit::cell_set::Cells;
+use crate::fluid::Fluids;
+use crate::game::{BlockPos, Bounds, ChunkPos, StateId};
+use crate::scene::{Cached, Layer};
+
+/// The solid cells of each section of a chunk, by the section's height.
+type SolidCellsBySection = FxHashMap<i32, Cells>;
+
+/// What stops a fluid. Each chunk is read once, and kept as a bit for each cell.
+pub(super) struct FlowObstacles<'a> {
+    layer: &'a Cached,
+    area: Bounds,
+    /// `None` for a chunk that is missing or damaged.
+    pub(super) solid: FxHashMap<ChunkPos, Option<SolidCellsBySection>>,
+}
+
+impl<'a> FlowObstacles<'a> {
+    pub(super) fn new(layer: &'a Cached, area: Bounds) -> Self {
+        Self {
+            layer,
+            area,
+            solid: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn has_room(&mut self, pos: BlockPos, fluids: &Fluids) -> bool {
+        if !self.area.contains(pos) {
+            return false;
+        }
+        let chunk = ChunkPos::of(pos);
+        let read = || read_solid_cells(self.layer, chunk, fluids);
+        let Some(sections) = self.solid.entry(chunk).or_insert_with(read) else {
+            return false;
+        };
+        match sections.get(&(pos.y >> 4)) {
+            Some(solid) => !solid.contains(pos),
+            None => true,
+        }
+    }
+}
+
+fn read_solid_cells(layer: &Cached, pos: ChunkPos, fluids: &Fluids) -> Option<SolidCellsBySection> {
+    let chunk = layer.finished(pos)?;
+    let is_solid = |state: StateId| !state.is_air() && fluids.cell(state).is_none();
+    let mut sections = SolidCellsBySection::default();
+    for (&y, section) in &chunk.sections {
+        sections.insert(y, Cells::matching(&section.blocks, is_solid));
+    }
+    Some(sections)
+}
