@@ -1,4 +1,5 @@
-//! What the packs say about fluids: which blocks are soaked, and the custom fluids with their states.
+//! What the packs say about fluids: which blocks are waterlogged, and the custom fluids with their
+//! states.
 
 use std::sync::Arc;
 
@@ -10,9 +11,18 @@ use crate::game::{BlockState, Direction, Id, Registry, StateId};
 use crate::memo::DenseMemo;
 use crate::script::{Document, Library, Sources};
 
+const DEPTHS: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
 /// The `fluid_state` of each depth.
-const LEVELS: [&str; 8] =
-    ["empty", "flowing_5", "flowing_4", "flowing_3", "flowing_2", "flowing_1", "flowing_0", "full"];
+const LEVELS: [&str; 8] = [
+    "empty",
+    "flowing_5",
+    "flowing_4",
+    "flowing_3",
+    "flowing_2",
+    "flowing_1",
+    "flowing_0",
+    "full",
+];
 /// By Z and then X, each from −1 to 1.
 const SLOPES: [&str; 9] = ["nw", "n", "ne", "w", "none", "e", "sw", "s", "se"];
 const KEYS: [&str; 4] = ["depth", "fluidMode", "fluid_state", "slope"];
@@ -54,12 +64,18 @@ impl Slope {
     /// That of a cell whose sides are air where `is_open` says so.
     pub(crate) fn towards(is_open: impl Fn(IVec3) -> bool) -> Self {
         use Direction::{East, North, South, West};
-        let mut open =
-            [East, North, South, West].into_iter().map(Direction::step).filter(|&step| is_open(step));
+        let steps = [East, North, South, West].into_iter().map(Direction::step);
+        let mut open = steps.filter(|&step| is_open(step));
         match [open.next(), open.next(), open.next()] {
             [Some(a), Some(b), None] if a != -b => Self(a + b),
             [first, ..] => Self(first.unwrap_or_default()),
         }
+    }
+
+    /// The slope whose name is `SLOPES[index]`.
+    fn from_index(index: usize) -> Self {
+        let index = index as i32;
+        Self(IVec3::new(index % 3 - 1, 0, index / 3 - 1))
     }
 
     fn name(self) -> &'static str {
@@ -68,10 +84,19 @@ impl Slope {
 }
 
 impl Fluids {
-    pub(crate) fn load(sources: &Arc<Sources>, registry: Arc<Registry>, config: &mut Config) -> Self {
+    pub(crate) fn load(
+        sources: &Arc<Sources>,
+        registry: Arc<Registry>,
+        config: &mut Config,
+    ) -> Self {
         Self {
             registry,
-            library: Library::load(sources, ("fluids", &["blocks"]), Fluid::compile, &mut config.warnings),
+            library: Library::load(
+                sources,
+                ("fluids", &["blocks"]),
+                Fluid::compile,
+                &mut config.warnings,
+            ),
             cells: DenseMemo::default(),
             always_waterlogged: config.blocks("waterlogged"),
             waterlogged_with: config.value("waterloggedWith"),
@@ -82,7 +107,11 @@ impl Fluids {
     pub(crate) fn soaking(&self, state: &BlockState) -> Option<&Id> {
         let is_waterlogged =
             state.get("waterlogged") == Some("true") || self.always_waterlogged.contains(state);
-        self.waterlogged_with.as_ref().filter(|_| is_waterlogged)
+        if is_waterlogged {
+            self.waterlogged_with.as_ref()
+        } else {
+            None
+        }
     }
 
     /// The blocks that are custom fluids.
@@ -97,36 +126,56 @@ impl Fluids {
 
     /// `None` unless the state is of a custom fluid.
     pub(crate) fn cell(&self, id: StateId) -> Option<&FluidCell> {
-        self.cells.get(id.index(), || self.read(self.registry.state(id))).as_ref()
+        self.cells
+            .get(id.index(), || self.read(self.registry.state(id)))
+            .as_ref()
     }
 
     /// As [`Self::cell`], for a state that may have no number.
     pub(crate) fn read(&self, state: &BlockState) -> Option<FluidCell> {
-        let script = *self.library.claims("blocks", &state.name).first().filter(|_| !state.is_air())?;
-        let mut fault = None;
-        let mut choice = |key: &str, values: &[&str]| {
-            let (_, value) = state.properties().find(|(typed, _)| is_key(typed, key))?;
-            let index = values.iter().position(|known| known.eq_ignore_ascii_case(value));
-            if index.is_none() {
-                let (name, values) = (&state.name, values.join(", "));
-                fault =
-                    Some(Fault::new(format!("`{key}` of {name} cannot be `{value}`; it is one of {values}")));
-            }
-            index
-        };
-        let depth =
-            choice("depth", &["0", "1", "2", "3", "4", "5", "6", "7"]).or(choice("fluid_state", &LEVELS));
-        let slope = choice("slope", &SLOPES)
-            .map(|index| Slope(IVec3::new(index as i32 % 3 - 1, 0, index as i32 / 3 - 1)));
+        let script = *self.library.claims("blocks", &state.name).first()?;
+        if state.is_air() {
+            return None;
+        }
+        let mut properties = PropertyReader { state, fault: None };
+        let depth = properties.index_of("depth", &DEPTHS);
+        let level = properties.index_of("fluid_state", &LEVELS);
+        let slope = properties.index_of("slope", &SLOPES);
         // The mode follows from the cell below, so it is only checked.
-        choice("fluidMode", &["active", "dormant"]);
+        properties.index_of("fluidMode", &["active", "dormant"]);
         Some(FluidCell {
             fluid: self.library.compiled(script).ok()?.clone(),
             kind: xxhash_rust::xxh3::xxh3_64(state.name.as_str().as_bytes()),
-            depth: depth.map_or(FluidCell::SOURCE, |depth| depth as u8),
-            slope,
-            fault,
+            depth: depth
+                .or(level)
+                .map_or(FluidCell::SOURCE, |depth| depth as u8),
+            slope: slope.map(Slope::from_index),
+            fault: properties.fault,
         })
+    }
+}
+
+struct PropertyReader<'a> {
+    state: &'a BlockState,
+    /// About the last property that had none of its values.
+    fault: Option<Fault>,
+}
+
+impl PropertyReader<'_> {
+    /// Which of `values` the property `key` has.
+    fn index_of(&mut self, key: &str, values: &[&str]) -> Option<usize> {
+        let mut properties = self.state.properties();
+        let (_, value) = properties.find(|(typed, _)| is_key(typed, key))?;
+        let index = values
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(value));
+        if index.is_none() {
+            let name = &self.state.name;
+            let values = values.join(", ");
+            let message = format!("`{key}` of {name} cannot be `{value}`; it is one of {values}");
+            self.fault = Some(Fault::new(message));
+        }
+        index
     }
 }
 
@@ -135,37 +184,50 @@ impl FluidCell {
     pub(crate) const SOURCE: u8 = 7;
 
     /// `like`, with all four of a fluid's properties given.
-    pub(crate) fn spell(like: &BlockState, depth: u8, is_falling: bool, slope: Slope) -> BlockState {
+    pub(crate) fn spell(
+        like: &BlockState,
+        depth: u8,
+        is_falling: bool,
+        slope: Slope,
+    ) -> BlockState {
         let mut state = like.clone();
         state.retain(|typed| !KEYS.iter().any(|key| is_key(typed, key)));
-        let mode = if is_falling { "active" } else { "dormant" };
-        for (key, value) in
-            KEYS.into_iter().zip([&depth.to_string(), mode, LEVELS[usize::from(depth)], slope.name()])
-        {
-            state.set(key, value);
-        }
+        state.set("depth", &depth.to_string());
+        state.set("fluidMode", if is_falling { "active" } else { "dormant" });
+        state.set("fluid_state", LEVELS[usize::from(depth)]);
+        state.set("slope", slope.name());
         state
     }
 }
 
 /// Add-ons put these properties in a namespace of their own.
 fn is_key(typed: &str, key: &str) -> bool {
-    typed.rsplit(':').next().is_some_and(|bare| bare.eq_ignore_ascii_case(key))
+    typed
+        .rsplit(':')
+        .next()
+        .is_some_and(|bare| bare.eq_ignore_ascii_case(key))
 }
 
 impl Fluid {
     fn compile(file: &Document) -> Result<Self, Fault> {
         let ticks_per_step = file.parse("ticksPerStep")?.unwrap_or(5);
-        if let Some(node) =
-            file.get("ticksPerStep").filter(|_| !(1..=MAX_TICKS_PER_STEP).contains(&ticks_per_step))
+        if !(1..=MAX_TICKS_PER_STEP).contains(&ticks_per_step)
+            && let Some(node) = file.get("ticksPerStep")
         {
-            return Err(node.fault(format!("expected a number of ticks from 1 to {MAX_TICKS_PER_STEP}")));
+            let message = format!("expected a number of ticks from 1 to {MAX_TICKS_PER_STEP}");
+            return Err(node.fault(message));
         }
-        let lacks_texture = || {
+        let Some(texture) = file.parse("texture")? else {
             let problem = "a fluid needs a `texture`";
-            file.get("blocks").map_or(Fault::new(problem), |node| node.fault(problem))
+            return Err(match file.get("blocks") {
+                Some(node) => node.fault(problem),
+                None => Fault::new(problem),
+            });
         };
-        let texture = file.parse("texture")?.ok_or_else(lacks_texture)?;
-        Ok(Self { texture, is_emissive: file.parse("emissive")?.unwrap_or(false), ticks_per_step })
+        Ok(Self {
+            texture,
+            is_emissive: file.parse("emissive")?.unwrap_or(false),
+            ticks_per_step,
+        })
     }
 }

@@ -7,7 +7,7 @@ use super::baker::ModelBaker;
 use super::{BakeOptions, BakedFace, BakedModel, CellClass, GAP, VariantFaces, animation, coincident};
 use crate::diagnostics::Warnings;
 use crate::fluid::FluidCell;
-use crate::game::{BlockPos, BlockState, Compound, StateId, random};
+use crate::game::{BlockPos, BlockState, Compound, StateId};
 use crate::memo::{DenseMemo, Memo};
 use crate::model::{EntityModel, FluidLook, Liquid, LiquidFace, Models, Quad, Varies};
 use crate::resources::PackResources;
@@ -81,11 +81,7 @@ impl ModelCache {
         anchor: Option<BlockPos>,
     ) -> impl Iterator<Item = &'a VariantFaces> {
         let draw = move |total_weight| match anchor {
-            Some(pos) => {
-                let seed = random::seed(pos);
-                let seed = if block.is_multipart { random::multipart_seed(seed) } else { seed };
-                self.models.pick_rule.pick(seed, total_weight)
-            }
+            Some(pos) => self.models.variant_draw(pos, block.is_multipart, total_weight),
             None => 0,
         };
         block.parts.iter().map(move |part| part.pick(draw))

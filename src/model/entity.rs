@@ -1,14 +1,19 @@
 //! Entities: where they stand, and what their builtins draw.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, DVec3, Vec3};
 
-use super::job::Job;
-use super::{Models, Quad, cuboid};
-use crate::diagnostics::{Code, Fault, Warnings, suggestion};
-use crate::expr::{Fuel, Value};
+use super::builder::{ModelBuilder, NestedModels};
+use super::builtin::{Builtin, BuiltinRunner, load_library};
+use super::geometry::{Quad, cuboid};
+use super::rules::{BlockSettings, Tinter};
+use crate::diagnostics::{Code, Fault, Warning, Warnings, suggestion};
+use crate::expr::Fuel;
 use crate::game::{Bounds, Compound, Id, Nbt, vanilla};
+use crate::resources::PackResources;
 use crate::scene::{Data, Entity, Scene};
-use crate::script::Subject;
+use crate::script::{Library, Subject};
 
 pub(crate) struct EntityModel {
     pub(crate) id: Id,
@@ -18,106 +23,172 @@ pub(crate) struct EntityModel {
     pub(crate) warnings: Warnings,
 }
 
-impl Models {
+pub(super) struct EntityModels {
+    /// The files in `builtins/<ns>/entities`.
+    pub(super) builtins: Library<Builtin>,
+    runner: Arc<BuiltinRunner>,
+    settings: Arc<BlockSettings>,
+    tinter: Arc<Tinter>,
+}
+
+impl EntityModels {
+    pub(super) fn load(
+        resources: &PackResources,
+        runner: Arc<BuiltinRunner>,
+        settings: Arc<BlockSettings>,
+        tinter: Arc<Tinter>,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let builtins = load_library(
+            resources,
+            "entities",
+            "entities",
+            Builtin::compile,
+            warnings,
+        );
+        Self {
+            builtins,
+            runner,
+            settings,
+            tinter,
+        }
+    }
+
     /// An entity, and then all that ride on it.
-    pub(crate) fn entities(&self, entity: &Entity, scene: &Scene) -> Vec<EntityModel> {
-        let (mut models, mut waiting) = (Vec::new(), vec![entity.clone()]);
+    pub(super) fn draw_with_riders(
+        &self,
+        nested: &dyn NestedModels,
+        entity: &Entity,
+        scene: &Scene,
+    ) -> Vec<EntityModel> {
+        let mut models = Vec::new();
+        let mut waiting = vec![entity.clone()];
         while let Some(entity) = waiting.pop() {
-            models.push(self.entity(&entity, scene));
-            waiting.extend(
-                entity.data.get("Passengers").map_or(&[][..], Nbt::items).iter().rev().filter_map(|rider| {
-                    let pos = rider.get("Pos").and_then(Nbt::floats).map_or(entity.pos, DVec3::from);
-                    Some(Entity {
-                        id: Id::new(rider.get("id")?.str()?),
-                        pos,
-                        data: rider.compound()?.clone().into(),
-                    })
-                }),
-            );
+            models.push(self.draw_placed(nested, &entity, scene));
+            let passengers = entity.data.get("Passengers").map(Nbt::items);
+            for passenger in passengers.unwrap_or_default().iter().rev() {
+                waiting.extend(rider(passenger, entity.pos));
+            }
         }
         models
     }
 
-    fn entity(&self, entity: &Entity, scene: &Scene) -> EntityModel {
+    /// An entity inside another model, at the origin and not turned.
+    pub(super) fn draw_nested(
+        &self,
+        builder: &mut ModelBuilder,
+        id: Id,
+        data: Compound,
+        near: Option<DVec3>,
+    ) -> Vec<Quad> {
+        let stored = vector(data.get("Pos")).filter(is_in_world);
+        let mut subject = entity_subject(id, data.into(), stored.or(near));
+        self.draw(builder, &mut subject).unwrap_or_default()
+    }
+
+    fn draw_placed(
+        &self,
+        nested: &dyn NestedModels,
+        entity: &Entity,
+        scene: &Scene,
+    ) -> EntityModel {
         let fuel = Fuel::full();
-        let mut job = Job::new(self, Some(scene), &fuel);
-        let mut subject = subject(entity.id.clone(), entity.data.clone(), Some(entity.pos));
-        let mut quads = job.entity(&mut subject);
-        if !self.traits.never_turns(subject.state()) {
-            let turn = Affine3A::from_mat3(cuboid::rotation(-Vec3::new(subject.pitch, subject.yaw, 0.0)));
-            quads.iter_mut().flatten().for_each(|quad| quad.transform(turn));
+        let mut builder = ModelBuilder::new(nested, Some(scene), &fuel);
+        let mut subject = entity_subject(entity.id.clone(), entity.data.clone(), Some(entity.pos));
+        let mut quads = self.draw(&mut builder, &mut subject);
+        if let Some(quads) = &mut quads
+            && !self.settings.never_turns(subject.state())
+        {
+            let degrees = -Vec3::new(subject.pitch, subject.yaw, 0.0);
+            let rotation = Affine3A::from_mat3(cuboid::rotation(degrees));
+            for quad in quads {
+                quad.transform(rotation);
+            }
         }
-        let position =
-            subject.position.filter(|at| at.is_finite() && Bounds::EVERYWHERE.contains(at.as_ivec3()));
+        let position = match subject.position {
+            Some(placed) if placed.is_finite() && is_in_world(&placed) => placed,
+            _ => entity.pos,
+        };
         EntityModel {
             id: entity.id.clone(),
-            position: position.unwrap_or(entity.pos),
+            position,
             quads,
-            warnings: job.warnings,
+            warnings: builder.warnings,
         }
     }
-}
 
-impl Job<'_> {
-    /// An entity drawn inside another model, at the origin and not turned.
-    pub(super) fn inner_entity(&mut self, id: Id, data: Compound, near: Option<DVec3>) -> Vec<Quad> {
-        let stored = data
-            .get("Pos")
-            .and_then(Nbt::floats)
-            .map(DVec3::from)
-            .filter(|at| Bounds::EVERYWHERE.contains(at.as_ivec3()));
-        self.entity(&mut subject(id, data.into(), stored.or(near))).unwrap_or_default()
-    }
-
-    fn entity(&mut self, subject: &mut Subject) -> Option<Vec<Quad>> {
-        let (library, id) = (&self.models.builtins.entities, &subject.state().name);
-        let Some(script) = library.claims("entities", id).into_iter().next() else {
-            if vanilla::is_entity(id) {
-                return None;
-            }
-            // A mob of a newer game is no fault of the user's, but a slip of the pen is.
-            let hint = suggestion(
-                id.path(),
-                library.names().into_iter().filter_map(|name| name.strip_prefix("minecraft:")),
-            );
-            if id.vanilla().is_none() || !hint.is_empty() {
-                self.warnings.note(
-                    Fault::new(format!("no builtin draws the entity {id}{hint}"))
-                        .warning(Code::UnknownEntity, id),
-                );
+    /// Its builtin may move and turn `entity`. `None` if it has none.
+    fn draw(&self, builder: &mut ModelBuilder, entity: &mut Subject) -> Option<Vec<Quad>> {
+        let id = &entity.state().name;
+        let Some(&script) = self.builtins.claims("entities", id).first() else {
+            if let Some(warning) = self.unknown_entity(id) {
+                builder.warnings.note(warning);
             }
             return None;
         };
-        let builtin = self.warnings.ok(library.compiled(script))?;
-        self.place_entity(script, builtin, subject);
-        let mut quads = self.builtin(script, builtin, subject, Value::Null);
-        self.tint_block(subject, builtin.tint.as_ref(), &mut quads.iter_mut().collect::<Vec<_>>());
-        quads.retain(|quad| !self.models.traits.bans(quad));
+        let builtin = builder.warnings.ok(self.builtins.compiled(script))?;
+        builtin.place_entity(builder, script, entity);
+        let mut quads = self.runner.draw(builder, script, builtin, entity);
+        let own_tint = builtin.tint.as_ref();
+        self.tinter
+            .tint_block(builder, entity, own_tint, &mut Vec::from_iter(&mut quads));
+        self.settings.remove_banned(&mut quads);
         Some(quads)
+    }
+
+    fn unknown_entity(&self, id: &Id) -> Option<Warning> {
+        if vanilla::is_entity(id) {
+            return None;
+        }
+        let names = self.builtins.names().into_iter();
+        let vanilla_names = names.filter_map(|name| name.strip_prefix("minecraft:"));
+        let hint = suggestion(id.path(), vanilla_names);
+        // A mob of a newer game is no fault of the user's, but a slip of the pen is.
+        if id.vanilla().is_some() && hint.is_empty() {
+            return None;
+        }
+        let fault = Fault::new(format!("no builtin draws the entity {id}{hint}"));
+        Some(fault.warning(Code::UnknownEntity, id))
     }
 }
 
-/// A hanging entity is at the bottom centre of its block.
-fn subject(id: Id, data: Data, position: Option<DVec3>) -> Subject {
-    let triple = |keys: [&str; 3]| {
-        Some(DVec3::from([
-            data.get(keys[0])?.float()?,
-            data.get(keys[1])?.float()?,
-            data.get(keys[2])?.float()?,
-        ]))
+fn rider(passenger: &Nbt, vehicle_pos: DVec3) -> Option<Entity> {
+    Some(Entity {
+        id: Id::new(passenger.get("id")?.str()?),
+        pos: vector(passenger.get("Pos")).unwrap_or(vehicle_pos),
+        data: passenger.compound()?.clone().into(),
+    })
+}
+
+/// The entity as scripts see it. It is at `position`, unless its data names a block.
+fn entity_subject(id: Id, data: Data, position: Option<DVec3>) -> Subject {
+    let hung_at = hanging_position(&data).filter(is_in_world);
+    let [yaw, pitch] = match data.get("Rotation").and_then(Nbt::floats) {
+        Some(angles) if angles.iter().all(|angle| angle.abs() < 1e9) => angles,
+        _ => [0.0; 2],
     };
-    let centered = |block: DVec3| block + DVec3::new(0.5, 0.0, 0.5);
-    let block = data.get("block_pos").and_then(Nbt::floats).map(DVec3::from).map(centered);
-    let stated = block
-        .or_else(|| triple(["x", "y", "z"]))
-        .or_else(|| triple(["TileX", "TileY", "TileZ"]).map(centered));
-    let [yaw, pitch] = data
-        .get("Rotation")
-        .and_then(Nbt::floats)
-        .filter(|angles| angles.iter().all(|angle| angle.abs() < 1e9))
-        .unwrap_or_default();
     let mut subject = Subject::named(id, data);
-    subject.position = stated.filter(|at| Bounds::EVERYWHERE.contains(at.as_ivec3())).or(position);
-    (subject.yaw, subject.pitch) = (yaw as f32, pitch as f32);
+    subject.position = hung_at.or(position);
+    subject.yaw = yaw as f32;
+    subject.pitch = pitch as f32;
     subject
+}
+
+/// A hanging entity is at the bottom centre of its block.
+fn hanging_position(data: &Data) -> Option<DVec3> {
+    const BOTTOM_CENTER: DVec3 = DVec3::new(0.5, 0.0, 0.5);
+    if let Some(block) = vector(data.get("block_pos")) {
+        return Some(block + BOTTOM_CENTER);
+    }
+    let number = |key: &str| data.get(key)?.float();
+    let point = |x, y, z| Some(DVec3::new(number(x)?, number(y)?, number(z)?));
+    point("x", "y", "z").or_else(|| Some(point("TileX", "TileY", "TileZ")? + BOTTOM_CENTER))
+}
+
+fn vector(list: Option<&Nbt>) -> Option<DVec3> {
+    list?.floats().map(DVec3::from)
+}
+
+fn is_in_world(position: &DVec3) -> bool {
+    Bounds::EVERYWHERE.contains(position.as_ivec3())
 }

@@ -128,7 +128,7 @@ fn a_coral_is_drawn_without_the_water_that_it_holds() {
     let pack = Pack::new().shape("tube_coral", &[cuboid([4; 3], [12; 3])], solid(RED));
     let water = pack.texture("block/water_still", solid(RED)).texture("block/water_flow", solid(RED));
     let sandbox = Sandbox::with("pack", water);
-    catalog(&sandbox, "--blocks tube_coral");
+    assert_eq!(catalog(&sandbox, "--blocks tube_coral")["blocks"][0]["properties"]["waterlogged"], "false");
     let mesh = Mesh::read(&sandbox.path("out/block/tube_coral.glb"));
     assert_eq!(mesh.textures(), ["minecraft:block/tube_coral"]);
 }
@@ -158,4 +158,13 @@ fn it_can_be_limited_to_what_a_pack_changes() {
     sandbox.add("mine", Pack::new().texture("demo:block/half_gear", solid([0, 0, 255, 255])));
     let index = catalog(&sandbox, "-p mine --changed --blocks * --items *");
     assert_eq!([ids(&index, "blocks"), ids(&index, "items")].concat(), ["demo:half_gear"]);
+}
+
+#[test]
+fn what_only_an_unknown_loader_would_draw_is_a_warning_and_has_no_files() {
+    let sandbox = pack();
+    sandbox.add("pack", Pack::new().block("demo:wire", json!({ "loader": "demo:wires" })));
+    sandbox.run("catalog --assets pack --out-dir out --blocks wire").succeeds().says("unknown-loader");
+    let index: Json = serde_json::from_slice(&sandbox.read("out/index.json")).unwrap();
+    assert_eq!(index["blocks"][0]["files"], json!({}));
 }

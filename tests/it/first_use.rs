@@ -85,3 +85,9 @@ fn a_picture_of_the_nether_leaves_out_its_roof() {
     let world = pillar().dimension("DIM-1", [cavern]);
     assert_eq!(pictured_heights(world, "--dimension nether")[1], json!(80));
 }
+
+#[test]
+fn from_above_a_picture_reaches_the_floor_of_a_narrow_shaft() {
+    let land = Chunk::new(0, 0).fill([0, -64, 0], [15, 70, 15], "stone").fill([5, 21, 5], [5, 70, 5], "water");
+    assert_eq!(pictured_heights(World::of([land]), "--view top"), json!([12, 70]));
+}

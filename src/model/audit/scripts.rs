@@ -6,145 +6,212 @@ use glam::DVec3;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
-use super::{Audit, Evidence, Trial, states};
-use crate::diagnostics::{Code, Fault, Warning, suggestion};
+use super::auditor::Auditor;
+use super::log::{Evidence, FileWarnings};
+use super::states::states_to_try;
+use crate::diagnostics::{Code, Fault, Warning, Warnings, suggestion};
 use crate::game::{BlockState, Compound, Id, renames, vanilla};
-use crate::model::item;
+use crate::model::item::ATTACHMENT_LOCATIONS;
 use crate::script::Subject;
 
-type Run<'a> = fn(Audit<'a>, &Id, &mut Trial);
+type RunFn = fn(Auditor, &Id, &mut FileWarnings);
 
-impl<'a> Audit<'a> {
-    pub(super) fn scripts(self) -> Vec<Evidence> {
-        let builtins = &self.models.builtins;
-        let (with_files, level) = (self.ids("blockstates"), self.level);
-        let blocks: BTreeSet<_> = vanilla::names().map(Id::new).chain(with_files.iter().cloned()).collect();
-        let items: BTreeSet<_> = self.ids("items").into_iter().collect();
-        let none = BTreeSet::new();
-        let kinds: [(_, _, Run<'a>); 5] = [
-            (builtins.blocks.listed("blocks", level), &blocks, Self::listed_block),
-            (builtins.tints.listed("blocks", level), &blocks, Self::listed_block),
-            (builtins.tints.listed("items", level), &items, Self::run_item),
-            (builtins.entities.listed("entities", level), &none, Self::run_entity),
-            (builtins.attachments.listed("attachments", level), &items, Self::run_attachment),
-        ];
-        let mut runs = Vec::new();
-        for (listed, known, run) in kinds {
-            for (file, name) in listed {
-                runs.extend(matching(&name, known).into_iter().map(|name| (file, name, run)));
-            }
-        }
-        // A script may serve more versions of the game than the one at hand.
-        if self.models.stack.data_version().is_some() {
-            runs.retain(|(_, name, _)| {
-                vanilla::properties(name).is_none() || !self.models.blockstates.files(name).is_empty()
-            });
-        }
-        let fluids = self.models.fluids.listed(level).into_iter();
-        runs.extend(fluids.map(|(file, name)| (file, name, Self::fluid as Run<'a>)));
-        // Only a mod's blocks name loaders, and those of this pack have been run with their files.
-        if let Some((file, _)) = builtins.loaders.listed("loaders", level).first() {
-            let modded = with_files.into_iter().filter(|block| block.vanilla().is_none());
-            runs.extend(modded.map(|block| (*file, block, Self::run_loaders as Run<'a>)));
-        }
-        let try_one = |(file, name, run): (&str, Id, Run<'a>)| {
-            let mut trial = Trial::of(file);
-            run(self, &name, &mut trial);
-            trial.found
-        };
-        runs.into_par_iter().flat_map_iter(try_one).collect()
-    }
+/// A block, item or entity to draw, and the script's file that gets the blame.
+struct ScriptRun<'a> {
+    file: &'a str,
+    name: Id,
+    run: RunFn,
+}
 
-    fn listed_block(self, block: &Id, trial: &mut Trial) {
-        let is_known = vanilla::properties(&renames::current_name(block.clone())).is_some();
-        let has_file = !self.models.blockstates.files(block).is_empty();
-        let hint = block.vanilla().filter(|_| !is_known).map(|name| suggestion(name, vanilla::names()));
-        match hint.filter(|hint| !hint.is_empty() && !has_file) {
-            Some(hint) => trial.doubt(
-                Fault::new(format!("the game has no block {block}{hint}")).warning(Code::UnknownBlock, block),
-            ),
-            None => self.run_block(block, trial),
-        }
-        trial.found.retain(|evidence| {
-            !(is_known
-                && evidence.warning.is(Code::UnknownBlock)
-                && evidence.warning.subject == block.as_str())
+pub(super) fn check(auditor: Auditor) -> Vec<Evidence> {
+    let models = auditor.models;
+    let with_files = auditor.ids_in("blockstates");
+    let mut runs = listed_runs(auditor, &with_files);
+    // A script may serve more versions of the game than the one at hand.
+    if auditor.stack.data_version().is_some() {
+        runs.retain(|run| {
+            vanilla::properties(&run.name).is_none() || models.blockstates.has_file(&run.name)
         });
     }
-
-    fn fluid(self, block: &Id, trial: &mut Trial) {
-        if let Some(cell) = self.models.fluids.read(&BlockState::new(block.clone())) {
-            self.texture(&cell.fluid.texture, trial);
-        }
+    for (file, name) in models.resources.fluids.listed(auditor.level) {
+        runs.push(ScriptRun {
+            file,
+            name,
+            run: check_fluid,
+        });
     }
-
-    fn run_loaders(self, block: &Id, trial: &mut Trial) {
-        self.run_block(block, trial);
-        trial.found.retain(|evidence| evidence.warning.is(Code::BadBuiltin));
-    }
-
-    /// Draws each state, with no block entity, up to the first that runs out of budget.
-    pub(super) fn run_block(self, block: &Id, trial: &mut Trial) {
-        let mut seen = BTreeSet::new();
-        for state in states::of(self.models, block) {
-            let (mut subject, mut is_spent) = (Subject::block(state.clone(), None), false);
-            subject.position = Some(DVec3::ZERO);
-            let warnings = self.job(|job| {
-                let timing = job.block(&subject, &self.models.traits.of(&state)).timing;
-                if let Some(timing) = timing {
-                    subject.time = timing.seconds / 2.0;
-                    job.block(&subject, &self.models.traits.of(&state));
-                }
-                self.models.liquids.has(&state).then(|| job.filling(&state));
-                is_spent = job.is_spent;
-            });
-            for warning in warnings.iter().filter(|warning| seen.insert(warning.message.clone())) {
-                add_run(trial, warning, &state, subject.wanted_data());
-            }
-            if is_spent {
-                break;
+    // Only a mod's blocks name loaders, and those of this pack have been run with their files.
+    let loaders = models.loaders.library.listed("loaders", auditor.level);
+    if let Some(&(file, _)) = loaders.first() {
+        for name in with_files {
+            if name.vanilla().is_none() {
+                runs.push(ScriptRun {
+                    file,
+                    name,
+                    run: run_loaders,
+                });
             }
         }
     }
+    let perform = |ScriptRun { file, name, run }| {
+        let mut log = FileWarnings::new(file);
+        run(auditor, &name, &mut log);
+        log.found
+    };
+    runs.into_par_iter().flat_map_iter(perform).collect()
+}
 
-    fn run_item(self, id: &Id, trial: &mut Trial) {
-        let warnings = self.job(|job| job.item(id, &Compound::default(), "fixed"));
-        warnings.iter().for_each(|warning| add_run(trial, warning, &BlockState::new(id.clone()), true));
+/// A run for each name that a builtin or a tint function lists, or that its patterns match.
+fn listed_runs<'a>(auditor: Auditor<'a>, blocks_with_files: &[Id]) -> Vec<ScriptRun<'a>> {
+    let Auditor { models, level, .. } = auditor;
+    let mut blocks: BTreeSet<_> = vanilla::names().map(Id::new).collect();
+    blocks.extend(blocks_with_files.iter().cloned());
+    let items = BTreeSet::from_iter(auditor.ids_in("items"));
+
+    let mut runs = Vec::new();
+    let mut add = |listed: Vec<(&'a str, Id)>, known: &BTreeSet<Id>, run: RunFn| {
+        for (file, pattern) in listed {
+            for name in matching(&pattern, known) {
+                runs.push(ScriptRun { file, name, run });
+            }
+        }
+    };
+    let builtins = &models.blocks.builtins;
+    let tints = &models.tinter.functions;
+    let entities = models.entities.builtins.listed("entities", level);
+    let attachments = &models.items.attachments.library;
+    add(builtins.listed("blocks", level), &blocks, run_listed_block);
+    add(tints.listed("blocks", level), &blocks, run_listed_block);
+    add(tints.listed("items", level), &items, run_item);
+    add(entities, &BTreeSet::new(), run_entity);
+    add(
+        attachments.listed("attachments", level),
+        &items,
+        run_attachment,
+    );
+    runs
+}
+
+fn run_listed_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+    if vanilla::properties(&renames::current_name(block.clone())).is_some() {
+        run_block(auditor, block, log);
+        // The game has it, even if these assets do not.
+        log.found.retain(|Evidence { warning, .. }| {
+            !(warning.is(Code::UnknownBlock) && warning.subject == block.as_str())
+        });
+        return;
     }
-
-    fn run_entity(self, id: &Id, trial: &mut Trial) {
-        let warnings = self.job(|job| job.inner_entity(id.clone(), Compound::default(), Some(DVec3::ZERO)));
-        warnings.iter().for_each(|warning| add_run(trial, warning, &BlockState::new(id.clone()), true));
-        // Unlike a block or an item, an entity is never without its data.
-        trial.found.retain(|evidence| !evidence.is_doubt);
+    let hint = match block.vanilla() {
+        Some(name) => suggestion(name, vanilla::names()),
+        None => String::new(),
+    };
+    if hint.is_empty() || auditor.models.blockstates.has_file(block) {
+        run_block(auditor, block, log);
+    } else {
+        let fault = Fault::new(format!("the game has no block {block}{hint}"));
+        log.add_harmless(fault.warning(Code::UnknownBlock, block));
     }
+}
 
-    fn run_attachment(self, id: &Id, trial: &mut Trial) {
-        for location in item::locations() {
-            let warnings = self.job(|job| job.attachment(id, &Compound::default(), location));
-            warnings.iter().for_each(|warning| add_run(trial, warning, &BlockState::new(id.clone()), true));
+fn check_fluid(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+    let state = BlockState::new(block.clone());
+    if let Some(cell) = auditor.models.resources.fluids.read(&state) {
+        auditor.check_texture(&cell.fluid.texture, log);
+    }
+}
+
+fn run_loaders(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+    run_block(auditor, block, log);
+    log.found
+        .retain(|audited| audited.warning.is(Code::BadBuiltin));
+}
+
+/// Draws each state, with no block entity, up to the first that runs out of budget.
+pub(super) fn run_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+    let blocks = &auditor.models.blocks;
+    let mut seen = BTreeSet::new();
+    for state in states_to_try(block, &auditor.models.blockstates) {
+        let rules = blocks.settings.rules_for(&state);
+        let mut subject = Subject::block(state.clone(), None);
+        subject.position = Some(DVec3::ZERO);
+        let mut is_over_budget = false;
+        let warnings = auditor.warnings_of(|builder| {
+            if let Some(timing) = blocks.draw(builder, &subject, &rules).timing {
+                subject.time = timing.seconds / 2.0;
+                blocks.draw(builder, &subject, &rules);
+            }
+            if blocks.liquids.is_liquid(block) {
+                blocks.liquids.level_in(builder, &state);
+            }
+            is_over_budget = builder.is_over_budget;
+        });
+        for warning in warnings.iter() {
+            if seen.insert(warning.message.clone()) {
+                add_script_warning(log, warning, &state, subject.wanted_data());
+            }
+        }
+        if is_over_budget {
+            break;
         }
     }
 }
 
+fn run_item(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+    let items = &auditor.models.items;
+    let stack = Compound::default();
+    let warnings = auditor.warnings_of(|builder| items.draw(builder, id, &stack, "fixed"));
+    add_run_without_data(log, &warnings, id);
+}
+
+fn run_entity(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+    let entities = &auditor.models.entities;
+    let warnings = auditor.warnings_of(|builder| {
+        entities.draw_nested(builder, id.clone(), Compound::default(), Some(DVec3::ZERO))
+    });
+    add_run_without_data(log, &warnings, id);
+    // Unlike a block or an item, an entity is never without its data.
+    log.found.retain(|audited| !audited.is_doubt);
+}
+
+fn run_attachment(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+    let items = &auditor.models.items;
+    let stack = Compound::default();
+    for location in ATTACHMENT_LOCATIONS {
+        let warnings =
+            auditor.warnings_of(|builder| items.draw_attached(builder, id, &stack, location));
+        add_run_without_data(log, &warnings, id);
+    }
+}
+
+fn add_run_without_data(log: &mut FileWarnings, warnings: &Warnings, id: &Id) {
+    for warning in warnings.iter() {
+        add_script_warning(log, warning, &BlockState::new(id.clone()), true);
+    }
+}
+
 /// A script that asked for data, or for a property that no file tells of, was given null. What
-/// comes of that may never happen in a world, so it is only a doubt.
-fn add_run(trial: &mut Trial, warning: &Warning, state: &BlockState, lacked_data: bool) {
+/// comes of that may never happen in a world, so it may be harmless.
+fn add_script_warning(
+    log: &mut FileWarnings,
+    warning: &Warning,
+    state: &BlockState,
+    lacked_data: bool,
+) {
     if warning.is(Code::UnknownLoader) {
         return; // That is reported with the model that names it.
     }
-    let problem = warning.message.lines().next().unwrap_or_default();
+    let problem = warning.fault.message();
     let is_from_null = problem.contains("null")
         || problem.contains(" has no `variant`")
         || warning.subject.ends_with(['/', '_', ':']);
-    let is_unlisted = [Code::UnknownBlock, Code::UnknownItem].iter().any(|&code| warning.is(code))
-        && warning.subject == state.name.as_str();
-    let evidence = trial.found.push_mut(Evidence::new(warning.clone(), trial.file.clone()));
-    evidence.is_doubt |= is_unlisted || lacked_data && is_from_null;
-    evidence.is_direct = false;
+    let is_unknown = warning.is(Code::UnknownBlock) || warning.is(Code::UnknownItem);
+    let is_itself_unknown = is_unknown && warning.subject == state.name.as_str();
+    let added = log.add(warning.clone());
+    added.is_doubt |= is_itself_unknown || (lacked_data && is_from_null);
+    added.is_direct = false;
     if warning.is(Code::BadBuiltin) {
-        let lack = if evidence.is_doubt { ", with no data" } else { "" };
-        evidence.circumstance = Some(format!("for {state}{lack}"));
+        let lack = if added.is_doubt { ", with no data" } else { "" };
+        added.circumstance = Some(format!("for {state}{lack}"));
     }
 }
 
@@ -154,5 +221,9 @@ fn matching(name: &Id, known: &BTreeSet<Id>) -> Vec<Id> {
         return vec![name.clone()];
     }
     let pattern = WildMatch::new(name.as_str());
-    known.iter().filter(|id| pattern.matches(id.as_str())).cloned().collect()
+    known
+        .iter()
+        .filter(|id| pattern.matches(id.as_str()))
+        .cloned()
+        .collect()
 }

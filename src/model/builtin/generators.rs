@@ -2,298 +2,256 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, DVec3, Vec3};
+use glam::{Affine3A, Vec3};
 
-use super::run::Run;
-use crate::expr::{Dict, Fault, Fuel, Value};
-use crate::game::{BlockState, Compound, Id, LinearRgb, Nbt, renames, vanilla};
-use crate::model::java::{JavaModel, TextureVariable};
-use crate::model::text::{self, Align, Lettering, Sign};
-use crate::model::{Quad, cuboid};
+use super::arguments::GeneratorArguments;
+use super::map_and_painting::MapAndPaintingTables;
+use super::texture_variables::TextureVariables;
+use super::tree::PredefinedGenerator;
+use crate::expr::{Dict, Fault, Value};
+use crate::game::{Id, Nbt};
+use crate::model::builder::ModelBuilder;
+use crate::model::geometry::Quad;
+use crate::model::json::{JsonModels, TextureVariable};
+use crate::model::text::{self, Typesetter};
 use crate::script::{self, Subject};
+use crate::texture::Textures;
 use crate::tint::Tint;
 
-type Drawn = Result<Vec<Quad>, Fault>;
+/// The global dict in which scripts find the tint index of each texture variable that they took.
+const TINT_INDICES: &str = "RefTintIndices";
 
-#[derive(Clone, Copy)]
-pub(super) struct Predefined(fn(&mut Run, &Arguments) -> Drawn);
+type QuadsResult = Result<Vec<Quad>, Fault>;
 
-const PREDEFINED: [(&str, Predefined); 12] = [
-    ("model", Predefined(model)),
-    ("block", Predefined(block)),
-    ("entity", Predefined(entity)),
-    ("item", Predefined(item)),
-    ("attachment", Predefined(attachment)),
-    ("entityAttachment", Predefined(entity_attachment)),
-    ("modelTextures", Predefined(model_textures)),
-    ("blockTextures", Predefined(block_textures)),
-    ("map", Predefined(|run, arguments| Ok(run.job.map(&arguments.compound("properties")?)))),
-    (
-        "painting",
-        Predefined(|run, arguments| {
-            run.job.painting(&arguments.compound("properties")?).map_err(Fault::invalid)
-        }),
-    ),
-    ("text", Predefined(text)),
-    ("signText", Predefined(sign_text)),
-];
-
-impl Predefined {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        PREDEFINED.iter().find(|(known, _)| *known == name).map(|(_, generator)| *generator)
-    }
-
-    pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-        PREDEFINED.iter().map(|(name, _)| *name)
-    }
-
-    pub(super) fn run(self, run: &mut Run, arguments: &Arguments) -> Drawn {
-        (self.0)(run, arguments)
-    }
+/// What generators draw from, other than blocks, items and entities.
+pub(super) struct GeneratorSources {
+    pub(super) textures: Arc<Textures>,
+    pub(super) json_models: Arc<JsonModels>,
+    pub(super) typesetter: Arc<Typesetter>,
+    pub(super) maps_and_paintings: MapAndPaintingTables,
 }
 
-/// A null argument is one that was not given.
-pub(super) struct Arguments<'a> {
-    values: Vec<(&'a str, Value)>,
-    fuel: &'a Fuel,
+/// What a generator may see and change of the builtin that calls it.
+pub(super) struct GeneratorContext<'r, 'a> {
+    pub(super) builder: &'r mut ModelBuilder<'a>,
+    pub(super) sources: &'r GeneratorSources,
+    pub(super) subject: &'r Subject,
+    pub(super) global: &'r Dict,
+    pub(super) texture_variables: &'r mut TextureVariables,
 }
 
-impl<'a> Arguments<'a> {
-    pub(super) fn new(values: impl Iterator<Item = (&'a str, Value)>, fuel: &'a Fuel) -> Self {
-        Self { values: values.filter(|(_, value)| !value.is_null()).collect(), fuel }
-    }
-
-    fn read<T>(
-        &self,
-        name: &str,
-        convert: impl FnOnce(&Value) -> Result<T, Fault>,
-    ) -> Result<Option<T>, Fault> {
-        let value = self.values.iter().find(|(known, _)| *known == name).map(|(_, value)| value);
-        value
-            .map(convert)
-            .transpose()
-            .map_err(|fault| Fault::invalid(format!("in the argument `{name}`: {fault}")))
-    }
-
-    fn text(&self, name: &str) -> Result<Option<Arc<str>>, Fault> {
-        self.read(name, Value::to_text)
-    }
-
-    fn id(&self, name: &str) -> Result<Option<Id>, Fault> {
-        Ok(self.text(name)?.filter(|text| !text.is_empty()).map(|text| Id::new(&text)))
-    }
-
-    fn number(&self, name: &str) -> Result<f32, Fault> {
-        Ok(self.read(name, Value::to_float)?.unwrap_or(0.0))
-    }
-
-    fn flag(&self, name: &str) -> Result<bool, Fault> {
-        Ok(self.read(name, Value::to_bool)?.unwrap_or(false))
-    }
-
-    fn color(&self, name: &str) -> Result<Option<LinearRgb>, Fault> {
-        Ok(self.read(name, script::color)?.flatten())
-    }
-
-    fn nbt(&self, name: &str) -> Result<Option<Nbt>, Fault> {
-        Ok(self.read(name, |value| value.to_nbt(self.fuel))?.flatten())
-    }
-
-    fn compound(&self, name: &str) -> Result<Compound, Fault> {
-        Ok(self.nbt(name)?.and_then(|nbt| nbt.compound().cloned()).unwrap_or_default())
-    }
-
-    fn entries(&self, name: &str) -> Result<Vec<(Arc<str>, Value)>, Fault> {
-        Ok(self
-            .read(name, |value| value.entries().ok_or(Fault::invalid("expected a list or dict")))?
-            .unwrap_or_default())
-    }
-}
-
-fn model(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let Some(id) = arguments.id("model")? else { return Ok(Vec::new()) };
-    let degrees =
-        Vec3::new(arguments.number("rotateX")?, arguments.number("rotateY")?, arguments.number("rotateZ")?);
-    let mut quads = run.job.java_model(&id).turned(degrees, arguments.flag("uvLock")?);
-    let double_sided = arguments.flag("doubleSided")?;
-    let tints = arguments
-        .entries("tints")?
-        .iter()
-        .map(|(_, tint)| script::color(tint))
-        .collect::<Result<Vec<_>, _>>()?;
-    for quad in &mut quads {
-        quad.material.double_sided |= double_sided;
-        if let Some(color) = quad.tint_index.and_then(|index| tints.get(index as usize)) {
-            (quad.tint, quad.tint_index) = (color.map_or(Tint::NONE, Tint::fixed), None);
-        }
-    }
-    Ok(quads)
-}
-
-/// The block that `name`, `properties` and `x y z` describe.
-fn named_block(run: &Run, arguments: &Arguments) -> Result<Option<Subject>, Fault> {
-    let Some(name) = arguments.id("name")? else { return Ok(None) };
-    let (mut state, known) = (BlockState::new(name.clone()), vanilla::properties(&name));
-    for (key, value) in arguments.entries("properties")? {
-        let is_property = match &known {
-            Some(known) => {
-                known.iter().any(|(property, _)| **property == *key) && value.item_count().is_none()
-            }
-            None => matches!(value, Value::String(_) | Value::Bool(_)),
-        };
-        if is_property && !value.is_null() {
-            state.set(&key, &value.to_text()?);
-        }
-    }
-    let mut subject = Subject::block(
-        vanilla::complete(renames::current(state)),
-        Some(arguments.compound("properties")?.into()),
-    );
-    let mut position = run.subject.position;
-    for (axis, name) in ["x", "y", "z"].into_iter().enumerate() {
-        if let Some(coordinate) = arguments.read(name, Value::to_int)? {
-            position.get_or_insert(DVec3::ZERO)[axis] = (coordinate as f64).clamp(-3e7, 3e7);
-        }
-    }
-    subject.position = position;
-    Ok(Some(subject))
-}
-
-fn block(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let Some(subject) = named_block(run, arguments)? else { return Ok(Vec::new()) };
-    Ok(run.job.inner_block(&subject, subject.position != run.subject.position))
-}
-
-fn entity(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let Some(id) = arguments.id("id")? else { return Ok(Vec::new()) };
-    Ok(run.job.inner_entity(id, arguments.compound("properties")?, run.subject.position))
-}
-
-fn item(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let Some(id) = arguments.id("id")? else { return Ok(Vec::new()) };
-    let context = arguments.text("displayContext")?.unwrap_or_default().to_lowercase();
-    let mut quads = run.job.item(&id, &arguments.compound("properties")?, &context);
-    let heights = || quads.iter().flat_map(|quad| quad.corners).map(|corner| corner.y);
-    let (bottom, top) = (heights().fold(f32::MAX, f32::min), heights().fold(f32::MIN, f32::max));
-    let anchor = match arguments.text("alignY")?.as_deref() {
-        None => return Ok(quads),
-        Some("center") => bottom.midpoint(top),
-        Some("bottom") => bottom,
-        Some(other) => {
-            return Err(Fault::invalid(format!("`alignY` is 'center' or 'bottom', not '{other}'")));
-        }
+pub(super) fn run(
+    generator: PredefinedGenerator,
+    context: &mut GeneratorContext,
+    arguments: &GeneratorArguments,
+) -> QuadsResult {
+    let generate = match generator {
+        PredefinedGenerator::Model => model,
+        PredefinedGenerator::Block => block,
+        PredefinedGenerator::Entity => entity,
+        PredefinedGenerator::Item => item,
+        PredefinedGenerator::Attachment => attachment,
+        PredefinedGenerator::EntityAttachment => entity_attachment,
+        PredefinedGenerator::ModelTextures => model_textures,
+        PredefinedGenerator::BlockTextures => block_textures,
+        PredefinedGenerator::Map => map,
+        PredefinedGenerator::Painting => painting,
+        PredefinedGenerator::Text => text,
+        PredefinedGenerator::SignText => sign_text,
     };
-    quads.iter_mut().for_each(|quad| quad.transform(Affine3A::from_translation(Vec3::Y * (0.5 - anchor))));
-    Ok(quads)
+    generate(context, arguments)
 }
 
-fn attachment(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let Some(id) = arguments.id("id")? else { return Ok(Vec::new()) };
-    Ok(run.job.attachment(
-        &id,
-        &arguments.compound("properties")?,
-        &arguments.text("location")?.unwrap_or_default(),
-    ))
-}
-
-fn entity_attachment(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let slot = arguments.text("slot")?.unwrap_or_default();
-    let slot = [("rightHand", "mainhand"), ("leftHand", "offhand")]
-        .into_iter()
-        .find(|(alias, _)| **alias == *slot)
-        .map_or(&*slot, |(_, name)| name);
-    let equipment = run.subject.field("equipment");
-    let Some(item) = equipment.as_ref().and_then(|equipment| equipment.get(slot)?.compound()) else {
+fn model(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let Some(id) = arguments.id("model")? else {
         return Ok(Vec::new());
     };
-    let Some(id) = item.get("id").and_then(Nbt::str) else { return Ok(Vec::new()) };
-    Ok(run.job.attachment(&Id::new(id), item, &arguments.text("location")?.unwrap_or_default()))
-}
+    let degrees = arguments.vector(["rotateX", "rotateY", "rotateZ"])?;
+    let warnings = &mut context.builder.warnings;
+    let model = context.sources.json_models.get(&id, warnings);
+    let mut quads = model.turned(degrees, arguments.flag("uvLock")?);
 
-fn model_textures(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let models: Vec<_> = arguments.id("model")?.map(|id| run.job.java_model(&id)).into_iter().collect();
-    borrow_textures(
-        run,
-        arguments,
-        &models.iter().flat_map(|model| JavaModel::variables(model)).collect::<Vec<_>>(),
-    )
-}
-
-fn block_textures(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let variables =
-        named_block(run, arguments)?.map(|subject| run.job.block_textures(&subject)).unwrap_or_default();
-    borrow_textures(run, arguments, &variables)
-}
-
-fn borrow_textures(run: &mut Run, arguments: &Arguments, variables: &[TextureVariable]) -> Drawn {
-    const INDICES: &str = "RefTintIndices";
-    let indices = if let Some(Value::Dict(indices)) = run.machine.global().get(INDICES) {
-        indices
-    } else {
-        Dict::default()
-    };
-    let prefix = arguments.text("prefix")?.unwrap_or_default();
-    for TextureVariable { name, texture, tint_index } in variables {
-        let renamed = arguments.text(&format!("remap_{name}"))?.or(arguments.text("remap")?);
-        let name = format!("{prefix}{}", renamed.as_deref().unwrap_or(name)).replace('#', "");
-        if let Some(index) = tint_index {
-            indices.insert(name.as_str(), Value::Int(*index));
-        }
-        run.textures.insert(name.into(), texture.as_str().into());
+    let double_sided = arguments.flag("doubleSided")?;
+    let mut tints = Vec::new();
+    for (_, color) in arguments.entries("tints")? {
+        tints.push(script::color(&color)?.map_or(Tint::NONE, Tint::fixed));
     }
-    run.machine.global().insert(INDICES, Value::Dict(indices));
+    for quad in &mut quads {
+        quad.material.double_sided |= double_sided;
+        if let Some(&tint) = quad.tint_index.and_then(|index| tints.get(index as usize)) {
+            quad.tint = tint;
+            quad.tint_index = None;
+        }
+    }
+    Ok(quads)
+}
+
+fn block(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let Some(block) = arguments.block(context.subject.position)? else {
+        return Ok(Vec::new());
+    };
+    let is_elsewhere = block.position != context.subject.position;
+    let nested = context.builder.nested;
+    Ok(nested.block(context.builder, &block, is_elsewhere))
+}
+
+fn entity(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let Some(id) = arguments.id("id")? else {
+        return Ok(Vec::new());
+    };
+    let data = arguments.compound("properties")?;
+    let nested = context.builder.nested;
+    Ok(nested.entity(context.builder, id, data, context.subject.position))
+}
+
+fn item(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let Some(id) = arguments.id("id")? else {
+        return Ok(Vec::new());
+    };
+    let display = arguments.text("displayContext")?.unwrap_or_default();
+    let stack = arguments.compound("properties")?;
+    let nested = context.builder.nested;
+    let mut quads = nested.item(context.builder, &id, &stack, &display.to_lowercase());
+    if let Some(anchor) = arguments.text("alignY")? {
+        align_vertically(&mut quads, &anchor)?;
+    }
+    Ok(quads)
+}
+
+/// Moves the centre or the bottom of `quads` to the middle of the block.
+fn align_vertically(quads: &mut [Quad], anchor: &str) -> Result<(), Fault> {
+    let mut bottom = f32::MAX;
+    let mut top = f32::MIN;
+    for corner in quads.iter().flat_map(|quad| quad.corners) {
+        bottom = bottom.min(corner.y);
+        top = top.max(corner.y);
+    }
+    let height = match anchor {
+        "center" => bottom.midpoint(top),
+        "bottom" => bottom,
+        other => {
+            let message = format!("`alignY` is 'center' or 'bottom', not '{other}'");
+            return Err(Fault::invalid(message));
+        }
+    };
+    let shift = Affine3A::from_translation(Vec3::Y * (0.5 - height));
+    for quad in quads {
+        quad.transform(shift);
+    }
+    Ok(())
+}
+
+fn attachment(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let Some(id) = arguments.id("id")? else {
+        return Ok(Vec::new());
+    };
+    let stack = arguments.compound("properties")?;
+    let location = arguments.text("location")?.unwrap_or_default();
+    let nested = context.builder.nested;
+    Ok(nested.attachment(context.builder, &id, &stack, &location))
+}
+
+fn entity_attachment(
+    context: &mut GeneratorContext,
+    arguments: &GeneratorArguments,
+) -> QuadsResult {
+    let slot = arguments.text("slot")?.unwrap_or_default();
+    let slot = match &*slot {
+        "rightHand" => "mainhand",
+        "leftHand" => "offhand",
+        other => other,
+    };
+    let Some(equipment) = context.subject.field("equipment") else {
+        return Ok(Vec::new());
+    };
+    let Some(stack) = equipment.get(slot).and_then(Nbt::compound) else {
+        return Ok(Vec::new());
+    };
+    let Some(id) = stack.get("id").and_then(Nbt::str) else {
+        return Ok(Vec::new());
+    };
+    let location = arguments.text("location")?.unwrap_or_default();
+    let nested = context.builder.nested;
+    Ok(nested.attachment(context.builder, &Id::new(id), stack, &location))
+}
+
+fn model_textures(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let json_models = &context.sources.json_models;
+    let warnings = &mut context.builder.warnings;
+    let variables = match arguments.id("model")? {
+        Some(id) => json_models.get(&id, warnings).texture_variables(),
+        None => Vec::new(),
+    };
+    define_texture_variables(context, arguments, variables)?;
     Ok(Vec::new())
 }
 
-fn lettering(arguments: &Arguments) -> Result<Lettering, Fault> {
-    Ok(Lettering {
-        font: arguments.id("font")?.unwrap_or(Id::new("default")),
-        color: arguments.read("color", script::text_color)?.flatten().unwrap_or(LinearRgb([0.0; 3])),
-        glow: arguments
-            .flag("glowing")?
-            .then_some(arguments.color("glowColor")?.unwrap_or(text::DEFAULT_GLOW.linear())),
-        shading: arguments.text("shadingMode")?,
-        scale: arguments.number("textScale")?,
-        like_game: arguments.flag("likeGame")?,
-        wrap_width: arguments.read("lineWidth", Value::to_float)?,
-        first_line_only: false,
-        align: match arguments.text("align")?.as_deref() {
-            Some("left") => Align::Left,
-            Some("right") => Align::Right,
-            _ => Align::Center,
-        },
-        background: arguments.read("background", Value::to_int)?,
-        stands_on_origin: arguments.flag("anchorBottom")?,
-    })
-}
-
-/// In blocks.
-fn text_offset(arguments: &Arguments) -> Result<Vec3, Fault> {
-    let pixels = Vec3::new(
-        arguments.number("textOffsetX")?,
-        arguments.number("textOffsetY")?,
-        arguments.number("textOffsetZ")?,
-    );
-    Ok(pixels / cuboid::PIXELS_PER_BLOCK)
-}
-
-fn text(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let component = match arguments.read("text", |value| Ok(value.item_count().is_some()))? {
-        Some(true) => arguments.nbt("text")?,
-        _ => arguments.text("text")?.map(Nbt::String),
+fn block_textures(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let nested = context.builder.nested;
+    let variables = match arguments.block(context.subject.position)? {
+        Some(block) => nested.block_textures(context.builder, &block),
+        None => Vec::new(),
     };
-    let Some(component) = component else { return Ok(Vec::new()) };
-    let placement = text::placement(arguments.number("textRotateY")?, text_offset(arguments)?);
-    Ok(run.job.text(&component, &lettering(arguments)?, placement))
+    define_texture_variables(context, arguments, variables)?;
+    Ok(Vec::new())
 }
 
-fn sign_text(run: &mut Run, arguments: &Arguments) -> Drawn {
-    let wrap_width = arguments.read("maxLineWidth", Value::to_float)?;
-    let sign = Sign {
-        lettering: Lettering { wrap_width, first_line_only: wrap_width.is_some(), ..lettering(arguments)? },
-        front: text_offset(arguments)?,
-        back_z: arguments.number("textOffsetZBack")? / cuboid::PIXELS_PER_BLOCK,
-        line_distance: arguments.number("lineDistance")? / cuboid::PIXELS_PER_BLOCK,
+/// Gives the builtin another model's variables, renamed as `prefix` and `remap` say.
+fn define_texture_variables(
+    context: &mut GeneratorContext,
+    arguments: &GeneratorArguments,
+    variables: Vec<TextureVariable>,
+) -> Result<(), Fault> {
+    let tint_indices = match context.global.get(TINT_INDICES) {
+        Some(Value::Dict(indices)) => indices,
+        _ => Dict::default(),
     };
-    Ok(run.job.sign_text(&arguments.compound("state")?, &sign))
+    let prefix = arguments.text("prefix")?.unwrap_or_default();
+    for variable in variables {
+        let own_remap = arguments.text(&format!("remap_{}", variable.name))?;
+        let remap = own_remap.or(arguments.text("remap")?);
+        let name = remap.as_deref().unwrap_or(&variable.name);
+        let name = format!("{prefix}{name}").replace('#', "");
+        if let Some(index) = variable.tint_index {
+            tint_indices.insert(name.as_str(), Value::Int(index));
+        }
+        let texture = variable.texture.as_str().into();
+        context.texture_variables.set(name.into(), texture);
+    }
+    context
+        .global
+        .insert(TINT_INDICES, Value::Dict(tint_indices));
+    Ok(())
+}
+
+fn map(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let stack = arguments.compound("properties")?;
+    let tables = &context.sources.maps_and_paintings;
+    Ok(Vec::from_iter(tables.draw_map(context.builder, &stack)))
+}
+
+fn painting(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let entity = arguments.compound("properties")?;
+    let tables = &context.sources.maps_and_paintings;
+    let painting = tables.painting_variant(&entity).map_err(Fault::invalid)?;
+    let warnings = &mut context.builder.warnings;
+    Ok(painting.draw(&entity, &context.sources.textures, warnings))
+}
+
+fn text(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let Some(component) = arguments.text_component()? else {
+        return Ok(Vec::new());
+    };
+    let placement = text::placement(arguments.number("textRotateY")?, arguments.text_offset()?);
+    let options = arguments.text_options()?;
+    let warnings = &mut context.builder.warnings;
+    let typesetter = &context.sources.typesetter;
+    Ok(typesetter.draw(&component, &options, placement, warnings))
+}
+
+fn sign_text(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
+    let layout = arguments.sign_layout()?;
+    let data = arguments.compound("state")?;
+    let warnings = &mut context.builder.warnings;
+    Ok(layout.draw(&data, &context.sources.typesetter, warnings))
 }

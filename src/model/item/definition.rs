@@ -2,202 +2,171 @@
 //!
 //! An exported item is held by nobody, at noon in the overworld, on no special date.
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Item, component, name_in};
-use crate::diagnostics::{Code, Fault};
-use crate::game::{Compound, Id, Nbt};
-use crate::model::Quad;
-use crate::model::job::Job;
+use super::stack::DisplayedItem;
+use crate::game::{Id, Nbt};
+use crate::pack::Stack;
 
-impl Job<'_> {
-    /// One of the [`leaves`] of the definition of the item `id`, whether or not it would be chosen.
-    pub(in crate::model) fn leaf(&mut self, id: &Id, leaf: &Json) -> Vec<Quad> {
-        self.node(Item { id, stack: &Compound::default(), context: "fixed" }, leaf, Affine3A::IDENTITY)
-    }
+/// The `type` or `property` of a node, without the game's own namespace.
+pub(super) fn name_in<'a>(node: &'a Json, key: &str) -> &'a str {
+    without_namespace(node[key].as_str().unwrap_or_default())
+}
 
-    pub(super) fn node(&mut self, item: Item, node: &Json, outer: Affine3A) -> Vec<Quad> {
-        let transform = outer * transformation(&node["transformation"]).unwrap_or_default();
-        let model = |key: &str| node[key].as_str().map(Id::new);
-        let chosen = match (name_in(node, "type"), model("model")) {
-            ("" | "empty" | "bundle/selected_item", _) => return Vec::new(),
-            ("composite", _) => {
-                return items(&node["models"])
-                    .iter()
-                    .flat_map(|inner| self.node(item, inner, transform))
-                    .collect();
-            }
-            ("condition", _) => &node[if item.condition(node) { "on_true" } else { "on_false" }],
-            ("select", _) => item.case(node).unwrap_or(&node["fallback"]),
-            ("range_dispatch", _) => item.range(node).unwrap_or(&node["fallback"]),
-            // Attachments pose these themselves, alike for every version, so no transformation applies.
-            ("special", _) => {
-                let mut quads = self.drawn_in_code(item);
-                let pose = model("base").map(|base| self.java_model(&base).displays.transform(item.context));
-                quads.iter_mut().for_each(|quad| quad.rotate(pose.unwrap_or_default()));
-                return quads;
-            }
-            ("model", None) => {
-                let fault =
-                    Fault::new(format!("a node in the definition of the item {} names no `model`", item.id));
-                self.warnings.note(fault.warning(Code::BadModel, item.id));
-                return Vec::new();
-            }
-            (kind, model) => {
-                if kind != "model" {
-                    self.models.loader(&Id::new(kind), &mut self.warnings);
-                }
-                let Some(model) = model.map(|id| self.java_model(&id)) else {
-                    return self.node(item, &node["model"], transform);
-                };
-                return self.posed(item, &model, &node["tints"], transform);
-            }
-        };
-        self.node(item, chosen, transform)
-    }
+fn without_namespace(name: &str) -> &str {
+    name.trim_start_matches("minecraft:")
+}
+
+/// An array's items, or else the one value.
+pub(super) fn as_list(json: &Json) -> &[Json] {
+    json.as_array()
+        .map_or(std::slice::from_ref(json), Vec::as_slice)
 }
 
 /// The nodes under `node` that choose no further.
 pub(in crate::model) fn leaves(node: &Json) -> Vec<&Json> {
-    let under = |list: &str| {
-        items(&node[list]).iter().map(|case| &case["model"]).chain([&node["fallback"]]).collect()
+    let cases_and_fallback = |key: &str| {
+        let cases = as_list(&node[key]).iter().map(|case| &case["model"]);
+        cases.chain([&node["fallback"]]).collect()
     };
     let branches: Vec<_> = match name_in(node, "type") {
-        "composite" => items(&node["models"]).iter().collect(),
+        "composite" => as_list(&node["models"]).iter().collect(),
         "condition" => vec![&node["on_true"], &node["on_false"]],
-        "select" => under("cases"),
-        "range_dispatch" => under("entries"),
+        "select" => cases_and_fallback("cases"),
+        "range_dispatch" => cases_and_fallback("entries"),
         _ => return vec![node],
     };
     branches.into_iter().flat_map(leaves).collect()
 }
 
-/// An array's items, or else the one value.
-fn items(json: &Json) -> &[Json] {
-    json.as_array().map_or(std::slice::from_ref(json), Vec::as_slice)
-}
-
-impl<'a> Item<'a> {
-    /// An entry of one of the lists in `custom_model_data`.
-    pub(super) fn custom(self, list: &str, node: &Json) -> Option<&'a Nbt> {
-        let (data, index) =
-            (component(self.stack, "custom_model_data")?, node["index"].as_u64().unwrap_or(0) as usize);
-        // Before 1.21.4 it was one number.
-        data.get(list)
-            .map_or(Some(data).filter(|_| list == "floats" && index == 0), |list| list.items().get(index))
-    }
-
-    fn number(self, name: &str) -> Option<f64> {
-        component(self.stack, name)?.float()
-    }
-
-    /// From 0 when new to 1 when worn out, where the stack says what it can take.
-    pub(super) fn wear(self) -> Option<f64> {
-        Some(self.number("damage")? / self.number("max_damage")?)
-    }
-
-    /// `none`, `arrow` or `rocket`.
-    pub(super) fn charge(self) -> &'static str {
-        match component(self.stack, "charged_projectiles").and_then(|projectiles| projectiles.items().first())
-        {
-            Some(first)
-                if first.get("id").and_then(Nbt::str).is_some_and(|id| id.ends_with("firework_rocket")) =>
-            {
-                "rocket"
-            }
-            Some(_) => "arrow",
-            None => "none",
+/// The models in any branch of an item's definition.
+pub(in crate::model) fn models_in_definition(packs: &Stack, item: &Id) -> Vec<Id> {
+    let file = packs.find(&item.file("assets", "items", ".json"));
+    let definition: Json = file.and_then(|file| file.json().ok()).unwrap_or_default();
+    let mut models = Vec::new();
+    for leaf in leaves(&definition["model"]) {
+        if let Some(model) = leaf["model"].as_str().or(leaf["base"].as_str()) {
+            models.push(Id::new(model));
         }
     }
+    models
+}
 
-    fn condition(self, node: &Json) -> bool {
-        match name_in(node, "property") {
-            "has_component" => {
-                node["component"].as_str().is_some_and(|name| component(self.stack, name).is_some())
-            }
-            "custom_model_data" => self.custom("flags", node).and_then(Nbt::int) == Some(1),
-            "damaged" => self.number("damage").is_some_and(|damage| damage > 0.0),
-            "broken" => self
-                .number("damage")
-                .zip(self.number("max_damage"))
-                .is_some_and(|(damage, most)| damage + 1.0 >= most),
+/// The branch that `node` takes for `item`. `None` if it is no kind of choice.
+pub(super) fn chosen_branch<'j>(node: &'j Json, item: DisplayedItem) -> Option<&'j Json> {
+    Some(match name_in(node, "type") {
+        "condition" if condition_holds(node, item) => &node["on_true"],
+        "condition" => &node["on_false"],
+        "select" => selected_case(node, item).unwrap_or(&node["fallback"]),
+        "range_dispatch" => reached_entry(node, item).unwrap_or(&node["fallback"]),
+        _ => return None,
+    })
+}
+
+fn condition_holds(node: &Json, item: DisplayedItem) -> bool {
+    match name_in(node, "property") {
+        "has_component" => {
+            let name = node["component"].as_str();
+            name.is_some_and(|name| item.component(name).is_some())
+        }
+        "custom_model_data" => item.custom_model_data("flags", node).and_then(Nbt::int) == Some(1),
+        "damaged" => item.number("damage").is_some_and(|damage| damage > 0.0),
+        "broken" => match (item.number("damage"), item.number("max_damage")) {
+            (Some(damage), Some(max_damage)) => damage + 1.0 >= max_damage,
             _ => false,
-        }
-    }
-
-    fn case(self, node: &Json) -> Option<&Json> {
-        let value = match name_in(node, "property") {
-            "display_context" => if self.context.is_empty() { "none" } else { self.context }.into(),
-            "main_hand" => "right".into(),
-            "context_dimension" => "overworld".into(),
-            "charge_type" => self.charge().into(),
-            "trim_material" => component(self.stack, "trim")?.get("material")?.clone(),
-            "block_state" => {
-                component(self.stack, "block_state")?.get(node["block_state_property"].as_str()?)?.clone()
-            }
-            "custom_model_data" => self.custom("strings", node)?.clone(),
-            "component" => component(self.stack, node["component"].as_str()?)?.clone(),
-            _ => return None,
-        };
-        let is_value = |when: &Json| match (when.as_str(), value.str()) {
-            (Some(when), Some(value)) => {
-                when.trim_start_matches("minecraft:") == value.trim_start_matches("minecraft:")
-            }
-            _ => Nbt::from_json(when).as_ref() == Some(&value),
-        };
-        items(&node["cases"])
-            .iter()
-            .find(|case| items(&case["when"]).iter().any(is_value))
-            .map(|case| &case["model"])
-    }
-
-    /// The entry with the highest threshold that is not above the value.
-    fn range(self, node: &Json) -> Option<&Json> {
-        let (count, is_share) =
-            (self.stack.get("count").and_then(Nbt::float).unwrap_or(1.0), node["normalize"] != false);
-        let value = match name_in(node, "property") {
-            "custom_model_data" => self.custom("floats", node).and_then(Nbt::float),
-            "count" if is_share => Some(count / self.number("max_stack_size").unwrap_or(64.0)),
-            "count" => Some(count),
-            "damage" if is_share => self.wear(),
-            "damage" => self.number("damage"),
-            _ => None,
-        };
-        let value = (value.unwrap_or(0.0) * node["scale"].as_f64().unwrap_or(1.0)) as f32;
-        let reached = items(&node["entries"])
-            .iter()
-            .filter_map(|entry| Some((entry["threshold"].as_f64()? as f32, entry)));
-        reached
-            .filter(|(threshold, _)| *threshold <= value)
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, entry)| &entry["model"])
+        },
+        _ => false,
     }
 }
 
-/// As a display entity's: sixteen numbers row by row, or in parts.
-fn transformation(json: &Json) -> Option<Affine3A> {
-    if let Ok(rows) = <[f32; 16]>::deserialize(json) {
-        return Some(Affine3A::from_mat4(Mat4::from_cols_array(&rows).transpose()));
-    }
-    let vector = |json: &Json| <[f32; 3]>::deserialize(json).ok().map(Vec3::from);
-    let rotation = |json: &Json| {
-        let listed = <[f32; 4]>::deserialize(json)
-            .ok()
-            .and_then(|parts| glam::Vec4::from(parts).try_normalize())
-            .map(Quat::from_vec4);
-        let about_axis = || {
-            Some(Quat::from_axis_angle(
-                vector(&json["axis"])?.try_normalize()?,
-                json["angle"].as_f64()? as f32,
-            ))
-        };
-        listed.or_else(about_axis).unwrap_or_default()
+fn selected_case<'j>(node: &'j Json, item: DisplayedItem) -> Option<&'j Json> {
+    let value = select_property(node, item)?;
+    let is_value = |when: &Json| match (when.as_str(), value.str()) {
+        (Some(when), Some(value)) => without_namespace(when) == without_namespace(value),
+        _ => Nbt::from_json(when).as_ref() == Some(&value),
     };
-    let (scale, translation) =
-        (vector(&json["scale"]).unwrap_or(Vec3::ONE), vector(&json["translation"]).unwrap_or_default());
-    let outer =
-        Affine3A::from_scale_rotation_translation(scale, rotation(&json["left_rotation"]), translation);
-    json.is_object().then(|| outer * Affine3A::from_quat(rotation(&json["right_rotation"])))
+    let mut cases = as_list(&node["cases"]).iter();
+    let case = cases.find(|case| as_list(&case["when"]).iter().any(is_value))?;
+    Some(&case["model"])
+}
+
+fn select_property(node: &Json, item: DisplayedItem) -> Option<Nbt> {
+    Some(match name_in(node, "property") {
+        "display_context" if item.context.is_empty() => "none".into(),
+        "display_context" => item.context.into(),
+        "main_hand" => "right".into(),
+        "context_dimension" => "overworld".into(),
+        "charge_type" => item.charge_type().into(),
+        "trim_material" => item.component("trim")?.get("material")?.clone(),
+        "block_state" => {
+            let property = node["block_state_property"].as_str()?;
+            item.component("block_state")?.get(property)?.clone()
+        }
+        "custom_model_data" => item.custom_model_data("strings", node)?.clone(),
+        "component" => item.component(node["component"].as_str()?)?.clone(),
+        _ => return None,
+    })
+}
+
+/// The last entry with the highest threshold that is not above the value.
+fn reached_entry<'j>(node: &'j Json, item: DisplayedItem) -> Option<&'j Json> {
+    let scale = node["scale"].as_f64().unwrap_or(1.0);
+    let value = (range_property(node, item).unwrap_or(0.0) * scale) as f32;
+    let mut highest = f32::NEG_INFINITY;
+    let mut reached = None;
+    for entry in as_list(&node["entries"]) {
+        let Some(threshold) = entry["threshold"].as_f64() else {
+            continue;
+        };
+        let threshold = threshold as f32;
+        if threshold <= value && threshold.total_cmp(&highest).is_ge() {
+            highest = threshold;
+            reached = Some(&entry["model"]);
+        }
+    }
+    reached
+}
+
+fn range_property(node: &Json, item: DisplayedItem) -> Option<f64> {
+    let count = item.stack.get("count").and_then(Nbt::float).unwrap_or(1.0);
+    let is_normalized = node["normalize"] != false;
+    match name_in(node, "property") {
+        "custom_model_data" => item.custom_model_data("floats", node)?.float(),
+        "count" if is_normalized => Some(count / item.number("max_stack_size").unwrap_or(64.0)),
+        "count" => Some(count),
+        "damage" if is_normalized => item.wear(),
+        "damage" => item.number("damage"),
+        _ => None,
+    }
+}
+
+/// A node's own, which is as a display entity's: sixteen numbers row by row, or in parts.
+pub(super) fn transformation(node: &Json) -> Affine3A {
+    let json = &node["transformation"];
+    if let Ok(rows) = <[f32; 16]>::deserialize(json) {
+        return Affine3A::from_mat4(Mat4::from_cols_array(&rows).transpose());
+    }
+    if !json.is_object() {
+        return Affine3A::IDENTITY;
+    }
+    let scale = vector(&json["scale"]).unwrap_or(Vec3::ONE);
+    let translation = vector(&json["translation"]).unwrap_or_default();
+    let left = rotation(&json["left_rotation"]).unwrap_or_default();
+    let right = rotation(&json["right_rotation"]).unwrap_or_default();
+    Affine3A::from_scale_rotation_translation(scale, left, translation) * Affine3A::from_quat(right)
+}
+
+fn vector(json: &Json) -> Option<Vec3> {
+    <[f32; 3]>::deserialize(json).ok().map(Vec3::from)
+}
+
+/// A quaternion, or an axis and an angle.
+fn rotation(json: &Json) -> Option<Quat> {
+    if let Ok(parts) = <[f32; 4]>::deserialize(json) {
+        return Vec4::from(parts).try_normalize().map(Quat::from_vec4);
+    }
+    let axis = vector(&json["axis"])?.try_normalize()?;
+    Some(Quat::from_axis_angle(axis, json["angle"].as_f64()? as f32))
 }

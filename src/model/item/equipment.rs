@@ -1,110 +1,165 @@
 //! The textures of worn armour, wherever each version of the assets keeps them.
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{component, tints};
+use super::stack::{component, dye_color};
+use crate::config::Config;
 use crate::game::{Compound, Id, Nbt, Srgb};
-use crate::model::Models;
+use crate::pack::Stack;
+use crate::resources::PackResources;
+use crate::texture::Textures;
 
 /// The tint of undyed leather, where no file says.
 const UNDYED: Srgb = Srgb([0xA0, 0x65, 0x40]);
+/// The palette that trims are drawn in, by its older path and its newer one.
+const TRIM_BASE_PALETTE: [&str; 2] = ["trims/color_palettes/trim_palette", "palettes/trim_base"];
 
-type Layers = Vec<(Id, Option<Srgb>)>;
+/// A texture and its tint.
+type ArmorLayer = (Id, Option<Srgb>);
 
-impl Models {
-    /// `layer` is `humanoid`, `humanoid_leggings` or `wings`.
-    pub(in crate::model) fn armor_layers(&self, stack: &Compound, layer: &str) -> Layers {
-        let with_layers = |asset: Id| {
-            let layers = self
-                .described_layers(&asset, stack, layer)
-                .unwrap_or_else(|| self.older_layers(&asset, stack, layer));
-            (!layers.is_empty()).then_some((asset, layers))
-        };
-        let Some((asset, mut layers)) = self.assets_of(stack).into_iter().find_map(with_layers) else {
-            return Vec::new();
-        };
-        layers.extend(self.trim(&asset, stack, layer).map(|trim| (trim, None)));
-        layers
-    }
+pub(in crate::model) struct ArmorTextures {
+    packs: Arc<Stack>,
+    textures: Arc<Textures>,
+    /// The names of an armour's textures, where they are not its items' first word.
+    asset_names: IndexMap<String, Vec<String>>,
+}
 
-    /// What the armour may be called: `iron_boots` is of `iron`.
-    fn assets_of(&self, stack: &Compound) -> Vec<Id> {
-        let stated = component(stack, "equippable").and_then(|worn| worn.get("asset_id")?.str());
-        let Some(item) = stated.or(stack.get("id").and_then(Nbt::str)).map(Id::new) else {
-            return Vec::new();
-        };
-        let stem =
-            item.path().rsplit_once('_').filter(|_| stated.is_none()).map_or(item.path(), |(stem, _)| stem);
-        let others = self.items.equipment_assets.get(stem).into_iter().flatten().map(String::as_str);
-        others.chain([stem]).map(|name| Id::new(&format!("{}:{name}", item.namespace()))).collect()
-    }
-
-    fn described_layers(&self, asset: &Id, stack: &Compound, layer: &str) -> Option<Layers> {
-        let file: Json = self.stack.find(&asset.file("assets", "equipment", ".json"))?.json().ok()?;
-        let describe = |entry: &Json| {
-            let texture = Id::new(entry["texture"].as_str()?);
-            let texture =
-                Id::new(&format!("{}:entity/equipment/{layer}/{}", texture.namespace(), texture.path()));
-            // A dyeable layer with no colour of its own shows only when dyed.
-            let color =
-                || tints::dye(stack).or(Srgb::deserialize(&entry["dyeable"]["color_when_undyed"]).ok());
-            Some((texture, if entry["dyeable"].is_object() { Some(color()?) } else { None }))
-        };
-        Some(file["layers"][layer].as_array()?.iter().filter_map(describe).collect())
-    }
-
-    /// Before 1.21.2, armour that could be dyed had an overlay that could not.
-    fn older_layers(&self, asset: &Id, stack: &Compound, layer: &str) -> Layers {
-        let (namespace, name) = (asset.namespace(), asset.path());
-        let base = match layer {
-            "wings" => format!("{namespace}:entity/{name}"),
-            _ => format!("{namespace}:models/armor/{name}_layer_{}", if layer == "humanoid" { 1 } else { 2 }),
-        };
-        match [Id::new(&base), Id::new(&format!("{base}_overlay"))]
-            .map(|id| self.textures.exists(&id).then_some(id))
-        {
-            [Some(base), Some(overlay)] => {
-                vec![(base, Some(tints::dye(stack).unwrap_or(UNDYED))), (overlay, None)]
-            }
-            [base, _] => base.map(|base| (base, None)).into_iter().collect(),
+impl ArmorTextures {
+    pub(in crate::model) fn load(resources: &PackResources, config: &mut Config) -> Self {
+        Self {
+            packs: Arc::clone(&resources.stack),
+            textures: Arc::clone(&resources.textures),
+            asset_names: config.table("equipmentAssets"),
         }
     }
 
+    /// Lowest first. `layer_type` is `humanoid`, `humanoid_leggings` or `wings`.
+    pub(in crate::model) fn layers(&self, stack: &Compound, layer_type: &str) -> Vec<ArmorLayer> {
+        for asset in self.possible_assets(stack) {
+            let mut layers = match self.described_layers(&asset, stack, layer_type) {
+                Some(layers) => layers,
+                None => self.older_layers(&asset, stack, layer_type),
+            };
+            if layers.is_empty() {
+                continue;
+            }
+            if let Some(trim) = self.trim_texture(&asset, stack, layer_type) {
+                layers.push((trim, None));
+            }
+            return layers;
+        }
+        Vec::new()
+    }
+
+    /// What the armour may be called: `iron_boots` is of `iron`.
+    fn possible_assets(&self, stack: &Compound) -> Vec<Id> {
+        let stated = component(stack, "equippable").and_then(|worn| worn.get("asset_id")?.str());
+        let Some(id) = stated.or(stack.get("id").and_then(Nbt::str)).map(Id::new) else {
+            return Vec::new();
+        };
+        let stem = match id.path().rsplit_once('_') {
+            Some((stem, _)) if stated.is_none() => stem,
+            _ => id.path(),
+        };
+        let asset = |name: &str| Id::new(&format!("{}:{name}", id.namespace()));
+        let mut assets = Vec::new();
+        for name in self.asset_names.get(stem).into_iter().flatten() {
+            assets.push(asset(name));
+        }
+        assets.push(asset(stem));
+        assets
+    }
+
+    /// As a file in `equipment/` lists them.
+    fn described_layers(
+        &self,
+        asset: &Id,
+        stack: &Compound,
+        layer_type: &str,
+    ) -> Option<Vec<ArmorLayer>> {
+        let path = asset.file("assets", "equipment", ".json");
+        let file: Json = self.packs.find(&path)?.json().ok()?;
+        let entries = file["layers"][layer_type].as_array()?.iter();
+        let layers = entries.filter_map(|entry| described_layer(entry, stack, layer_type));
+        Some(layers.collect())
+    }
+
+    /// Before 1.21.2, armour that could be dyed had an overlay that could not.
+    fn older_layers(&self, asset: &Id, stack: &Compound, layer_type: &str) -> Vec<ArmorLayer> {
+        let name = asset.path();
+        let path = match layer_type {
+            "wings" => format!("entity/{name}"),
+            "humanoid" => format!("models/armor/{name}_layer_1"),
+            _ => format!("models/armor/{name}_layer_2"),
+        };
+        let Some(base) = self.first_existing(asset.namespace(), &[&path]) else {
+            return Vec::new();
+        };
+        let Some(overlay) = self.first_existing(asset.namespace(), &[&format!("{path}_overlay")])
+        else {
+            return vec![(base, None)];
+        };
+        let dye = dye_color(stack).unwrap_or(UNDYED);
+        vec![(base, Some(dye)), (overlay, None)]
+    }
+
     /// The trim's pattern in its material's colours, which are darker on armour of that material.
-    fn trim(&self, asset: &Id, stack: &Compound, layer: &str) -> Option<Id> {
-        let trim = component(stack, "trim").filter(|_| layer != "wings")?;
-        let [pattern, material] =
-            ["pattern", "material"].map(|key| trim.get(key).and_then(Nbt::str).map(Id::new));
-        let (pattern, material) = (pattern?, material?);
-        let first = |namespace: &str, paths: &[String]| {
-            paths
-                .iter()
-                .map(|path| Id::new(&format!("{namespace}:{path}")))
-                .find(|id| self.textures.exists(id))
-        };
+    fn trim_texture(&self, asset: &Id, stack: &Compound, layer_type: &str) -> Option<Id> {
+        if layer_type == "wings" {
+            return None;
+        }
+        let trim = component(stack, "trim")?;
+        let pattern = Id::new(trim.get("pattern")?.str()?);
+        let material = Id::new(trim.get("material")?.str()?);
+        let base = self.pattern_texture(&pattern, layer_type)?;
+        let from = self.first_existing("minecraft", &TRIM_BASE_PALETTE)?;
 
-        let (name, suffix) = (pattern.path(), layer.trim_start_matches("humanoid"));
-        let base = first(
-            pattern.namespace(),
-            &[format!("trims/entity/{layer}/{name}"), format!("trims/models/armor/{name}{suffix}")],
-        )?;
-        let from =
-            first("minecraft", &["trims/color_palettes/trim_palette".into(), "palettes/trim_base".into()])?;
-        let palette = |name: String| {
-            Some((
-                first(
-                    material.namespace(),
-                    &[format!("trims/color_palettes/{name}"), format!("palettes/trim/{name}")],
-                )?,
-                name,
-            ))
-        };
-        let darker = palette(format!("{}_darker", material.path())).filter(|_| material == *asset);
-        let (to, name) = darker.or_else(|| palette(material.path().into()))?;
+        let darker = format!("{}_darker", material.path());
+        let is_darker = material == *asset && self.palette(&material, &darker).is_some();
+        let palette_name = if is_darker { &darker } else { material.path() };
+        let to = self.palette(&material, palette_name)?;
 
-        let id = Id::new(&format!("{base}_{name}"));
+        let id = Id::new(&format!("{base}_{palette_name}"));
         self.textures.define_recolored(&id, [base, from, to]);
         Some(id)
     }
+
+    fn pattern_texture(&self, pattern: &Id, layer_type: &str) -> Option<Id> {
+        let name = pattern.path();
+        let suffix = layer_type.trim_start_matches("humanoid");
+        let newer = format!("trims/entity/{layer_type}/{name}");
+        let older = format!("trims/models/armor/{name}{suffix}");
+        self.first_existing(pattern.namespace(), &[&newer, &older])
+    }
+
+    fn palette(&self, material: &Id, name: &str) -> Option<Id> {
+        let older = format!("trims/color_palettes/{name}");
+        let newer = format!("palettes/trim/{name}");
+        self.first_existing(material.namespace(), &[&older, &newer])
+    }
+
+    fn first_existing(&self, namespace: &str, paths: &[&str]) -> Option<Id> {
+        let mut ids = paths
+            .iter()
+            .map(|path| Id::new(&format!("{namespace}:{path}")));
+        ids.find(|id| self.textures.exists(id))
+    }
+}
+
+fn described_layer(entry: &Json, stack: &Compound, layer_type: &str) -> Option<ArmorLayer> {
+    let name = Id::new(entry["texture"].as_str()?);
+    let folder = format!("{}:entity/equipment/{layer_type}", name.namespace());
+    let texture = Id::new(&format!("{folder}/{}", name.path()));
+    let dyeable = &entry["dyeable"];
+    if !dyeable.is_object() {
+        return Some((texture, None));
+    }
+    // A dyeable layer with no colour of its own shows only when dyed.
+    let undyed = Srgb::deserialize(&dyeable["color_when_undyed"]).ok();
+    let color = dye_color(stack).or(undyed)?;
+    Some((texture, Some(color)))
 }

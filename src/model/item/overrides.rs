@@ -1,63 +1,40 @@
 //! How an item chose among models before 1.21.4.
 
-use std::sync::Arc;
-
-use indexmap::IndexMap;
-use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Item, component};
-use crate::game::{Id, Nbt};
-use crate::model::java::JavaModel;
-use crate::model::job::Job;
+use super::stack::DisplayedItem;
+use crate::game::Id;
+use crate::model::json::ItemOverride;
+use crate::pack::Stack;
 
-#[derive(Clone, Deserialize)]
-pub(in crate::model) struct Override {
-    predicate: IndexMap<Id, f32>,
-    pub(in crate::model) model: Id,
+/// The model of the last override whose values are all reached.
+pub(super) fn chosen_model<'o>(
+    overrides: &'o [ItemOverride],
+    item: DisplayedItem,
+    packs: &Stack,
+) -> Option<&'o Id> {
+    let is_reached = |(name, least): (&Id, &f32)| {
+        let value = predicate_value(name.path(), item, packs).unwrap_or(0.0);
+        value as f32 >= *least
+    };
+    let chosen = overrides
+        .iter()
+        .rfind(|entry| entry.predicate.iter().all(is_reached))?;
+    Some(&chosen.model)
 }
 
-impl Job<'_> {
-    /// The last of the model's overrides whose values are all reached, or else the model itself.
-    pub(super) fn overridden(&mut self, item: Item, id: &Id) -> Arc<JavaModel> {
-        // The game itself switched these to a solid model outside the inventory.
-        let in_hand = Id::new(&format!("{id}_in_hand"));
-        if !["gui", "ground", "fixed"].contains(&item.context)
-            && self.models.stack.find(&in_hand.file("assets", "models", ".json")).is_some()
-        {
-            return self.java_model(&in_hand);
+fn predicate_value(name: &str, item: DisplayedItem, packs: &Stack) -> Option<f64> {
+    match name {
+        "custom_model_data" => item.custom_model_data("floats", &Json::Null)?.float(),
+        "damage" => item.wear(),
+        "damaged" => Some(item.number("damage")?.min(1.0)),
+        "charged" => Some((item.charge_type() != "none").into()),
+        "firework" => Some((item.charge_type() == "rocket").into()),
+        "trim_type" => {
+            let material = Id::new(item.component("trim")?.get("material")?.str()?);
+            let file = packs.find(&material.file("data", "trim_material", ".json"))?;
+            file.json::<Json>().ok()?["item_model_index"].as_f64()
         }
-        let model = self.java_model(id);
-        let applies = |entry: &&Override| {
-            entry
-                .predicate
-                .iter()
-                .all(|(name, least)| self.predicate(item, name.path()).unwrap_or(0.0) as f32 >= *least)
-        };
-        model
-            .overrides
-            .iter()
-            .rfind(applies)
-            .map_or(Arc::clone(&model), |entry| self.java_model(&entry.model))
-    }
-
-    fn predicate(&self, item: Item, name: &str) -> Option<f64> {
-        match name {
-            "custom_model_data" => item.custom("floats", &Json::Null)?.float(),
-            "damage" => item.wear(),
-            "damaged" => Some(component(item.stack, "damage")?.float()?.min(1.0)),
-            "charged" => Some((item.charge() != "none").into()),
-            "firework" => Some((item.charge() == "rocket").into()),
-            "trim_type" => {
-                let material = Id::new(component(item.stack, "trim")?.get("material").and_then(Nbt::str)?);
-                self.models
-                    .stack
-                    .find(&material.file("data", "trim_material", ".json"))?
-                    .json::<Json>()
-                    .ok()?["item_model_index"]
-                    .as_f64()
-            }
-            _ => None,
-        }
+        _ => None,
     }
 }

@@ -1,90 +1,141 @@
 //! The tints of items.
 
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Item, component, name_in};
+use super::definition::name_in;
+use super::stack::{DisplayedItem, dye_color};
+use crate::config::Config;
 use crate::game::{Id, Nbt, Srgb};
-use crate::model::job::Job;
-use crate::model::{Models, Quad, tinting};
+use crate::model::builder::ModelBuilder;
+use crate::model::geometry::Quad;
+use crate::model::rules::{Tinter, apply_tints};
+use crate::resources::PackResources;
 use crate::tint::Tint;
 
-impl Job<'_> {
-    /// By a tint function if one lists the item, else by the definition's `sources`.
-    pub(super) fn tint_item(&mut self, item: Item, sources: &Json, quads: &mut [&mut Quad]) {
-        let models = self.models;
-        match models.builtins.tints.claims("items", item.id).first() {
-            Some(script) => self.tint_by_function(script, &item.subject(item.stack.clone()), quads),
-            None => tinting::apply(quads, |index| {
-                models
-                    .source_color(item, &sources[index as usize])
-                    .map_or(Tint::NONE, |color| Tint::fixed(color.linear()))
-            }),
-        }
-    }
+pub(in crate::model) struct ItemTints {
+    resources: Arc<PackResources>,
+    tinter: Arc<Tinter>,
+    potion_colors: IndexMap<String, Srgb>,
+    /// Each item's tint sources, for assets that have no definitions.
+    fallback_sources: OnceLock<IndexMap<Id, Json>>,
 }
 
-impl Models {
-    /// The sources that a definition would give, for assets from before there were any.
-    pub(super) fn fallback_tints(&self, item: &Id) -> &Json {
-        let read = || {
-            self.stack
-                .all("fallback_item_tints.json")
-                .filter_map(|file| file.json::<indexmap::IndexMap<_, _>>().ok())
-                .flatten()
-                .collect()
-        };
-        self.items.fallback_tints.get_or_init(read).get(item).unwrap_or(&Json::Null)
+impl ItemTints {
+    pub(in crate::model) fn load(
+        resources: Arc<PackResources>,
+        tinter: Arc<Tinter>,
+        config: &mut Config,
+    ) -> Self {
+        Self {
+            resources,
+            tinter,
+            potion_colors: config.table("potionColors"),
+            fallback_sources: OnceLock::new(),
+        }
     }
 
-    fn source_color(&self, item: Item, source: &Json) -> Option<Srgb> {
-        let packed = |color: Option<&Nbt>| color?.int().map(Srgb::packed);
-        let own = match name_in(source, "type") {
+    /// By a tint function if one lists the item, else by the definition's `sources`.
+    pub(super) fn apply(
+        &self,
+        builder: &mut ModelBuilder,
+        item: DisplayedItem,
+        sources: &Json,
+        quads: &mut [Quad],
+    ) {
+        let quads = &mut Vec::from_iter(quads);
+        if let Some(script) = self.tinter.functions.claims("items", item.id).first() {
+            let subject = item.subject(item.stack.clone());
+            self.tinter
+                .tint_by_function(builder, script, &subject, quads);
+            return;
+        }
+        apply_tints(quads, |index| {
+            let source = &sources[index as usize];
+            match self
+                .computed_color(item, source)
+                .or_else(|| stated_color(source))
+            {
+                Some(color) => Tint::fixed(color.linear()),
+                None => Tint::NONE,
+            }
+        });
+    }
+
+    /// The sources that a definition would give, for assets from before there were any.
+    pub(super) fn fallback_sources(&self, item: &Id) -> &Json {
+        let by_item = self.fallback_sources.get_or_init(|| {
+            let mut merged = IndexMap::new();
+            for file in self.resources.stack.all("fallback_item_tints.json") {
+                merged.extend(file.json::<IndexMap<Id, Json>>().unwrap_or_default());
+            }
+            merged
+        });
+        by_item.get(item).unwrap_or(&Json::Null)
+    }
+
+    /// The colour that `source` takes from the stack or from a colour map.
+    fn computed_color(&self, item: DisplayedItem, source: &Json) -> Option<Srgb> {
+        match name_in(source, "type") {
             "grass" => {
-                let [temperature, downfall] =
-                    ["temperature", "downfall"].map(|key| source[key].as_f64().unwrap_or_default() as f32);
-                self.biome_colors.look_up(&Id::new("colormap/grass"), temperature, downfall)
+                let number = |key| source[key].as_f64().unwrap_or_default() as f32;
+                let colormap = Id::new("colormap/grass");
+                let colors = &self.resources.biome_colors;
+                colors.look_up(&colormap, number("temperature"), number("downfall"))
             }
-            "dye" => dye(item.stack),
-            "potion" => {
-                component(item.stack, "potion_contents").and_then(|contents| self.potion_color(contents))
-            }
-            "firework" => component(item.stack, "firework_explosion")
-                .and_then(|explosion| mean(explosion.get("colors")?.items())),
-            "map_color" => packed(component(item.stack, "map_color")),
-            "custom_model_data" => packed(item.custom("colors", source)),
+            "dye" => dye_color(item.stack),
+            "potion" => self.potion_color(item.component("potion_contents")?),
+            "firework" => mean_color(item.component("firework_explosion")?.get("colors")?.items()),
+            "map_color" => packed_color(item.component("map_color")?),
+            "custom_model_data" => packed_color(item.custom_model_data("colors", source)?),
             _ => None,
-        };
-        own.or_else(|| [source, &source["value"], &source["default"]].into_iter().find_map(stated))
+        }
     }
 
     /// A potion that is longer or stronger has the colour of the plain one.
     fn potion_color(&self, contents: &Nbt) -> Option<Srgb> {
-        contents.get("custom_color").and_then(Nbt::int).map(Srgb::packed).or_else(|| {
-            let potion = Id::new(contents.get("potion").unwrap_or(contents).str()?);
-            self.items
-                .potion_colors
-                .get(potion.path().trim_start_matches("long_").trim_start_matches("strong_"))
-                .copied()
-        })
+        if let Some(color) = contents.get("custom_color").and_then(packed_color) {
+            return Some(color);
+        }
+        let potion = Id::new(contents.get("potion").unwrap_or(contents).str()?);
+        let plain = potion
+            .path()
+            .trim_start_matches("long_")
+            .trim_start_matches("strong_");
+        self.potion_colors.get(plain).copied()
     }
 }
 
+/// The colour that `source` is, or has as its `value` or `default`.
+fn stated_color(source: &Json) -> Option<Srgb> {
+    let candidates = [source, &source["value"], &source["default"]];
+    candidates.into_iter().find_map(parse_color)
+}
+
 /// An int, `#rrggbb`, or three sRGB floats.
-fn stated(color: &Json) -> Option<Srgb> {
-    let floats = || Some(Srgb(<[f32; 3]>::deserialize(color).ok()?.map(|level| (level * 255.0) as u8)));
-    Srgb::deserialize(color).ok().or_else(floats)
+fn parse_color(json: &Json) -> Option<Srgb> {
+    if let Ok(color) = Srgb::deserialize(json) {
+        return Some(color);
+    }
+    let levels = <[f32; 3]>::deserialize(json).ok()?;
+    Some(Srgb(levels.map(|level| (level * 255.0) as u8)))
 }
 
-pub(super) fn dye(stack: &crate::game::Compound) -> Option<Srgb> {
-    let dye = component(stack, "dyed_color")?;
-    dye.get("rgb").unwrap_or(dye).int().map(Srgb::packed)
+fn packed_color(number: &Nbt) -> Option<Srgb> {
+    number.int().map(Srgb::packed)
 }
 
-fn mean(colors: &[Nbt]) -> Option<Srgb> {
-    let colors: Vec<_> = colors.iter().filter_map(Nbt::int).map(Srgb::packed).collect();
-    let channel = |channel: usize| {
-        (colors.iter().map(|color| usize::from(color.0[channel])).sum::<usize>() / colors.len()) as u8
+fn mean_color(numbers: &[Nbt]) -> Option<Srgb> {
+    let colors: Vec<_> = numbers.iter().filter_map(packed_color).collect();
+    if colors.is_empty() {
+        return None;
+    }
+    let mean = |channel: usize| {
+        let levels = colors.iter().map(|color| usize::from(color.0[channel]));
+        (levels.sum::<usize>() / colors.len()) as u8
     };
-    (!colors.is_empty()).then(|| Srgb(std::array::from_fn(channel)))
+    Some(Srgb([mean(0), mean(1), mean(2)]))
 }

@@ -2,9 +2,9 @@
 
 use serde_json::Value as Json;
 
+use super::translations::Translations;
 use crate::game::{Id, Nbt, Srgb};
 use crate::json;
-use crate::model::Models;
 
 /// Letters and components beyond this many in one text are left out.
 const MAX_PIECES: usize = 1 << 15;
@@ -30,7 +30,7 @@ const COLORS: [(&str, i64); 16] = [
 ];
 
 #[derive(Clone, Default)]
-pub(super) struct Style {
+pub(super) struct TextStyle {
     pub(super) color: Option<Srgb>,
     pub(super) font: Option<Id>,
     pub(super) bold: bool,
@@ -39,20 +39,16 @@ pub(super) struct Style {
     pub(super) strikethrough: bool,
 }
 
-impl Style {
+impl TextStyle {
+    /// This style, with what `component` says for itself.
     fn within(&self, component: &Nbt) -> Self {
         let text = |key| component.get(key).and_then(Nbt::str);
-        let flag = |key, outer| {
-            component.get(key).map_or(outer, |value| value.int() == Some(1) || value.str() == Some("true"))
-        };
-        let named = |name: &str| {
-            COLORS
-                .iter()
-                .find(|(known, _)| known.eq_ignore_ascii_case(name))
-                .map(|(_, color)| Srgb::packed(*color))
+        let flag = |key, inherited| match component.get(key) {
+            Some(value) => value.int() == Some(1) || value.str() == Some("true"),
+            None => inherited,
         };
         Self {
-            color: text("color").and_then(|color| named(color).or(Srgb::hex(color))).or(self.color),
+            color: text("color").and_then(parse_color).or(self.color),
             font: text("font").map(Id::new).or(self.font.clone()),
             bold: flag("bold", self.bold),
             italic: flag("italic", self.italic),
@@ -61,117 +57,161 @@ impl Style {
         }
     }
 
+    /// Applies the letter after a `§`.
     fn apply_code(&mut self, code: char, outer: &Self) {
-        match (code.to_digit(16), code.to_ascii_lowercase()) {
-            (Some(index), _) => {
-                *self = Self {
-                    color: Some(Srgb::packed(COLORS[index as usize].1)),
-                    font: outer.font.clone(),
-                    ..Self::default()
-                }
-            }
-            (_, 'l') => self.bold = true,
-            (_, 'm') => self.strikethrough = true,
-            (_, 'n') => self.underlined = true,
-            (_, 'o') => self.italic = true,
-            (_, 'r') => *self = outer.clone(),
+        if let Some(index) = code.to_digit(16) {
+            let (_, color) = COLORS[index as usize];
+            *self = Self {
+                color: Some(Srgb::packed(color)),
+                font: outer.font.clone(),
+                ..Self::default()
+            };
+            return;
+        }
+        match code.to_ascii_lowercase() {
+            'l' => self.bold = true,
+            'm' => self.strikethrough = true,
+            'n' => self.underlined = true,
+            'o' => self.italic = true,
+            'r' => *self = outer.clone(),
             _ => {}
         }
     }
 }
 
-/// A string is literal, unless it is a JSON object, array or quoted string.
-pub(super) fn letters(text: &Nbt, models: &Models) -> Vec<(char, Style)> {
-    let decode = |text: &str| {
-        let json = serde_json::from_str::<Json>(text)
-            .ok()
-            .filter(|_| text.trim_start().starts_with(['{', '[', '"']));
-        // What people type may have unquoted keys, but `[Shop]` is no JSON.
-        Nbt::from_json(&json.or_else(|| json::parse(text.as_bytes(), "").ok().filter(Json::is_object))?)
+/// A name or `#rrggbb`.
+fn parse_color(text: &str) -> Option<Srgb> {
+    match COLORS
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(text))
+    {
+        Some(&(_, color)) => Some(Srgb::packed(color)),
+        None => Srgb::hex(text),
+    }
+}
+
+pub(super) fn flatten(text: &Nbt, translations: &Translations) -> Vec<(char, TextStyle)> {
+    let decoded = text.str().and_then(decode_json);
+    let mut flattener = ComponentFlattener {
+        translations,
+        letters: Vec::new(),
+        visits: 0,
     };
-    let mut flattener = Flattener { models, letters: Vec::new(), visits: 0 };
-    flattener.component(text.str().and_then(decode).as_ref().unwrap_or(text), &Style::default());
+    flattener.component(decoded.as_ref().unwrap_or(text), &TextStyle::default());
     flattener.letters
 }
 
-struct Flattener<'a> {
-    models: &'a Models,
-    letters: Vec<(char, Style)>,
+/// A string is literal, unless it is a JSON object, array or quoted string.
+fn decode_json(text: &str) -> Option<Nbt> {
+    if text.trim_start().starts_with(['{', '[', '"'])
+        && let Ok(json) = serde_json::from_str::<Json>(text)
+    {
+        return Nbt::from_json(&json);
+    }
+    // What people type may have unquoted keys, but `[Shop]` is no JSON.
+    let lenient = json::parse(text.as_bytes(), "")
+        .ok()
+        .filter(Json::is_object)?;
+    Nbt::from_json(&lenient)
+}
+
+struct ComponentFlattener<'a> {
+    translations: &'a Translations,
+    letters: Vec<(char, TextStyle)>,
     visits: usize,
 }
 
-impl Flattener<'_> {
+impl ComponentFlattener<'_> {
     /// Counts a component or a `%`. False once there have been too many.
     fn visit(&mut self) -> bool {
         self.visits += 1;
         self.visits <= MAX_PIECES
     }
 
-    fn component(&mut self, component: &Nbt, outer: &Style) {
+    fn component(&mut self, component: &Nbt, outer: &TextStyle) {
         if !self.visit() {
             return;
         }
-        let (style, children) = match component {
-            Nbt::String(text) => return self.literal(text, outer),
-            Nbt::Int(number) => return self.literal(&number.to_string(), outer),
-            Nbt::Float(number) => return self.literal(&number.to_string(), outer),
+        match component {
+            Nbt::String(text) => self.literal(text, outer),
+            Nbt::Int(number) => self.literal(&number.to_string(), outer),
+            Nbt::Float(number) => self.literal(&number.to_string(), outer),
             // The rest of a list take the style of its first.
             Nbt::List(items) => {
-                let Some((first, rest)) = items.split_first() else { return };
-                self.component(first, outer);
-                (outer.within(first), rest)
+                if let Some((first, rest)) = items.split_first() {
+                    self.component(first, outer);
+                    self.components(rest, &outer.within(first));
+                }
             }
             Nbt::Compound(fields) => {
                 let style = outer.within(component);
-                match (fields.get("text").or(fields.get("")), fields.get("translate").and_then(Nbt::str)) {
-                    (Some(text), _) => self.component(text, &style),
-                    (None, Some(key)) => self.translation(key, component, &style),
-                    (None, None) => {}
+                if let Some(text) = fields.get("text").or(fields.get("")) {
+                    self.component(text, &style);
+                } else if let Some(key) = fields.get("translate").and_then(Nbt::str) {
+                    self.translation(key, component, &style);
                 }
-                (style, fields.get("extra").map_or(&[][..], Nbt::items))
+                if let Some(extra) = fields.get("extra") {
+                    self.components(extra.items(), &style);
+                }
             }
-        };
-        children.iter().for_each(|child| self.component(child, &style));
+        }
     }
 
-    fn literal(&mut self, text: &str, outer: &Style) {
-        let (mut style, mut letters) = (outer.clone(), text.chars());
-        while let Some(letter) =
-            letters.next().filter(|_| self.letters.len() < MAX_PIECES && self.visits <= MAX_PIECES)
-        {
-            match letter {
-                '§' => {
-                    self.visits += 1;
-                    style.apply_code(letters.next().unwrap_or('r'), outer);
-                }
-                _ => self.letters.push((letter, style.clone())),
+    fn components(&mut self, components: &[Nbt], style: &TextStyle) {
+        for component in components {
+            self.component(component, style);
+        }
+    }
+
+    fn literal(&mut self, text: &str, outer: &TextStyle) {
+        let mut style = outer.clone();
+        let mut letters = text.chars();
+        while let Some(letter) = letters.next() {
+            if self.letters.len() >= MAX_PIECES || self.visits > MAX_PIECES {
+                return;
+            }
+            if letter == '§' {
+                self.visits += 1;
+                style.apply_code(letters.next().unwrap_or('r'), outer);
+            } else {
+                self.letters.push((letter, style.clone()));
             }
         }
     }
 
     /// English, with `%s` and `%1$s` standing for the items of `with`.
-    fn translation(&mut self, key: &str, component: &Nbt, style: &Style) {
-        let known = self.models.english(key);
-        let mut rest = known.or(component.get("fallback").and_then(Nbt::str)).unwrap_or(key);
-        let (arguments, mut next) = (component.get("with").map_or(&[][..], Nbt::items), 0..);
-        while let Some((before, after)) = rest.split_once('%').filter(|_| self.visit()) {
+    fn translation(&mut self, key: &str, component: &Nbt, style: &TextStyle) {
+        let fallback = component.get("fallback").and_then(Nbt::str);
+        let arguments = component.get("with").map(Nbt::items).unwrap_or_default();
+        let mut rest = self.translations.get(key).or(fallback).unwrap_or(key);
+        let mut next_index = 0;
+        while let Some((before, after)) = rest.split_once('%')
+            && self.visit()
+        {
             self.literal(before, style);
-            let (number, tail) = after.split_at(after.bytes().take(9).take_while(u8::is_ascii_digit).count());
-            let numbered = number
-                .parse::<usize>()
-                .ok()
-                .and_then(|number| number.checked_sub(1))
-                .zip(tail.strip_prefix("$s"));
-            let slot =
-                numbered.or_else(|| after.strip_prefix('s').and_then(|after| Some((next.next()?, after))));
-            match slot {
-                Some((index, _)) => {
-                    arguments.get(index).into_iter().for_each(|argument| self.component(argument, style))
-                }
-                None => self.literal("%", style),
+            let Some((index, tail)) = parse_placeholder(after, &mut next_index) else {
+                self.literal("%", style);
+                rest = after.strip_prefix('%').unwrap_or(after);
+                continue;
+            };
+            if let Some(argument) = arguments.get(index) {
+                self.component(argument, style);
             }
-            rest = slot.map_or(after.strip_prefix('%').unwrap_or(after), |(_, after)| after);
+            rest = tail;
         }
         self.literal(rest, style);
     }
+}
+
+/// The index of the argument that the `s` or `1$s` after a `%` stands for, and the text after it.
+fn parse_placeholder<'a>(text: &'a str, next_index: &mut usize) -> Option<(usize, &'a str)> {
+    if let Some(tail) = text.strip_prefix('s') {
+        let index = *next_index;
+        *next_index += 1;
+        return Some((index, tail));
+    }
+    let digits = text.bytes().take(9).take_while(u8::is_ascii_digit).count();
+    let (number, tail) = text.split_at(digits);
+    let number: usize = number.parse().ok()?;
+    Some((number.checked_sub(1)?, tail.strip_prefix("$s")?))
 }

@@ -3,57 +3,37 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec4;
+use glam::{UVec2, Vec4};
+use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::unihex::{self, UnihexFont};
+use super::glyph::{EM, Glyph, GlyphBitmap};
+use super::unihex::{UnihexFont, UnihexProvider};
 use crate::diagnostics::{Code, Fault, Warnings};
 use crate::game::Id;
-use crate::model::Models;
+use crate::memo::Memo;
 use crate::pack::Stack;
-use crate::texture::Texture;
+use crate::texture::{Texture, Textures};
 
-/// Font pixels in an em.
-pub(super) const EM: f32 = 8.0;
+const MAX_INCLUDED_FONTS: usize = 256;
 
-#[derive(Default)]
+/// The packs' fonts, each loaded once.
+pub(in crate::model) struct Fonts {
+    stack: Arc<Stack>,
+    textures: Arc<Textures>,
+    loaded: Memo<Id, Arc<Font>>,
+}
+
 pub(in crate::model) struct Font {
+    stack: Arc<Stack>,
     glyphs: FxHashMap<char, Glyph>,
     unihex: Vec<UnihexFont>,
     /// Its own id and those that it includes, for any of which a launcher may have more.
     included: Vec<Id>,
     of_launcher: OnceLock<Vec<UnihexFont>>,
     pub(in crate::model) warnings: Warnings,
-}
-
-impl Font {
-    pub(super) fn glyph(&self, letter: char, stack: &Arc<Stack>) -> Option<Glyph> {
-        let find_in = |fonts: &[UnihexFont]| fonts.iter().rev().find_map(|font| font.glyph(letter));
-        let of_launcher = || self.included.iter().flat_map(|id| UnihexFont::of_launcher(stack, id)).collect();
-        let in_packs = self.glyphs.get(&letter).cloned().or_else(|| find_in(&self.unihex));
-        in_packs.or_else(|| find_in(self.of_launcher.get_or_init(of_launcher)))
-    }
-}
-
-/// Lengths are in ems.
-#[derive(Clone)]
-pub(super) enum Glyph {
-    Space { advance: f32 },
-    Picture(Picture),
-}
-
-#[derive(Clone)]
-pub(super) struct Picture {
-    pub(super) texture: Arc<Texture>,
-    pub(super) uvs: Vec4,
-    /// The share of its cell's width that is drawn on.
-    pub(super) used_width: f32,
-    /// Its cell's width over its height.
-    pub(super) aspect: f32,
-    pub(super) ascent: f32,
-    pub(super) height: f32,
 }
 
 #[derive(Deserialize)]
@@ -63,98 +43,178 @@ struct FontFile {
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-enum Provider {
+enum GlyphProvider {
     #[serde(alias = "minecraft:bitmap")]
-    Bitmap { file: Id, chars: Vec<String>, ascent: Option<f32>, height: Option<f32> },
+    Bitmap {
+        file: Id,
+        chars: Vec<String>,
+        ascent: Option<f32>,
+        height: Option<f32>,
+    },
     #[serde(alias = "minecraft:space")]
     Space { advances: BTreeMap<char, f32> },
     #[serde(alias = "minecraft:reference")]
     Reference { id: Id },
     #[serde(alias = "minecraft:unihex")]
-    Unihex(unihex::Provider),
+    Unihex(UnihexProvider),
     /// A TrueType font has no sheet to map a quad to.
     #[serde(other)]
     Other,
 }
 
-impl Models {
-    pub(in crate::model) fn font(&self, id: &Id) -> Arc<Font> {
-        self.fonts.get(id, || {
-            let mut font = Font::default();
-            self.add_font(id, &mut font);
-            if font.glyphs.is_empty() && font.unihex.is_empty() && font.warnings.is_empty() {
-                font.warnings
-                    .note(Fault::lacking(format!("the font {id}")).warning(Code::MissingTexture, id));
-            }
-            Arc::new(font)
-        })
+impl Fonts {
+    pub(super) fn new(stack: Arc<Stack>, textures: Arc<Textures>) -> Self {
+        Self {
+            stack,
+            textures,
+            loaded: Memo::default(),
+        }
+    }
+
+    pub(in crate::model) fn get(&self, id: &Id) -> Arc<Font> {
+        self.loaded.get(id, || Arc::new(self.load(id)))
+    }
+
+    fn load(&self, id: &Id) -> Font {
+        let mut font = Font {
+            stack: Arc::clone(&self.stack),
+            glyphs: FxHashMap::default(),
+            unihex: Vec::new(),
+            included: Vec::new(),
+            of_launcher: OnceLock::new(),
+            warnings: Warnings::default(),
+        };
+        self.include(id, &mut font);
+        if font.glyphs.is_empty() && font.unihex.is_empty() && font.warnings.is_empty() {
+            let fault = Fault::lacking(format!("the font {id}"));
+            font.warnings.note(fault.warning(Code::MissingTexture, id));
+        }
+        font
     }
 
     /// Every pack adds to a font, and later glyphs win.
-    fn add_font(&self, id: &Id, font: &mut Font) {
-        if font.included.contains(id) || font.included.len() > 256 {
+    fn include(&self, id: &Id, font: &mut Font) {
+        if font.included.contains(id) || font.included.len() > MAX_INCLUDED_FONTS {
             return;
         }
         font.included.push(id.clone());
         for file in self.stack.all(&id.file("assets", "font", ".json")) {
-            let providers = font
-                .warnings
-                .ok(file.json_or_warn(Code::BadPack))
-                .map_or(Vec::new(), |parsed: FontFile| parsed.providers);
-            for provider in providers.iter().filter(|provider| !is_optional(provider)) {
-                match Provider::deserialize(provider) {
-                    Ok(Provider::Bitmap { file, chars, ascent, height }) => {
-                        let sheet = self
-                            .textures
-                            .get(&Id::new(file.as_str().trim_end_matches(".png")), &mut font.warnings);
-                        font.glyphs.extend(cut_sheet(
-                            &sheet,
-                            &chars,
-                            ascent.unwrap_or(7.0) / EM,
-                            height.unwrap_or(EM) / EM,
-                        ));
+            let parsed = file.json_or_warn::<FontFile>(Code::BadPack);
+            let Some(parsed) = font.warnings.ok(parsed) else {
+                continue;
+            };
+            for json in parsed.providers.iter().filter(|json| !is_optional(json)) {
+                match GlyphProvider::deserialize(json) {
+                    Ok(provider) => self.add_provider(provider, font),
+                    Err(error) => {
+                        let warning = file.fault(error).warning(Code::BadPack, file.name());
+                        font.warnings.note(warning);
                     }
-                    Ok(Provider::Space { advances }) => {
-                        font.glyphs.extend(
-                            advances
-                                .into_iter()
-                                .map(|(letter, pixels)| (letter, Glyph::Space { advance: pixels / EM })),
-                        );
-                    }
-                    Ok(Provider::Reference { id }) => self.add_font(&id, font),
-                    Ok(Provider::Unihex(provider)) => {
-                        font.unihex.push(UnihexFont::new(Arc::clone(&self.stack), provider))
-                    }
-                    Ok(Provider::Other) => {}
-                    Err(error) => font.warnings.note(file.fault(error).warning(Code::BadPack, file.name())),
                 }
+            }
+        }
+    }
+
+    fn add_provider(&self, provider: GlyphProvider, font: &mut Font) {
+        match provider {
+            GlyphProvider::Bitmap {
+                file,
+                chars,
+                ascent,
+                height,
+            } => {
+                let id = Id::new(file.as_str().trim_end_matches(".png"));
+                let sheet = self.textures.get(&id, &mut font.warnings);
+                let ascent = ascent.unwrap_or(7.0) / EM;
+                let height = height.unwrap_or(EM) / EM;
+                font.add_sheet(&sheet, &chars, ascent, height);
+            }
+            GlyphProvider::Space { advances } => {
+                for (letter, pixels) in advances {
+                    let advance = pixels / EM;
+                    font.glyphs.insert(letter, Glyph::Space { advance });
+                }
+            }
+            GlyphProvider::Reference { id } => self.include(&id, font),
+            GlyphProvider::Unihex(provider) => {
+                let stack = Arc::clone(&self.stack);
+                font.unihex.push(UnihexFont::new(stack, provider));
+            }
+            GlyphProvider::Other => {}
+        }
+    }
+}
+
+impl Font {
+    pub(super) fn glyph(&self, letter: char) -> Option<Glyph> {
+        if let Some(glyph) = self.glyphs.get(&letter) {
+            return Some(glyph.clone());
+        }
+        let find_in = |fonts: &[UnihexFont]| fonts.iter().rev().find_map(|font| font.glyph(letter));
+        find_in(&self.unihex)
+            .or_else(|| find_in(self.of_launcher.get_or_init(|| self.read_launcher_fonts())))
+    }
+
+    /// The game's jar has an empty file in the place of these, which launchers download apart.
+    fn read_launcher_fonts(&self) -> Vec<UnihexFont> {
+        let mut fonts = Vec::new();
+        for id in &self.included {
+            let path = format!("{}/font/{}.json", id.namespace(), id.path());
+            let Some(bytes) = self.stack.launcher_asset(&path) else {
+                continue;
+            };
+            let file: Json = serde_json::from_slice(&bytes).unwrap_or_default();
+            for json in file["providers"].as_array().into_iter().flatten() {
+                if !is_optional(json)
+                    && let Ok(provider) = UnihexProvider::deserialize(json)
+                {
+                    fonts.push(UnihexFont::new(Arc::clone(&self.stack), provider));
+                }
+            }
+        }
+        fonts
+    }
+
+    /// Blank cells give no glyph, so that they do not displace a space.
+    fn add_sheet(&mut self, sheet: &Arc<Texture>, rows: &[String], ascent: f32, height: f32) {
+        let columns = rows.first().map_or(0, |row| row.chars().count());
+        let grid = UVec2::new(columns as u32, rows.len() as u32).max(UVec2::ONE);
+        let sheet_size = UVec2::from(sheet.image.dimensions());
+        let cell_size = sheet_size / grid;
+        let uv_of = |pixel: UVec2| pixel.as_vec2() / sheet_size.as_vec2();
+        for (row, letters) in (0..).zip(rows) {
+            for (column, letter) in (0..grid.x).zip(letters.chars()) {
+                if letter == '\0' {
+                    continue;
+                }
+                let corner = UVec2::new(column, row) * cell_size;
+                let Some(width) = drawn_width(&sheet.image, corner, cell_size) else {
+                    continue;
+                };
+                let bitmap = GlyphBitmap {
+                    texture: Arc::clone(sheet),
+                    uvs: Vec4::from((uv_of(corner), uv_of(corner + cell_size.with_x(width)))),
+                    used_width: width as f32 / cell_size.x as f32,
+                    aspect: cell_size.x as f32 / cell_size.y as f32,
+                    ascent,
+                    height,
+                };
+                self.glyphs.insert(letter, Glyph::Bitmap(bitmap));
             }
         }
     }
 }
 
-/// Whether a provider is only for the game's "Force Unicode Font" option or the like.
-pub(super) fn is_optional(provider: &Json) -> bool {
-    provider["filter"].as_object().is_some_and(|filter| filter.values().any(|wanted| wanted == true))
+/// In pixels, from a cell's left edge to the last column that is drawn on. `None` if it is blank.
+fn drawn_width(image: &RgbaImage, corner: UVec2, size: UVec2) -> Option<u32> {
+    let is_drawn = |x: u32, y: u32| image.get_pixel(corner.x + x, corner.y + y)[3] > 0;
+    let last = (0..size.x).rfind(|&x| (0..size.y).any(|y| is_drawn(x, y)))?;
+    Some(last + 1)
 }
 
-/// Blank cells give no glyph, so that they do not displace a space.
-fn cut_sheet(sheet: &Arc<Texture>, rows: &[String], ascent: f32, height: f32) -> Vec<(char, Glyph)> {
-    let image = &sheet.image;
-    let columns = rows.first().map_or(0, |row| row.chars().count()).max(1) as u32;
-    let (width, depth) = (image.width() / columns, image.height() / rows.len().max(1) as u32);
-    let cells = (0..).zip(rows).flat_map(|(row, letters)| {
-        (0..columns).zip(letters.chars()).map(move |(column, letter)| (letter, column * width, row * depth))
-    });
-    let glyph = |(letter, left, top): (char, u32, u32)| {
-        let used = 1 + (0..width).rfind(|x| (0..depth).any(|y| image.get_pixel(left + x, top + y)[3] > 0))?;
-        let size = glam::UVec2::from(image.dimensions()).as_vec2();
-        let uvs = glam::UVec4::new(left, top, left + used, top + depth).as_vec4() / Vec4::from((size, size));
-        let (used_width, aspect) = (used as f32 / width as f32, width as f32 / depth as f32);
-        Some((
-            letter,
-            Glyph::Picture(Picture { texture: Arc::clone(sheet), uvs, used_width, aspect, ascent, height }),
-        ))
-    };
-    cells.filter(|(letter, ..)| *letter != '\0').filter_map(glyph).collect()
+/// Whether a provider is only for the game's "Force Unicode Font" option or the like.
+fn is_optional(provider: &Json) -> bool {
+    provider["filter"]
+        .as_object()
+        .is_some_and(|filter| filter.values().any(|wanted| wanted == true))
 }

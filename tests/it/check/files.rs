@@ -202,3 +202,45 @@ fn files_with_one_cause_are_shown_together() {
     let run = Sandbox::with("pack", (0..20).fold(gear(), orphan)).run("check pack --assets none");
     assert_eq!(run.fails(1, "and 19 other places").stderr.matches("error[").count(), 1, "{}", run.stderr);
 }
+
+#[test]
+fn overrides_count_only_where_the_game_reads_them() {
+    let overrides = json!([{ "predicate": { "custom_model_data": 1 }, "model": "demo:item/gone" }]);
+    let pack = gear().block("demo:cog", json!({ "parent": "demo:block/gear", "overrides": overrides }));
+    let check = |game: Pack| {
+        let game = game.cube("stone", image::solid(image::RED));
+        let sandbox = Sandbox::with("pack", pack.clone());
+        findings(&sandbox.add("game.jar", game).run("check pack --assets game.jar --json"))
+    };
+    assert_eq!(check(Pack::game("1.21.3", 4082, json!(42))), ["error bad-model block/cog.json"]);
+    assert_eq!(check(Pack::game("1.21.4", 4189, json!(46))), [""; 0]);
+}
+
+#[test]
+fn a_missing_texture_that_an_atlas_recolours_is_one_finding() {
+    let source = json!({
+        "type": "paletted_permutations",
+        "textures": ["demo:block/gone"],
+        "palette_key": "demo:block/gear",
+        "permutations": { "red": "demo:block/gear", "blue": "demo:block/gear" },
+    });
+    let model = |sprite: &str| json!({ "parent": "demo:block/gear", "textures": { "all": sprite } });
+    let pack = gear()
+        .json("assets/minecraft/atlases/blocks.json", json!({ "sources": [source] }))
+        .block("demo:red", model("demo:block/gone_red"))
+        .block("demo:blue", model("demo:block/gone_blue"));
+    assert_finds(pack, &["error missing-texture atlases/blocks.json"], "the texture demo:block/gone,");
+}
+
+#[test]
+fn a_renamed_block_is_suggested_before_a_near_spelling() {
+    let mut game = Pack::game("26.2", 4903, json!(88));
+    for id in ["block/glass", "block/short_grass", "block/dirt_path_top"] {
+        game = game.texture(id, image::solid(image::RED));
+    }
+    for (given, meant) in [("block/grass", "short_grass"), ("block/grass_path_top", "dirt_path_top")] {
+        let sandbox = Sandbox::with("pack", listed().texture(given, image::solid(image::RED)));
+        let run = sandbox.add("game.jar", game.clone()).run("check pack --assets game.jar --strict");
+        run.fails(1, &format!("did you mean minecraft:block/{meant}?"));
+    }
+}

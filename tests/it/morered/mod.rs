@@ -54,8 +54,10 @@ impl Era {
         model
     }
 
-    /// A red alloy wire with its block entity.
+    /// A red alloy wire with its block entity. With no `properties` it is on no side, as a save would say.
     fn wire(self, pos: [i32; 3], properties: &str, power: &[i32]) -> Json {
+        let on_no_side = SIDES.map(|(side, _)| format!("{side}=false")).join(",");
+        let properties = if properties.is_empty() { &on_no_side } else { properties };
         let mut wire = block(pos, &format!("red_alloy_wire[{properties}]"));
         wire["data"] = json!({ "id": self.pick("morered:wire", "morered:powered_wire"), "power": power });
         wire

@@ -7,6 +7,7 @@ use super::{EDGES, Era, SIDES, beside, block, color, export, exports, place, pow
 use crate::fixture::image::{self, WHITE};
 use crate::fixture::{Pack, cuboid};
 use crate::reader::Mesh;
+use crate::sandbox::Sandbox;
 
 /// A jar in which `wires` are built as the mod's are, but for their elbows.
 fn jar(era: Era, wires: &[&str]) -> Pack {
@@ -260,4 +261,27 @@ fn a_wire_reaches_the_games_blocks_where_they_take_redstone() {
     for (column, face) in [0, 2].into_iter().enumerate() {
         assert_reached("red_alloy_wire", face, &table.map(|(other, sides)| (other, sides[column])));
     }
+}
+
+#[test]
+fn a_wire_that_names_no_side_lies_on_the_floor() {
+    let wires = || jar(Era::Modern, &["red_alloy_wire", "white_cable"]);
+    let list = [
+        block(place(0), "red_alloy_wire"),
+        block(beside(place(0), 5), "red_alloy_wire"),
+        block(place(1), "white_cable"),
+        block(place(2), "red_alloy_wire[up=true]"),
+        block(place(3), "red_alloy_wire[north=false]"),
+    ];
+    let mesh = export(wires(), list, "");
+    let bounds = |case, name| part(&mesh, place(case), name).map(|(bounds, _)| bounds);
+    assert_eq!(bounds(0, "node"), Some(reaching([(0, 2); 2])));
+    assert_eq!(bounds(0, "line"), Some(reaching([(0, 2), (5, 7)])));
+    assert_eq!(bounds(1, "node"), Some(reaching([(0, 2); 2])));
+    assert_eq!(bounds(2, "node"), Some(reaching([(1, 2); 2])));
+    assert_eq!(bounds(3, "node"), None);
+
+    let sandbox = Sandbox::with("mod.jar", wires());
+    sandbox.run("catalog --assets none -p mod.jar --blocks morered:*wire --out-dir out --format png").succeeds();
+    assert!(sandbox.path("out/block/morered/red_alloy_wire.png").exists());
 }

@@ -1,0 +1,88 @@
+//! Tracing the sprites that an atlas recolours back to the one texture that they are made from.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::auditor::Auditor;
+use super::log::Evidence;
+use crate::diagnostics::{Code, Fault};
+use crate::game::Id;
+use crate::pack::PackFile;
+
+const ATLASES: [&str; 2] = [
+    "assets/minecraft/atlases/blocks.json",
+    "assets/minecraft/atlases/items.json",
+];
+
+/// A source of the type `paletted_permutations`, which alone has these keys.
+#[derive(Deserialize)]
+struct PalettedSource {
+    textures: Vec<Id>,
+    permutations: BTreeMap<String, Id>,
+    separator: Option<String>,
+}
+
+/// A texture that an atlas recolours, but that no pack has.
+struct MissingBase<'a> {
+    texture: Id,
+    atlas: PackFile<'a>,
+}
+
+/// Turns the warnings about each colour of a missing texture into the same one, about that texture.
+pub(super) fn merge_missing_colors(auditor: Auditor, found: &mut [Evidence]) {
+    let by_sprite = missing_bases(auditor);
+    for audited in found {
+        if !audited.warning.is(Code::MissingTexture) {
+            continue;
+        }
+        let Some(MissingBase { texture, atlas }) = by_sprite.get(&audited.warning.subject) else {
+            continue;
+        };
+        let fault = Fault::lacking(format!("the texture {texture}, which an atlas recolours"));
+        audited.warning = fault.warning(Code::MissingTexture, texture);
+        // The models name only its colours, so they do not each get a finding.
+        audited.is_direct = false;
+        if auditor.is_audited(atlas) {
+            audited.file = atlas.name();
+        }
+    }
+}
+
+/// By the id of each sprite that cannot be made without it.
+fn missing_bases(auditor: Auditor<'_>) -> BTreeMap<String, MissingBase<'_>> {
+    let mut by_sprite = BTreeMap::new();
+    for path in ATLASES {
+        for atlas in auditor.stack.all(path) {
+            for source in paletted_sources(atlas) {
+                for texture in &source.textures {
+                    if auditor.textures.exists(texture) {
+                        continue;
+                    }
+                    for sprite in source.sprites_of(texture) {
+                        let texture = texture.clone();
+                        by_sprite.insert(sprite, MissingBase { texture, atlas });
+                    }
+                }
+            }
+        }
+    }
+    by_sprite
+}
+
+fn paletted_sources(atlas: PackFile) -> Vec<PalettedSource> {
+    let json: Json = atlas.json().unwrap_or_default();
+    let sources = json["sources"].as_array().into_iter().flatten();
+    sources
+        .filter_map(|source| PalettedSource::deserialize(source).ok())
+        .collect()
+}
+
+impl PalettedSource {
+    fn sprites_of(&self, texture: &Id) -> impl Iterator<Item = String> {
+        let separator = self.separator.as_deref().unwrap_or("_");
+        let colors = self.permutations.keys();
+        colors.map(move |color| format!("{texture}{separator}{color}"))
+    }
+}

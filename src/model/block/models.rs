@@ -1,0 +1,260 @@
+//! Choosing between a block's JSON models, its builtins and a custom fluid, and drawing them.
+
+use std::sync::Arc;
+
+use super::builtin_choice::{BlockBuiltin, builtins_of, main_builtin};
+use super::unknown::unknown_block;
+use super::{Shape, VariantModels};
+use crate::config::Config;
+use crate::diagnostics::Code;
+use crate::fluid::FluidCell;
+use crate::game::random::{self, PickRule};
+use crate::game::{BlockPos, BlockState, ChunkPos, Direction, Id};
+use crate::model::builder::{ModelBuilder, block_position};
+use crate::model::builtin::{Builtin, BuiltinMode, load_library};
+use crate::model::fluid::{FluidLook, Liquids};
+use crate::model::geometry::{Quad, Weighted, cuboid};
+use crate::model::rules::{BlockFinisher, BlockRules, BlockSettings, Culling, Tinter};
+use crate::pack::PackFile;
+use crate::resources::PackResources;
+use crate::scene::{Layer, Scene};
+use crate::script::{Library, Subject};
+use crate::texture::Opacity;
+use crate::tint::Tint;
+
+pub(in crate::model) struct BlockModels {
+    resources: Arc<PackResources>,
+    pub(in crate::model) settings: Arc<BlockSettings>,
+    finisher: Arc<BlockFinisher>,
+    pub(in crate::model) variants: VariantModels,
+    pub(in crate::model) liquids: Liquids,
+    /// The files in `builtins/<ns>/blockstates`.
+    pub(in crate::model) builtins: Library<Builtin>,
+    pub(in crate::model) pick_rule: PickRule,
+}
+
+impl BlockModels {
+    pub(in crate::model) fn load(
+        resources: Arc<PackResources>,
+        variants: VariantModels,
+        settings: Arc<BlockSettings>,
+        tinter: Arc<Tinter>,
+        config: &mut Config,
+    ) -> Self {
+        let finisher = Arc::new(BlockFinisher::new(
+            &resources,
+            Arc::clone(&settings),
+            tinter,
+        ));
+        Self {
+            builtins: load_library(
+                &resources,
+                "blockstates",
+                "blocks",
+                Builtin::compile,
+                &mut config.warnings,
+            ),
+            liquids: Liquids::load(&resources, Arc::clone(&finisher), config),
+            pick_rule: PickRule::of_data_version(resources.stack.data_version()),
+            resources,
+            settings,
+            finisher,
+            variants,
+        }
+    }
+
+    pub(in crate::model) fn draw(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &Subject,
+        rules: &BlockRules,
+    ) -> Shape {
+        let state = block.state();
+        if state.is_air() || self.settings.is_invisible(state) {
+            return Shape::default();
+        }
+        if let Some(cell) = self.resources.fluids.read(state) {
+            return self.draw_fluid(builder, state, &cell, FluidLook::alone(&cell), false);
+        }
+        let files = self.variants.blockstates.files(&state.name);
+        let builtins = builtins_of(&state.name, &self.builtins, &mut builder.warnings);
+        let main = main_builtin(&builtins, &files);
+
+        let is_replaced =
+            main.is_some_and(|main| main.builtin.mode == BuiltinMode::Replace || files.is_empty());
+        let mut geometry = if is_replaced {
+            Shape::default()
+        } else {
+            self.draw_json_models(builder, block, &files)
+        };
+        if let Some(main) = main
+            && geometry.quads().next().is_none()
+        {
+            self.add_builtin(builder, main, block, rules, &mut geometry);
+        }
+        for &added in builtins.iter().rev() {
+            if added.builtin.mode == BuiltinMode::Add {
+                self.add_builtin(builder, added, block, rules, &mut geometry);
+            }
+        }
+        for quads in geometry.options_mut() {
+            self.settings.remove_banned(quads);
+        }
+        geometry
+    }
+
+    /// With `exposed_only`, the faces that the same fluid covers are left out.
+    pub(in crate::model) fn draw_fluid(
+        &self,
+        builder: &mut ModelBuilder,
+        state: &BlockState,
+        cell: &FluidCell,
+        cell_shape: FluidLook,
+        exposed_only: bool,
+    ) -> Shape {
+        let warnings = &mut builder.warnings;
+        if let Some(fault) = &cell.fault {
+            warnings.note(fault.clone().warning(Code::BadModel, &state.name));
+        }
+        let texture = self.resources.textures.get(&cell.fluid.texture, warnings);
+        let mut quads = cell_shape.quads(&cell.fluid, &texture, exposed_only);
+        let block = Subject::block(state.clone(), None);
+        self.finisher.finish(builder, &block, None, &mut quads);
+        Shape::of_quads(quads)
+    }
+
+    /// A block inside another model. One that `is_elsewhere` has the biome colours of there.
+    pub(in crate::model) fn draw_nested(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &Subject,
+        is_elsewhere: bool,
+    ) -> Vec<Quad> {
+        let geometry = self.draw(builder, block, &BlockRules::default());
+        let pos = block_position(block);
+        let draw = |total_weight| match pos {
+            Some(pos) => self.variant_draw(pos, geometry.is_multipart, total_weight),
+            None => 0,
+        };
+        let mut quads: Vec<Quad> = geometry.picked_quads(draw).cloned().collect();
+        if is_elsewhere
+            && let Some(scene) = builder.scene
+            && let Some(pos) = pos
+        {
+            self.fix_biome_tints(&mut quads, scene, pos);
+        }
+        quads
+    }
+
+    /// The number below `total_weight` by which the game picks a variant at `pos`.
+    #[inline]
+    pub(in crate::model) fn variant_draw(
+        &self,
+        pos: BlockPos,
+        is_multipart: bool,
+        total_weight: u32,
+    ) -> u32 {
+        let mut seed = random::seed(pos);
+        if is_multipart {
+            seed = random::multipart_seed(seed);
+        }
+        self.pick_rule.pick(seed, total_weight)
+    }
+
+    /// Whether a block stops all light, as far as its model and the settings tell.
+    pub(in crate::model) fn is_opaque(
+        &self,
+        builder: &mut ModelBuilder,
+        state: &BlockState,
+    ) -> bool {
+        let rules = self.settings.rules_for(state);
+        let geometry = self.draw(builder, &Subject::block(state.clone(), None), &rules);
+        let is_covered = |side| {
+            geometry
+                .picked_quads(|_| 0)
+                .any(|quad| covers_side(quad, side))
+        };
+        rules.culling == Culling::Plain && Direction::ALL.into_iter().all(is_covered)
+    }
+
+    /// Whether any pack has a blockstate file or a builtin for it.
+    pub(in crate::model) fn is_defined(&self, block: &Id) -> bool {
+        self.variants.blockstates.has_file(block)
+            || !self.builtins.claims("blocks", block).is_empty()
+    }
+
+    fn draw_json_models(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &Subject,
+        files: &[PackFile],
+    ) -> Shape {
+        let name = &block.state().name;
+        if files.is_empty() {
+            if self.liquids.is_liquid(name) {
+                return Shape::default();
+            }
+            let warning = unknown_block(name, &self.builtins, &self.resources.fluids);
+            builder.warnings.note(warning);
+        }
+        let mut geometry = match self.variants.draw(builder, block, files) {
+            Some(geometry) => geometry,
+            None => Shape::of_quads(cuboid::placeholder_cube(&self.resources.textures)),
+        };
+        let quads = geometry.options_mut().flatten();
+        self.finisher.finish(builder, block, None, quads);
+        geometry
+    }
+
+    fn add_builtin(
+        &self,
+        builder: &mut ModelBuilder,
+        BlockBuiltin { script, builtin }: BlockBuiltin,
+        block: &Subject,
+        rules: &BlockRules,
+        geometry: &mut Shape,
+    ) {
+        let mut quads = self.variants.runner.draw(builder, script, builtin, block);
+        if rules.scatter.is_none() {
+            infer_culling(&mut quads);
+        }
+        let own_tint = builtin.tint.as_ref();
+        self.finisher.finish(builder, block, own_tint, &mut quads);
+        geometry.parts.push(Weighted::only(quads));
+        if let Some(timing) = builtin.timing
+            && let Some(timing) = self.settings.adjust_timing(block.state(), timing)
+        {
+            geometry.keep_longer_timing(timing);
+        }
+    }
+
+    /// Replaces the tints that follow the biome by the colours at `pos`.
+    fn fix_biome_tints(&self, quads: &mut [Quad], scene: &Scene, pos: BlockPos) {
+        let Ok(chunk) = scene.layers.chunk(ChunkPos::of(pos)) else {
+            return;
+        };
+        let biome = scene.biome(&chunk, pos);
+        for quad in quads {
+            if let Some(kind) = quad.tint.biome {
+                let color = self.resources.biome_colors.color(biome, kind).at(pos);
+                quad.tint = Tint::fixed(quad.tint.color * color.linear());
+            }
+        }
+    }
+}
+
+/// Builtins have no `cullface`: a face can be hidden if it lies in its cell's wall and looks out.
+fn infer_culling(quads: &mut [Quad]) {
+    for quad in quads {
+        quad.cull = match quad.wall() {
+            Some((side, true)) => Some(side),
+            _ => None,
+        };
+    }
+}
+
+fn covers_side(quad: &Quad, side: Direction) -> bool {
+    quad.wall() == Some((side, true))
+        && quad.area_vector().length() > 0.999
+        && quad.opacity() == Opacity::Opaque
+}

@@ -1,0 +1,31 @@
+//! What to tell the user about a block that no pack has a model for.
+
+use crate::diagnostics::{Code, Fault, Warning, suggestion};
+use crate::fluid::Fluids;
+use crate::game::{Id, vanilla};
+use crate::model::builtin::Builtin;
+use crate::script::Library;
+
+pub(super) fn unknown_block(name: &Id, builtins: &Library<Builtin>, fluids: &Fluids) -> Warning {
+    let hint = match name.vanilla() {
+        Some(_) if vanilla::properties(name).is_some() => "; it needs other assets".into(),
+        Some(path) => suggestion(path, vanilla::names()),
+        None => hint_for_modded(name, &[builtins.names(), fluids.names()].concat()),
+    };
+    let fault = Fault::lacking(format!("a model for the block {name}{hint}"));
+    fault.warning(Code::UnknownBlock, name)
+}
+
+/// `scripted` are the blocks that builtins and custom fluids list.
+fn hint_for_modded(name: &Id, scripted: &[&str]) -> String {
+    let prefix = format!("{}:", name.namespace());
+    let same_mod = scripted.iter().filter_map(|id| id.strip_prefix(&prefix));
+    let known = Vec::from_iter(same_mod);
+    if known.contains(&name.path()) {
+        "; its builtin could not be used".into()
+    } else if known.is_empty() {
+        "; add its mod's jar with -p".into()
+    } else {
+        suggestion(name.path(), known)
+    }
+}

@@ -1,0 +1,165 @@
+//! The state of one model's evaluation, shared by all that its scripts draw inside it.
+
+use std::rc::Rc;
+
+use glam::DVec3;
+
+use super::geometry::Quad;
+use super::json::TextureVariable;
+use crate::diagnostics::{Code, Fault, Warnings};
+use crate::expr::{self, Fuel};
+use crate::game::{BlockPos, Bounds, Compound, Id};
+use crate::scene::Scene;
+use crate::script::{Environment, Place, Resources, Script, Subject};
+
+/// The one recursion in `model`: blocks, items and entities run builtins, whose generators draw
+/// blocks, items and entities. They do so through this, with the builder that they were given, so
+/// that one budget bounds it all.
+pub(super) trait NestedModels: Resources {
+    /// One that `is_elsewhere` has the biome colours of its own position.
+    fn block(&self, builder: &mut ModelBuilder, block: &Subject, is_elsewhere: bool) -> Vec<Quad>;
+
+    /// The texture variables of a block's JSON models.
+    fn block_textures(&self, builder: &mut ModelBuilder, block: &Subject) -> Vec<TextureVariable>;
+
+    /// At the origin and not turned. It takes itself to be at `near`, unless its data says.
+    fn entity(
+        &self,
+        builder: &mut ModelBuilder,
+        id: Id,
+        data: Compound,
+        near: Option<DVec3>,
+    ) -> Vec<Quad>;
+
+    fn item(
+        &self,
+        builder: &mut ModelBuilder,
+        id: &Id,
+        stack: &Compound,
+        context: &str,
+    ) -> Vec<Quad>;
+
+    fn attachment(
+        &self,
+        builder: &mut ModelBuilder,
+        id: &Id,
+        stack: &Compound,
+        location: &str,
+    ) -> Vec<Quad>;
+}
+
+pub(super) struct ModelBuilder<'a> {
+    pub(super) nested: &'a dyn NestedModels,
+    /// `None` while a state is drawn for all of its blocks at once.
+    pub(super) scene: Option<&'a Scene>,
+    pub(super) fuel: &'a Fuel,
+    /// How many parts and generators enclose the current one.
+    pub(super) depth: usize,
+    pub(super) quads_made: usize,
+    /// Whether some limit has been reached, which ends every script of the model.
+    pub(super) is_over_budget: bool,
+    pub(super) depends_on: Varies,
+    pub(super) warnings: Warnings,
+}
+
+/// How much of a block a result depends on, beyond its state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Varies {
+    #[default]
+    Never,
+    /// Its block entity, where it has one.
+    WithData,
+    /// Its position or its neighbours.
+    WithPlace,
+}
+
+impl<'a> ModelBuilder<'a> {
+    pub(super) fn new(
+        nested: &'a dyn NestedModels,
+        scene: Option<&'a Scene>,
+        fuel: &'a Fuel,
+    ) -> Self {
+        Self {
+            nested,
+            scene,
+            fuel,
+            depth: 0,
+            quads_made: 0,
+            is_over_budget: false,
+            depends_on: Varies::Never,
+            warnings: Warnings::default(),
+        }
+    }
+
+    /// What a script sees. `None` if it needs a place and the builder has none, so that the model
+    /// must be built again for each block.
+    pub(super) fn script_environment(
+        &mut self,
+        subject: &Subject,
+        is_location_dependent: bool,
+    ) -> Option<Environment<'a>> {
+        let mut subject = subject.clone();
+        let place = if is_location_dependent {
+            self.depends_on = Varies::WithPlace;
+            // A block that is held as an item is nowhere, with air all round.
+            let nowhere = DVec3::Y * f64::from(Bounds::EVERYWHERE.max.y);
+            subject.position.get_or_insert(nowhere);
+            Some(Place {
+                scene: self.scene?,
+                pos: block_position(&subject)?,
+            })
+        } else {
+            subject.position = None;
+            None
+        };
+        Some(Environment {
+            subject: Rc::new(subject),
+            place,
+            resources: self.nested,
+            fuel: self.fuel,
+        })
+    }
+
+    /// Runs one of `script`'s evaluations for `subject`, and turns what goes wrong into a warning.
+    /// `run` is given a list for the errors that do not stop it.
+    pub(super) fn evaluate<T, S>(
+        &mut self,
+        script: &Script<S>,
+        subject: &Subject,
+        run: impl FnOnce(&mut Self, &mut Vec<expr::Error>) -> Result<T, Fault>,
+    ) -> Option<T> {
+        if self.is_over_budget {
+            return None;
+        }
+        let mut notes = Vec::new();
+        let result = match script.given_up() {
+            Some(fault) => Err(fault.clone()),
+            None => run(self, &mut notes),
+        };
+        match result {
+            Ok(value) => {
+                if let Some(first) = notes.into_iter().next() {
+                    self.warn_of_script(first.into(), subject);
+                }
+                Some(value)
+            }
+            Err(fault) => {
+                self.is_over_budget |= self.fuel.charge(1).is_err();
+                if self.is_over_budget {
+                    script.overran(&fault);
+                }
+                self.warn_of_script(fault, subject);
+                None
+            }
+        }
+    }
+
+    fn warn_of_script(&mut self, fault: Fault, subject: &Subject) {
+        let name = &subject.state().name;
+        self.warnings.note(fault.warning(Code::BadBuiltin, name));
+    }
+}
+
+pub(super) fn block_position(subject: &Subject) -> Option<BlockPos> {
+    subject.position.map(|position| position.floor().as_ivec3())
+}

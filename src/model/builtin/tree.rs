@@ -1,0 +1,167 @@
+//! A compiled builtin: a tree of parts, with expressions at its leaves.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::Timing;
+use crate::expr::{Code, Program, Slot};
+use crate::game::Direction;
+use crate::tint::TintObject;
+
+pub(in crate::model) struct Builtin {
+    pub(in crate::model) mode: BuiltinMode,
+    pub(in crate::model) is_location_dependent: bool,
+    pub(in crate::model) tint: Option<TintObject>,
+    pub(in crate::model) timing: Option<Timing>,
+    pub(super) program: Program,
+    pub(super) handlers: Vec<BuiltinPart>,
+    pub(super) generators: Vec<BuiltinPart>,
+    pub(super) double_sided: bool,
+    pub(super) placement: EntityPlacement,
+    /// Holds the JSON of the model that a loader is drawing.
+    pub(super) loader_slot: Slot,
+}
+
+/// How a block's builtin gets on with the block's ordinary model.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(in crate::model) enum BuiltinMode {
+    /// It is drawn instead, unless the model is from a higher pack.
+    #[default]
+    Replace,
+    /// It is drawn only if the model has no elements.
+    Fallback,
+    /// It is drawn as well.
+    Add,
+}
+
+pub(super) struct EntityPlacement {
+    /// `posX`, `posY` and `posZ`.
+    pub(super) position: [Option<Code>; 3],
+    /// `rotX`.
+    pub(super) pitch: Option<Code>,
+    /// `rotY`.
+    pub(super) yaw: Option<Code>,
+}
+
+/// The fields are in the order that they run in.
+#[derive(Default)]
+pub(super) struct BuiltinPart {
+    pub(super) condition: Option<Code>,
+    pub(super) loop_init: Option<Code>,
+    pub(super) loop_condition: Option<Code>,
+    pub(super) variables: Vec<Code>,
+    pub(super) generators: Vec<GeneratorCall>,
+    pub(super) elements: Vec<BuiltinElement>,
+    pub(super) textures: Vec<(Arc<str>, Code)>,
+    pub(super) children: Vec<BuiltinPart>,
+    pub(super) loop_increment: Option<Code>,
+    pub(super) transforms: Vec<PartTransform>,
+}
+
+pub(super) struct GeneratorCall {
+    pub(super) generator: Generator,
+    pub(super) arguments: Vec<CallArgument>,
+    /// Quotes the generator's name, to take the blame for what goes wrong in it.
+    pub(super) label: Code,
+}
+
+pub(super) struct CallArgument {
+    pub(super) name: Arc<str>,
+    pub(super) slot: Slot,
+    pub(super) value: Code,
+}
+
+pub(super) enum Generator {
+    /// An index into the builtin's own.
+    Custom(usize),
+    Predefined(PredefinedGenerator),
+    /// With what to say about it.
+    Unknown(String),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum PredefinedGenerator {
+    Model,
+    Block,
+    Entity,
+    Item,
+    Attachment,
+    EntityAttachment,
+    ModelTextures,
+    BlockTextures,
+    Map,
+    Painting,
+    Text,
+    SignText,
+}
+
+impl PredefinedGenerator {
+    pub(super) const BY_NAME: [(&str, Self); 12] = [
+        ("model", Self::Model),
+        ("block", Self::Block),
+        ("entity", Self::Entity),
+        ("item", Self::Item),
+        ("attachment", Self::Attachment),
+        ("entityAttachment", Self::EntityAttachment),
+        ("modelTextures", Self::ModelTextures),
+        ("blockTextures", Self::BlockTextures),
+        ("map", Self::Map),
+        ("painting", Self::Painting),
+        ("text", Self::Text),
+        ("signText", Self::SignText),
+    ];
+}
+
+/// One to `N` expressions, the last of which stands for any that are missing.
+pub(super) struct VectorCode<const N: usize>(pub(super) Vec<Code>);
+
+pub(super) struct BuiltinElement {
+    pub(super) from: Option<VectorCode<3>>,
+    pub(super) to: Option<VectorCode<3>>,
+    pub(super) entity_uvs: Option<VectorCode<4>>,
+    pub(super) rotation: Option<ElementRotation>,
+    pub(super) material: MaterialCode,
+    pub(super) faces: Vec<(Direction, BuiltinFace)>,
+    pub(super) label: Code,
+}
+
+pub(super) struct ElementRotation {
+    pub(super) origin: Option<VectorCode<3>>,
+    pub(super) axis: Vec3,
+    pub(super) angle: Code,
+    pub(super) rescale: bool,
+}
+
+/// The keys that a face takes from its element, unless it has its own.
+#[derive(Default)]
+pub(super) struct MaterialCode {
+    pub(super) texture: Option<Code>,
+    pub(super) texture_id: Option<Code>,
+    pub(super) shading_mode: Option<Code>,
+    pub(super) tint_color: Option<Code>,
+}
+
+#[derive(Default)]
+pub(super) struct BuiltinFace {
+    pub(super) material: MaterialCode,
+    pub(super) uv: Option<VectorCode<4>>,
+    pub(super) rotation: Option<Code>,
+    pub(super) affine_rotation: bool,
+    pub(super) tint_index: Option<Code>,
+}
+
+pub(super) struct PartTransform {
+    pub(super) pivot: Option<VectorCode<3>>,
+    pub(super) scale: Option<VectorCode<3>>,
+    pub(super) rotate: Option<VectorCode<3>>,
+    pub(super) quaternion: Option<VectorCode<4>>,
+    pub(super) axis_angle: Option<VectorCode<4>>,
+    pub(super) translate: Option<VectorCode<3>>,
+    pub(super) matrix: Option<Code>,
+    pub(super) mc_rotation_mode: bool,
+    pub(super) uv_lock: bool,
+    pub(super) label: Code,
+}

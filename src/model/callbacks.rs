@@ -1,0 +1,93 @@
+//! What a running script may ask of [`Models`]: facts about the packs, and other models to draw.
+
+use glam::DVec3;
+
+use super::Models;
+use super::builder::{ModelBuilder, NestedModels};
+use super::geometry::Quad;
+use super::json::TextureVariable;
+use crate::expr::Fuel;
+use crate::game::{BlockState, Compound, Id, Nbt, Registry, Srgb};
+use crate::script::{Resources, Subject};
+
+const DEFAULT_SKIN: &str = "minecraft:entity/player/wide/steve";
+
+impl NestedModels for Models {
+    fn block(&self, builder: &mut ModelBuilder, block: &Subject, is_elsewhere: bool) -> Vec<Quad> {
+        self.blocks.draw_nested(builder, block, is_elsewhere)
+    }
+
+    fn block_textures(&self, builder: &mut ModelBuilder, block: &Subject) -> Vec<TextureVariable> {
+        let variants = &self.blocks.variants;
+        variants.texture_variables(block.state(), &mut builder.warnings)
+    }
+
+    fn entity(
+        &self,
+        builder: &mut ModelBuilder,
+        id: Id,
+        data: Compound,
+        near: Option<DVec3>,
+    ) -> Vec<Quad> {
+        self.entities.draw_nested(builder, id, data, near)
+    }
+
+    fn item(
+        &self,
+        builder: &mut ModelBuilder,
+        id: &Id,
+        stack: &Compound,
+        context: &str,
+    ) -> Vec<Quad> {
+        self.items.draw(builder, id, stack, context)
+    }
+
+    fn attachment(
+        &self,
+        builder: &mut ModelBuilder,
+        id: &Id,
+        stack: &Compound,
+        location: &str,
+    ) -> Vec<Quad> {
+        self.items.draw_attached(builder, id, stack, location)
+    }
+}
+
+impl Resources for Models {
+    fn registry(&self) -> &Registry {
+        &self.resources.registry
+    }
+
+    fn has_tag(&self, tag: &Id, block: &Id) -> bool {
+        self.resources.tags.has(tag, block)
+    }
+
+    fn soaking(&self, state: &BlockState) -> Option<&Id> {
+        self.resources.fluids.soaking(state)
+    }
+
+    /// The block is drawn apart, so that its warnings and its cost are not the asking script's.
+    fn is_opaque(&self, state: &BlockState) -> bool {
+        let fuel = Fuel::full();
+        let mut builder = ModelBuilder::new(self, None, &fuel);
+        self.blocks.is_opaque(&mut builder, state)
+    }
+
+    fn has_texture(&self, id: &Id) -> bool {
+        self.resources.textures.exists(id)
+    }
+
+    fn has_attachment(&self, item: &Id, location: &str) -> bool {
+        self.items.attachments.has(item, location)
+    }
+
+    fn skin(&self, profile: Option<&Nbt>) -> Id {
+        let skins = &self.resources.textures.skins;
+        let found = profile.and_then(|profile| skins.find(profile));
+        found.unwrap_or_else(|| Id::new(DEFAULT_SKIN))
+    }
+
+    fn equipment_layers(&self, item: &Compound, layer: &str) -> Vec<(Id, Option<Srgb>)> {
+        self.armor.layers(item, layer)
+    }
+}

@@ -1,0 +1,11 @@
+//! The faces of liquids, which slope as water does in the game, and of custom fluids, which are
+//! stepped.
+
+mod custom;
+mod liquid;
+mod liquid_surface;
+
+pub(crate) use custom::FluidLook;
+pub(super) use liquid::Liquids;
+pub(crate) use liquid::{Liquid, LiquidFace, LiquidLevel};
+pub(crate) use liquid_surface::Surroundings;

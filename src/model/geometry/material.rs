@@ -1,0 +1,105 @@
+//! How a face is drawn: its texture, alpha mode, glow and sides.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::game::Id;
+use crate::texture::{Opacity, Texture};
+
+pub(in crate::model) const MAX_LIGHT_LEVEL: u8 = 15;
+
+/// How a surface is drawn, apart from its tint. Materials are ordered by their textures' ids.
+#[derive(Clone)]
+pub(crate) struct Material {
+    pub(crate) texture: Arc<Texture>,
+    pub(crate) double_sided: bool,
+    /// A light level, from 0 to 15.
+    pub(crate) emission: u8,
+    /// A builtin's `shadingMode`, unless it is one that the other fields say.
+    pub(crate) shading: Option<Arc<str>>,
+    /// Its alpha mode, where that is not left to its pixels.
+    pub(crate) forced_opacity: Option<Opacity>,
+}
+
+impl Material {
+    pub(super) fn new(texture: Arc<Texture>) -> Self {
+        Self {
+            texture,
+            double_sided: false,
+            emission: 0,
+            shading: None,
+            forced_opacity: None,
+        }
+    }
+
+    /// Makes it glow fully, or not at all.
+    pub(in crate::model) fn set_emissive(&mut self, is_emissive: bool) {
+        self.emission = if is_emissive { MAX_LIGHT_LEVEL } else { 0 };
+    }
+
+    pub(in crate::model) fn set_shading(&mut self, mode: Arc<str>) {
+        self.set_emissive(&*mode == "fullbright");
+        self.shading = match &*mode {
+            "" | "standard" | "fullbright" => None,
+            _ => Some(mode),
+        };
+    }
+
+    /// How many times the texture may be repeated along U and along V in one merged face.
+    pub(crate) fn max_repeats(&self, in_strip: bool) -> [u8; 2] {
+        if self.texture.clamp {
+            return [1, 1];
+        }
+        match &self.texture.flipbook {
+            Some(flipbook) if in_strip => [u8::MAX, flipbook.max_repeats()],
+            _ => [u8::MAX, u8::MAX],
+        }
+    }
+
+    pub(crate) fn opacity(&self) -> Opacity {
+        self.forced_opacity.unwrap_or(self.texture.opacity)
+    }
+
+    /// Whether a format with no double-sided faces must write each twice. Two translucent ones
+    /// would be twice as dense in a reader that shows both.
+    pub(crate) fn needs_back_faces(&self) -> bool {
+        self.double_sided && self.opacity() != Opacity::Translucent
+    }
+
+    fn key(&self) -> (&Id, bool, u8, Option<&str>, Option<Opacity>) {
+        (
+            &self.texture.id,
+            self.double_sided,
+            self.emission,
+            self.shading.as_deref(),
+            self.forced_opacity,
+        )
+    }
+}
+
+impl PartialEq for Material {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Material {}
+
+impl PartialOrd for Material {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Material {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl Hash for Material {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}

@@ -1,0 +1,13 @@
+//! Quads and their materials, and the boxes and sprites that are made of them.
+
+pub(super) mod cuboid;
+mod material;
+mod quad;
+pub(super) mod sprite;
+mod weighted;
+
+pub(super) use material::MAX_LIGHT_LEVEL;
+pub(crate) use material::Material;
+pub(crate) use quad::Quad;
+pub(super) use quad::snap;
+pub(crate) use weighted::{Weighted, WeightedVariant};

@@ -1,0 +1,103 @@
+//! The tests that a blockstate file makes of a state: a variant's key, and a case's `when`.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::{MapAccess, Visitor};
+
+use crate::game::{BlockState, renames};
+use crate::json::Scalar;
+
+pub(super) enum Condition {
+    All(Vec<Condition>),
+    Any(Vec<Condition>),
+    /// A property, and values joined by `|`, each or all of which may be negated by `!`.
+    Is(String, String),
+}
+
+impl Condition {
+    /// Gives `visit` each property and value that the condition names.
+    pub(super) fn visit_tests(&self, visit: &mut dyn FnMut(&str, &str)) {
+        match self {
+            Self::All(conditions) | Self::Any(conditions) => {
+                for condition in conditions {
+                    condition.visit_tests(visit);
+                }
+            }
+            Self::Is(key, values) => {
+                for value in values.split('|') {
+                    visit(key, value.trim_start_matches('!'));
+                }
+            }
+        }
+    }
+
+    pub(super) fn holds(&self, state: &BlockState) -> bool {
+        match self {
+            Self::All(conditions) => conditions.iter().all(|inner| inner.holds(state)),
+            Self::Any(conditions) => conditions.iter().any(|inner| inner.holds(state)),
+            Self::Is(key, values) => {
+                // A mod's block may lack a property, and most of those are false by default.
+                let value = property(state, key).unwrap_or("false");
+                match values.strip_prefix('!') {
+                    Some(values) => !is_among(value, values),
+                    None => is_among(value, values),
+                }
+            }
+        }
+    }
+}
+
+fn is_among(value: &str, values: &str) -> bool {
+    values.split('|').any(|wanted| {
+        let wanted = wanted.trim().trim_start_matches('!');
+        wanted.eq_ignore_ascii_case(value)
+    })
+}
+
+impl<'de> Deserialize<'de> for Condition {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Fields;
+
+        impl<'de> Visitor<'de> for Fields {
+            type Value = Condition;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("an object of properties and their values")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Condition, A::Error> {
+                // Of a key that is given twice, the last wins.
+                let mut all = IndexMap::new();
+                while let Some(key) = fields.next_key::<String>()? {
+                    let condition = match key.as_str() {
+                        "OR" => Condition::Any(fields.next_value()?),
+                        "AND" => Condition::All(fields.next_value()?),
+                        _ => Condition::Is(key.clone(), fields.next_value::<Scalar>()?.0),
+                    };
+                    all.insert(key, condition);
+                }
+                Ok(Condition::All(all.into_values().collect()))
+            }
+        }
+
+        deserializer.deserialize_map(Fields)
+    }
+}
+
+/// Whatever the case of `key`, and even if the property has since been renamed.
+pub(super) fn property<'a>(state: &'a BlockState, key: &str) -> Option<&'a str> {
+    for (known, value) in state.properties() {
+        if known.eq_ignore_ascii_case(key) {
+            return Some(value);
+        }
+    }
+    renames::former_property(state, key)
+}
+
+/// The properties and values in a variant's key.
+pub(super) fn tests_in(variant_key: &str) -> impl Iterator<Item = (&str, &str)> {
+    let tests = variant_key
+        .split(',')
+        .filter_map(|test| test.split_once('='));
+    tests.map(|(key, value)| (key.trim(), value.trim()))
+}

@@ -1,0 +1,148 @@
+//! One blockstate file: which models a state shows, and how they are turned.
+
+use glam::Vec3;
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::condition::{Condition, property, tests_in};
+use crate::diagnostics::Fault;
+use crate::game::{BlockState, Id};
+use crate::json::OneOrMany;
+use crate::pack::PackFile;
+
+#[derive(Deserialize)]
+pub(in crate::model) struct BlockstateFile {
+    #[serde(default)]
+    pub(super) variants: IndexMap<String, OneOrMany<Variant>>,
+    pub(super) multipart: Option<Vec<MultipartCase>>,
+}
+
+/// An entry of `multipart`.
+#[derive(Deserialize)]
+pub(super) struct MultipartCase {
+    when: Option<Condition>,
+    apply: OneOrMany<Variant>,
+}
+
+#[derive(Clone, Deserialize)]
+pub(in crate::model) struct Variant {
+    pub(in crate::model) model: Option<Id>,
+    /// A mod's own kind of variant.
+    #[serde(rename = "type")]
+    pub(in crate::model) loader: Option<Id>,
+    #[serde(default, deserialize_with = "crate::json::number")]
+    x: f32,
+    #[serde(default, deserialize_with = "crate::json::number")]
+    y: f32,
+    #[serde(default, deserialize_with = "crate::json::number")]
+    z: f32,
+    #[serde(default, deserialize_with = "crate::json::flag")]
+    pub(in crate::model) uvlock: bool,
+    #[serde(default, deserialize_with = "crate::json::number")]
+    weight: f32,
+    #[serde(flatten)]
+    pub(in crate::model) others: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Variant {
+    pub(in crate::model) fn degrees(&self) -> Vec3 {
+        Vec3::new(self.x, self.y, self.z)
+    }
+
+    pub(in crate::model) fn weight(&self) -> u32 {
+        (self.weight as u32).max(1)
+    }
+}
+
+/// What a blockstate file chose for one state.
+pub(in crate::model) struct SelectedVariants {
+    /// From each of these, one variant is picked by weight.
+    pub(in crate::model) parts: Vec<Vec<Variant>>,
+    pub(in crate::model) is_multipart: bool,
+}
+
+impl BlockstateFile {
+    pub(in crate::model) fn read(file: &PackFile) -> Result<Self, Fault> {
+        let parsed: Self = file.json()?;
+        let is_blank = |variant: &Variant| variant.model.is_none() && variant.loader.is_none();
+        if parsed.variant_lists().any(|list| list.0.is_empty())
+            || parsed.all_variants().any(is_blank)
+        {
+            return Err(file.fault("a variant names no `model`"));
+        }
+        Ok(parsed)
+    }
+
+    fn cases(&self) -> &[MultipartCase] {
+        self.multipart.as_deref().unwrap_or_default()
+    }
+
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.cases().iter().filter_map(|case| case.when.as_ref())
+    }
+
+    fn variant_lists(&self) -> impl Iterator<Item = &OneOrMany<Variant>> {
+        let of_cases = self.cases().iter().map(|case| &case.apply);
+        self.variants.values().chain(of_cases)
+    }
+
+    pub(in crate::model) fn all_variants(&self) -> impl Iterator<Item = &Variant> {
+        self.variant_lists().flat_map(|list| &list.0)
+    }
+
+    /// Each property that the file looks at, with each value that it looks for.
+    pub(in crate::model) fn tests(&self) -> Vec<(String, String)> {
+        let mut tests = Vec::new();
+        self.visit_tests(&mut |key, value| tests.push((key.to_lowercase(), value.to_lowercase())));
+        tests
+    }
+
+    pub(super) fn visit_tests(&self, visit: &mut dyn FnMut(&str, &str)) {
+        for variant_key in self.variants.keys() {
+            for (key, value) in tests_in(variant_key) {
+                visit(key, value);
+            }
+        }
+        for condition in self.conditions() {
+            condition.visit_tests(visit);
+        }
+    }
+
+    /// `None` if the file does not cover the state.
+    pub(super) fn select(&self, state: &BlockState) -> Option<SelectedVariants> {
+        // A property that the state lacks can be anything, but is false if there is a choice.
+        let matching = self
+            .first_match(state, |wanted| wanted != "true")
+            .or_else(|| self.first_match(state, |_| true));
+        if let Some(variants) = matching {
+            return Some(SelectedVariants {
+                parts: vec![variants.to_vec()],
+                is_multipart: false,
+            });
+        }
+        let mut parts = Vec::new();
+        for case in self.multipart.as_ref()? {
+            if case.when.as_ref().is_none_or(|when| when.holds(state)) {
+                parts.push(case.apply.0.clone());
+            }
+        }
+        Some(SelectedVariants {
+            parts,
+            is_multipart: true,
+        })
+    }
+
+    /// `may_assume` says which values a property that the state lacks can be taken to have.
+    fn first_match(&self, state: &BlockState, may_assume: fn(&str) -> bool) -> Option<&[Variant]> {
+        let passes = |(key, wanted): (&str, &str)| match property(state, key) {
+            Some(value) => value.eq_ignore_ascii_case(wanted),
+            None => may_assume(wanted),
+        };
+        for (variant_key, variants) in &self.variants {
+            if tests_in(variant_key).all(passes) {
+                return Some(&variants.0);
+            }
+        }
+        None
+    }
+}

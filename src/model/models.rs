@@ -1,0 +1,202 @@
+//! Joins the parts of `model`, and answers what the rest of the program asks of them.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::block::{self, BlockModel, BlockModels, VariantModels};
+use super::builder::{ModelBuilder, Varies};
+use super::builtin::{BuiltinRunner, ModelLoaders};
+use super::entity::{EntityModel, EntityModels};
+use super::fluid::FluidLook;
+use super::geometry::Quad;
+use super::item::{ArmorTextures, Attachments, ItemModels, ItemTints};
+use super::json::{Blockstates, JsonModels};
+use super::rules::{self, BlockRules, BlockSettings, Culling, Tinter};
+use super::text::Typesetter;
+use crate::config::Config;
+use crate::diagnostics::Warnings;
+use crate::expr::Fuel;
+use crate::fluid::FluidCell;
+use crate::game::{BlockPos, BlockState, Id, StateId};
+use crate::resources::PackResources;
+use crate::scene::{Data, Entity, Scene};
+use crate::script::{Place, Subject};
+
+/// Everything that the packs say about how things look. Files are read as they are needed.
+pub(crate) struct Models {
+    pub(crate) blockstates: Arc<Blockstates>,
+    pub(super) resources: Arc<PackResources>,
+    pub(super) json_models: Arc<JsonModels>,
+    pub(super) loaders: Arc<ModelLoaders>,
+    pub(super) typesetter: Arc<Typesetter>,
+    pub(super) tinter: Arc<Tinter>,
+    pub(super) blocks: Arc<BlockModels>,
+    pub(super) items: ItemModels,
+    pub(super) armor: ArmorTextures,
+    pub(super) entities: EntityModels,
+}
+
+impl Models {
+    pub(crate) fn new(resources: Arc<PackResources>, config: &mut Config) -> Self {
+        let PackResources {
+            stack, textures, ..
+        } = &*resources;
+        let loaders = Arc::new(ModelLoaders::load(&resources, &mut config.warnings));
+        let json_models = Arc::new(json_models(&resources, Arc::clone(&loaders)));
+        let blockstates = Arc::new(Blockstates::new(Arc::clone(stack), config));
+        let typesetter = Arc::new(Typesetter::new(stack, Arc::clone(textures), config));
+        let runner = Arc::new(BuiltinRunner::new(
+            &resources,
+            Arc::clone(&json_models),
+            Arc::clone(&typesetter),
+            config,
+        ));
+        let settings = Arc::new(BlockSettings::load(config));
+        let tinter = Arc::new(Tinter::load(&resources, config));
+
+        let variants = VariantModels {
+            blockstates: Arc::clone(&blockstates),
+            json_models: Arc::clone(&json_models),
+            loaders: Arc::clone(&loaders),
+            runner: Arc::clone(&runner),
+        };
+        let blocks = Arc::new(BlockModels::load(
+            Arc::clone(&resources),
+            variants,
+            Arc::clone(&settings),
+            Arc::clone(&tinter),
+            config,
+        ));
+        let items = ItemModels::new(
+            Arc::clone(&resources),
+            Arc::clone(&json_models),
+            Arc::clone(&loaders),
+            Arc::clone(&blocks),
+            ItemTints::load(Arc::clone(&resources), Arc::clone(&tinter), config),
+            Attachments::load(&resources, Arc::clone(&runner), &mut config.warnings),
+        );
+        let entities = EntityModels::load(
+            &resources,
+            runner,
+            settings,
+            Arc::clone(&tinter),
+            &mut config.warnings,
+        );
+        Self {
+            armor: ArmorTextures::load(&resources, config),
+            blockstates,
+            resources,
+            json_models,
+            loaders,
+            typesetter,
+            tinter,
+            blocks,
+            items,
+            entities,
+        }
+    }
+
+    /// A block at `place`, or with none, every block of `state` that has no data.
+    pub(crate) fn block(
+        &self,
+        state: &BlockState,
+        data: Option<Data>,
+        place: Option<Place>,
+        seconds: f32,
+    ) -> BlockModel {
+        let state = self.blockstates.complete(state.clone());
+        let mut subject = Subject::block(state.clone(), data);
+        subject.position = place.map(|place| place.pos.as_dvec3());
+        subject.time = seconds;
+
+        let rules = self.blocks.settings.rules_for(&state);
+        let fuel = Fuel::full();
+        let mut builder = ModelBuilder::new(self, place.map(|place| place.scene), &fuel);
+        let geometry = self.blocks.draw(&mut builder, &subject, &rules);
+        let liquid = self.blocks.liquids.level_in(&mut builder, &state);
+        if subject.wanted_data() {
+            builder.depends_on = builder.depends_on.max(Varies::WithData);
+        }
+        BlockModel {
+            shape: geometry,
+            rules,
+            liquid,
+            varies: builder.depends_on,
+            warnings: builder.warnings,
+        }
+    }
+
+    /// The number below `total_weight` by which the game picks a block's variant at `pos`.
+    #[inline]
+    pub(crate) fn variant_draw(&self, pos: BlockPos, is_multipart: bool, total_weight: u32) -> u32 {
+        self.blocks.variant_draw(pos, is_multipart, total_weight)
+    }
+
+    /// The copy of `quad` that its texture's overlay asks for, in the same plane.
+    pub(crate) fn overlay(&self, quad: &Quad, warnings: &mut Warnings) -> Option<Quad> {
+        rules::overlay_quad(quad, &self.resources.textures, warnings)
+    }
+
+    /// The shape of a cell, if it is of a custom fluid. `state_at` gives the states that are known
+    /// within two blocks, by their offset from it.
+    pub(crate) fn fluid_look(
+        &self,
+        state_at: impl Fn(IVec3) -> Option<StateId>,
+    ) -> Option<FluidLook> {
+        FluidLook::among(&self.resources.fluids, state_at)
+    }
+
+    /// A cell of fluid. The faces that the same fluid covers are kept apart for the mesher to cull,
+    /// as the box may cut that neighbour away; with `exposed_only` they are left out.
+    pub(crate) fn fluid(
+        &self,
+        state: &BlockState,
+        cell: &FluidCell,
+        cell_shape: FluidLook,
+        exposed_only: bool,
+    ) -> BlockModel {
+        let fuel = Fuel::full();
+        let mut builder = ModelBuilder::new(self, None, &fuel);
+        BlockModel {
+            shape: self
+                .blocks
+                .draw_fluid(&mut builder, state, cell, cell_shape, exposed_only),
+            rules: BlockRules {
+                culling: Culling::OwnKind(cell.kind),
+                ..BlockRules::default()
+            },
+            liquid: None,
+            varies: Varies::WithPlace,
+            warnings: builder.warnings,
+        }
+    }
+
+    /// An entity, and then all that ride on it.
+    pub(crate) fn entities(&self, entity: &Entity, scene: &Scene) -> Vec<EntityModel> {
+        self.entities.draw_with_riders(self, entity, scene)
+    }
+
+    /// Every state of a block, the default first.
+    pub(crate) fn states(&self, name: &Id) -> impl Iterator<Item = BlockState> {
+        block::all_states(name, &self.blockstates)
+    }
+
+    /// A state at 0,0,0, with its other half if it is a door, a bed or a tall plant.
+    pub(crate) fn whole(&self, state: &BlockState) -> Vec<(BlockPos, BlockState)> {
+        block::with_other_half(state, &self.blocks.settings, &self.blockstates)
+    }
+
+    /// The English name of a `block` or an `item`, or else its id in words.
+    pub(crate) fn display_name(&self, kind: &str, name: &Id) -> String {
+        self.typesetter.translations.display_name(kind, name)
+    }
+}
+
+fn json_models(resources: &PackResources, loaders: Arc<ModelLoaders>) -> JsonModels {
+    JsonModels::new(
+        Arc::clone(&resources.stack),
+        Arc::clone(&resources.textures),
+        Box::new(move |id, warnings| loaders.format(id, warnings)),
+    )
+}

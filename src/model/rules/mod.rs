@@ -1,0 +1,10 @@
+//! What the packs' settings say about blocks, and applying that to quads: glow, alpha and tints.
+
+mod finisher;
+mod settings;
+mod tints;
+
+pub(super) use finisher::{BlockFinisher, overlay_quad};
+pub(super) use settings::BlockSettings;
+pub(crate) use settings::{BlockRules, Culling};
+pub(super) use tints::{Tinter, apply_tints};
