@@ -18,14 +18,17 @@ fn main() -> Result {
     let [output, bytes, rest @ ..] = &words[..] else {
         return Err("usage: floor OUTPUT BYTES [INPUT [RADIUS]]".into());
     };
-    let (bytes, radius) = (bytes.parse()?, rest.get(1).map_or(Ok(i32::MAX), |radius| radius.parse())?);
+    let (bytes, radius) = (
+        bytes.parse()?,
+        rest.get(1).map_or(Ok(i32::MAX), |radius| radius.parse())?,
+    );
     let inflate = || match rest.first().map(Path::new) {
         Some(folder) if folder.is_dir() => {
             fs::read_dir(folder)?.try_for_each(|file| inflate_region(&file?.path(), radius))
         }
-        Some(file) => {
-            Ok(Decompressor::new().gzip_decompress(&fs::read(file)?, &mut vec![0; 64 << 20]).map(drop)?)
-        }
+        Some(file) => Ok(Decompressor::new()
+            .gzip_decompress(&fs::read(file)?, &mut vec![0; 64 << 20])
+            .map(drop)?),
         None => Ok(()),
     };
     let (written, inflated) = rayon::join(|| write(output, bytes), inflate);
@@ -41,17 +44,26 @@ fn write(path: &str, bytes: usize) -> Result {
 
 fn inflate_region(path: &Path, radius: i32) -> Result {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let [_, x, z, "mca"] = name.split('.').collect::<Vec<_>>()[..] else { return Ok(()) };
+    let [_, x, z, "mca"] = name.split('.').collect::<Vec<_>>()[..] else {
+        return Ok(());
+    };
     let (x, z, file): (i32, i32, _) = (x.parse()?, z.parse()?, fs::read(path)?);
     let number = |at: usize| u32::from_be_bytes(file[at..].as_chunks().0[0]) as usize;
-    let is_wanted =
-        |slot: &i32| [32 * x + slot % 32, 32 * z + slot / 32].iter().all(|at| (-radius..radius).contains(at));
-    let starts =
-        (0..1024).into_par_iter().filter(is_wanted).map(|slot| (number(4 * slot as usize) >> 8) * 4096);
+    let is_wanted = |slot: &i32| {
+        [32 * x + slot % 32, 32 * z + slot / 32]
+            .iter()
+            .all(|at| (-radius..radius).contains(at))
+    };
+    let starts = (0..1024)
+        .into_par_iter()
+        .filter(is_wanted)
+        .map(|slot| (number(4 * slot as usize) >> 8) * 4096);
     starts.filter(|&start| start > 0).try_for_each_init(
         || (Decompressor::new(), vec![0; 1 << 20]),
         |(inflater, room), start| {
-            Ok(inflater.zlib_decompress(&file[start + 5..][..number(start) - 1], room).map(drop)?)
+            Ok(inflater
+                .zlib_decompress(&file[start + 5..][..number(start) - 1], room)
+                .map(drop)?)
         },
     )
 }

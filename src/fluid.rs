@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use crate::config::{BlockSet, Config};
 use crate::diagnostics::Fault;
 use crate::game::{BlockState, Direction, Id, Registry, StateId};
 use crate::memo::DenseMemo;
-use crate::script::{Document, Library, Sources};
+use crate::pack::settings::{BlockSet, PackSettings};
+use crate::script::{MergedScript, ScriptFiles, ScriptIndex};
 
 const DEPTHS: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
 /// The `fluid_state` of each depth.
@@ -30,7 +30,7 @@ const MAX_TICKS_PER_STEP: u32 = 1200;
 
 pub(crate) struct Fluids {
     pub(crate) registry: Arc<Registry>,
-    library: Library<Fluid>,
+    library: ScriptIndex<CustomFluid>,
     cells: DenseMemo<Option<FluidCell>>,
     always_waterlogged: BlockSet,
     waterlogged_with: Option<Id>,
@@ -38,7 +38,7 @@ pub(crate) struct Fluids {
 
 /// A file in `builtins/<ns>/fluids`.
 #[derive(Clone)]
-pub(crate) struct Fluid {
+pub(crate) struct CustomFluid {
     pub(crate) texture: Id,
     pub(crate) is_emissive: bool,
     pub(crate) ticks_per_step: u32,
@@ -46,21 +46,21 @@ pub(crate) struct Fluid {
 
 /// A state of a custom fluid, with its properties read.
 pub(crate) struct FluidCell {
-    pub(crate) fluid: Fluid,
+    pub(crate) fluid: CustomFluid,
     /// Tells fluids apart: a hash of the block's name.
     pub(crate) kind: u64,
     pub(crate) depth: u8,
     /// `None` leaves it to the neighbours.
-    pub(crate) slope: Option<Slope>,
+    pub(crate) slope: Option<FluidSlope>,
     /// About a property that was ignored.
     pub(crate) fault: Option<Fault>,
 }
 
 /// The step towards where a surface is lowest. The default is level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Slope(pub(crate) IVec3);
+pub(crate) struct FluidSlope(pub(crate) IVec3);
 
-impl Slope {
+impl FluidSlope {
     /// That of a cell whose sides are air where `is_open` says so.
     pub(crate) fn towards(is_open: impl Fn(IVec3) -> bool) -> Self {
         use Direction::{East, North, South, West};
@@ -85,16 +85,16 @@ impl Slope {
 
 impl Fluids {
     pub(crate) fn load(
-        sources: &Arc<Sources>,
+        sources: &Arc<ScriptFiles>,
         registry: Arc<Registry>,
-        config: &mut Config,
+        config: &mut PackSettings,
     ) -> Self {
         Self {
             registry,
-            library: Library::load(
+            library: ScriptIndex::load(
                 sources,
                 ("fluids", &["blocks"]),
-                Fluid::compile,
+                CustomFluid::compile,
                 &mut config.warnings,
             ),
             cells: DenseMemo::default(),
@@ -104,7 +104,7 @@ impl Fluids {
     }
 
     /// The liquid that fills `state` besides the block itself.
-    pub(crate) fn soaking(&self, state: &BlockState) -> Option<&Id> {
+    pub(crate) fn waterlogging_liquid(&self, state: &BlockState) -> Option<&Id> {
         let is_waterlogged =
             state.get("waterlogged") == Some("true") || self.always_waterlogged.contains(state);
         if is_waterlogged {
@@ -133,7 +133,7 @@ impl Fluids {
 
     /// As [`Self::cell`], for a state that may have no number.
     pub(crate) fn read(&self, state: &BlockState) -> Option<FluidCell> {
-        let script = *self.library.claims("blocks", &state.name).first()?;
+        let script = *self.library.scripts_for("blocks", &state.name).first()?;
         if state.is_air() {
             return None;
         }
@@ -149,7 +149,7 @@ impl Fluids {
             depth: depth
                 .or(level)
                 .map_or(FluidCell::SOURCE, |depth| depth as u8),
-            slope: slope.map(Slope::from_index),
+            slope: slope.map(FluidSlope::from_index),
             fault: properties.fault,
         })
     }
@@ -184,11 +184,11 @@ impl FluidCell {
     pub(crate) const SOURCE: u8 = 7;
 
     /// `like`, with all four of a fluid's properties given.
-    pub(crate) fn spell(
+    pub(crate) fn to_state(
         like: &BlockState,
         depth: u8,
         is_falling: bool,
-        slope: Slope,
+        slope: FluidSlope,
     ) -> BlockState {
         let mut state = like.clone();
         state.retain(|typed| !KEYS.iter().any(|key| is_key(typed, key)));
@@ -208,8 +208,8 @@ fn is_key(typed: &str, key: &str) -> bool {
         .is_some_and(|bare| bare.eq_ignore_ascii_case(key))
 }
 
-impl Fluid {
-    fn compile(file: &Document) -> Result<Self, Fault> {
+impl CustomFluid {
+    fn compile(file: &MergedScript) -> Result<Self, Fault> {
         let ticks_per_step = file.parse("ticksPerStep")?.unwrap_or(5);
         if !(1..=MAX_TICKS_PER_STEP).contains(&ticks_per_step)
             && let Some(node) = file.get("ticksPerStep")

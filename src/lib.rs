@@ -11,7 +11,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The options implement some of `clap`'s traits for the command's own use. Those are not stable API.
+//! The options implement some of `clap`'s traits for the command's own use. Those are not stable
+//! API.
 
 #![warn(missing_docs)]
 
@@ -19,15 +20,14 @@
 mod bake;
 mod cli;
 mod commands;
-mod config;
 mod diagnostics;
 mod edit;
 mod export;
 mod expr;
 mod file;
+mod fluid;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod fluid;
 mod game;
 mod input;
 mod json;
@@ -47,8 +47,8 @@ mod tint;
 pub use cli::main as run_command_line;
 pub use diagnostics::{Error, ErrorKind, Warning};
 pub use export::{
-    Allowance, Animation, Around, Color, Heights, Options, Origin, Point, Report, Shard, Sides, Size, Steps,
-    Tints, Variants, View, WrittenFile, export,
+    Allowance, Animation, Around, Color, Heights, Options, Origin, Point, Report, Shard, Sides,
+    Size, Steps, Tints, Variants, View, WrittenFile, export,
 };
 pub use game::Filter;
 
@@ -56,5 +56,9 @@ pub use game::Filter;
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+    proptest::test_runner::Config {
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
+    }
 }

@@ -16,7 +16,8 @@ const FILES: [&str; 7] = [
 
 /// Makes the input draw `demo:thing`, whichever blocks it lists.
 const CLAIM: &str = r#"{"include": ["minecraft:input"], "blocks": ["demo:thing"], "mode": "add"}"#;
-const IMAGE: &[u8] = include_bytes!("../../resourcepacks/starter/assets/minecraft/textures/block/glass.png");
+const IMAGE: &[u8] =
+    include_bytes!("../../resourcepacks/starter/assets/minecraft/textures/block/glass.png");
 const BLOCK: &str = "demo:thing[facing=east,rotation=3,type=left,part=head,lit=true]\
                      {front_text: {messages: ['a']}, Items: [{id: 'demo:thing'}]}";
 
@@ -28,12 +29,19 @@ fn put(path: &Path, bytes: &[u8]) {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let folder = tempfile::tempdir().unwrap();
     let pack = folder.path().join("pack");
-    put(&pack.join("builtins/demo/blockstates/thing.json"), CLAIM.as_bytes());
+    put(
+        &pack.join("builtins/demo/blockstates/thing.json"),
+        CLAIM.as_bytes(),
+    );
     put(&pack.join("assets/demo/textures/thing.png"), IMAGE);
-    FILES.iter().zip(bytes.split(|&byte| byte == 0)).for_each(|(name, bytes)| put(&pack.join(name), bytes));
+    FILES
+        .iter()
+        .zip(bytes.split(|&byte| byte == 0))
+        .for_each(|(name, bytes)| put(&pack.join(name), bytes));
 
     let mut options = blockbake::Options::new(folder.path().join("out.glb"));
-    (options.assets, options.packs, options.blocks) = (Some("none".into()), vec![pack], vec![BLOCK.into()]);
+    (options.assets, options.packs, options.blocks) =
+        (Some("none".into()), vec![pack], vec![BLOCK.into()]);
     options.fps = Some(1.0);
     let _ = blockbake::export(&options);
 });

@@ -6,7 +6,7 @@ use super::occlusion::SideCoverage;
 use super::{BakedFace, NodeModel};
 use crate::diagnostics::Warnings;
 use crate::game::{BlockPos, Direction};
-use crate::model::{BlockRules, LiquidLevel, Timing, Varies, Weighted};
+use crate::model::{AnimationTiming, BlockRules, LiquidLevel, ModelDependency, Weighted};
 
 /// The default is air.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(crate) struct BakedModel {
     /// The faces that move, which `parts` leaves out.
     pub(crate) moving: Option<Arc<NodeModel>>,
     /// If the block is animated, even if only a still was wanted.
-    pub(crate) timing: Option<Timing>,
+    pub(crate) timing: Option<AnimationTiming>,
     pub(crate) rules: BlockRules,
     pub(crate) liquid: Option<LiquidLevel>,
     pub(super) sides: [SideCoverage; 6],
@@ -27,7 +27,7 @@ pub(crate) struct BakedModel {
     /// Whether a liquid's surface stays level beside it.
     pub(crate) holds_liquid_level: bool,
     /// When a block of this state must be baked for itself.
-    pub(crate) varies: Varies,
+    pub(crate) depends_on: ModelDependency,
     pub(crate) warnings: Warnings,
 }
 
@@ -47,10 +47,15 @@ impl BakedModel {
         !self.parts.is_empty() || self.moving.is_some()
     }
 
-    /// What stays in the cell when the block is a node of its own: its water, and its place in the count.
+    /// What stays in the cell when the block is a node of its own: its water, and its place in the
+    /// count.
     pub(crate) fn without_faces(&self) -> Self {
         Self {
-            class: CellClass { is_opaque: false, is_wet: self.class.is_wet, is_always_visited: true },
+            class: CellClass {
+                is_opaque: false,
+                is_wet: self.class.is_wet,
+                is_always_visited: true,
+            },
             liquid: self.liquid.clone(),
             warnings: self.warnings.clone(),
             blocks_flow: self.blocks_flow,

@@ -5,10 +5,10 @@ use super::occlusion::{self, FaceInWall, OcclusionMask, SideCoverage};
 use super::{BakedFace, BakedModel, CellClass, VariantFaces};
 use crate::diagnostics::Warnings;
 use crate::game::Direction;
-use crate::model::{BlockModel, BlockRules, Culling, Models, Quad, Weighted};
+use crate::model::{BlockModel, BlockRules, CullingRule, Models, Quad, Weighted};
 use crate::texture::Opacity;
 
-type Parts = Vec<Weighted<Vec<Quad>>>;
+type WeightedParts = Vec<Weighted<Vec<Quad>>>;
 
 #[derive(Clone, Copy)]
 pub(super) struct ModelBaker<'a> {
@@ -19,7 +19,13 @@ pub(super) struct ModelBaker<'a> {
 
 impl ModelBaker<'_> {
     pub(super) fn bake(self, model: BlockModel) -> BakedModel {
-        let BlockModel { shape, mut rules, liquid, varies, mut warnings } = model;
+        let BlockModel {
+            geometry: shape,
+            mut rules,
+            liquid,
+            depends_on: varies,
+            mut warnings,
+        } = model;
         let is_animated = shape.timing.is_some();
         let is_wet = liquid.is_some();
         rules.keeps_faces |= is_animated;
@@ -45,20 +51,26 @@ impl ModelBaker<'_> {
             rules,
             liquid,
             sides,
-            varies,
+            depends_on: varies,
             warnings,
         }
     }
 
     /// The quads to draw for something that stands in no cell, such as an entity.
-    pub(super) fn separate_coincident(self, mut quads: Vec<Quad>, warnings: &mut Warnings) -> Vec<Quad> {
+    pub(super) fn separate_coincident(
+        self,
+        mut quads: Vec<Quad>,
+        warnings: &mut Warnings,
+    ) -> Vec<Quad> {
         quads.retain(|quad| self.can_be_seen(quad));
-        let unlifted = quads.into_iter().map(|quad| LiftedQuad::new(quad, VariantIndex::default()));
+        let unlifted = quads
+            .into_iter()
+            .map(|quad| LiftedQuad::new(quad, VariantIndex::default()));
         let lifted = self.lift(unlifted.collect(), warnings);
         lifted.into_iter().map(LiftedQuad::into_quad).collect()
     }
 
-    fn without_unseen(self, mut parts: Parts) -> Parts {
+    fn without_unseen(self, mut parts: WeightedParts) -> WeightedParts {
         for quads in parts.iter_mut().flat_map(Weighted::variants_mut) {
             quads.retain(|quad| self.can_be_seen(quad));
         }
@@ -79,17 +91,24 @@ impl ModelBaker<'_> {
             if let Some(overlay) = self.models.overlay(&base.quad, warnings)
                 && self.can_be_seen(&overlay)
             {
-                overlays.push(LiftedQuad { lift, ..LiftedQuad::new(overlay, base.variant) });
+                overlays.push(LiftedQuad {
+                    lift,
+                    ..LiftedQuad::new(overlay, base.variant)
+                });
             }
         }
         quads.extend(overlays);
-        if self.raw { quads } else { coincident::separate(quads) }
+        if self.raw {
+            quads
+        } else {
+            coincident::separate(quads)
+        }
     }
 
     /// Sorts quads by what can hide them.
     fn sort_faces(
         self,
-        mut parts: Parts,
+        mut parts: WeightedParts,
         rules: &BlockRules,
         is_wet: bool,
         warnings: &mut Warnings,
@@ -99,7 +118,8 @@ impl ModelBaker<'_> {
         let mut sorted: Vec<_> = parts.into_iter().map(without_faces).collect();
         for mut lifted in quads {
             // A block that stands off centre leaves its side walls.
-            let stays_in = |wall: &FaceInWall| rules.scatter.is_none() || wall.side.axis() == 1;
+            let stays_in =
+                |wall: &FaceInWall| rules.random_offset.is_none() || wall.side.axis() == 1;
             let wall = FaceInWall::of(&lifted.quad).filter(stays_in);
             let cull = self.cull_side(&lifted.quad, wall, rules);
             if is_wet && lifted.lift > 0.0 && wall.is_some_and(|wall| !wall.is_outer) {
@@ -113,11 +133,20 @@ impl ModelBaker<'_> {
     }
 
     /// The side whose neighbour can hide `quad`.
-    fn cull_side(self, quad: &Quad, wall: Option<FaceInWall>, rules: &BlockRules) -> Option<Direction> {
+    fn cull_side(
+        self,
+        quad: &Quad,
+        wall: Option<FaceInWall>,
+        rules: &BlockRules,
+    ) -> Option<Direction> {
         if rules.keeps_faces {
             return None;
         }
-        if quad.cull.is_some() || self.raw || quad.material.double_sided || rules.scatter.is_some() {
+        if quad.cull.is_some()
+            || self.raw
+            || quad.material.double_sided
+            || rules.random_offset.is_some()
+        {
             return quad.cull;
         }
         // A face against an opaque neighbour cannot be seen, whether or not its model says so.
@@ -126,7 +155,7 @@ impl ModelBaker<'_> {
 }
 
 /// Leaves every variant empty.
-fn take_quads(parts: &mut Parts) -> Vec<LiftedQuad> {
+fn take_quads(parts: &mut WeightedParts) -> Vec<LiftedQuad> {
     let mut taken = Vec::new();
     for (part, variants) in parts.iter_mut().enumerate() {
         for (variant, quads) in variants.variants_mut().enumerate() {
@@ -138,9 +167,16 @@ fn take_quads(parts: &mut Parts) -> Vec<LiftedQuad> {
 }
 
 /// A block that moves or stands off centre cannot be trusted to cover anything.
-fn trusted_coverage(parts: &Parts, rules: &BlockRules, is_animated: bool) -> [SideCoverage; 6] {
-    let is_steady = rules.scatter.is_none() && !is_animated;
-    let is_seen_through = matches!(rules.culling, Culling::Leaves(_) | Culling::SeeThrough);
+fn trusted_coverage(
+    parts: &WeightedParts,
+    rules: &BlockRules,
+    is_animated: bool,
+) -> [SideCoverage; 6] {
+    let is_steady = rules.random_offset.is_none() && !is_animated;
+    let is_seen_through = matches!(
+        rules.culling,
+        CullingRule::Leaves(_) | CullingRule::SeeThrough
+    );
     let mut sides = occlusion::coverage(parts);
     for side in &mut sides {
         if !is_steady {
@@ -153,7 +189,11 @@ fn trusted_coverage(parts: &Parts, rules: &BlockRules, is_animated: bool) -> [Si
     sides
 }
 
-fn classify(parts: &[Weighted<VariantFaces>], sides: &[SideCoverage; 6], is_wet: bool) -> CellClass {
+fn classify(
+    parts: &[Weighted<VariantFaces>],
+    sides: &[SideCoverage; 6],
+    is_wet: bool,
+) -> CellClass {
     let is_opaque = sides.iter().all(|side| side.opaque == OcclusionMask::FULL);
     let is_hidden_when_buried = if is_opaque {
         let mut variants = parts.iter().flat_map(Weighted::variants);
@@ -161,5 +201,9 @@ fn classify(parts: &[Weighted<VariantFaces>], sides: &[SideCoverage; 6], is_wet:
     } else {
         is_wet && parts.is_empty()
     };
-    CellClass { is_opaque, is_wet, is_always_visited: !is_hidden_when_buried }
+    CellClass {
+        is_opaque,
+        is_wet,
+        is_always_visited: !is_hidden_when_buried,
+    }
 }

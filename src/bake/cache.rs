@@ -4,15 +4,19 @@
 use std::sync::Arc;
 
 use super::baker::ModelBaker;
-use super::{BakeOptions, BakedFace, BakedModel, CellClass, GAP, VariantFaces, animation, coincident};
+use super::{
+    BakeOptions, BakedFace, BakedModel, CellClass, GAP, VariantFaces, animation, coincident,
+};
 use crate::diagnostics::Warnings;
 use crate::fluid::FluidCell;
 use crate::game::{BlockPos, BlockState, Compound, StateId};
 use crate::memo::{DenseMemo, Memo};
-use crate::model::{EntityModel, FluidLook, Liquid, LiquidFace, Models, Quad, Varies};
+use crate::model::{
+    EntityModel, FluidCellShape, Liquid, LiquidFace, ModelDependency, Models, Quad,
+};
 use crate::resources::PackResources;
-use crate::scene::{Data, Entity, Scene};
-use crate::script::Place;
+use crate::scene::{Entity, LazyNbt, Scene};
+use crate::script::ScenePosition;
 
 /// Bakes each state when it is first met.
 pub(crate) struct ModelCache {
@@ -22,7 +26,7 @@ pub(crate) struct ModelCache {
     states: DenseMemo<BakedModel>,
     /// Animated blocks by state and data, as sampling one takes a hundred times as long as a still.
     animated: Memo<(StateId, Compound), Arc<BakedModel>>,
-    fluids: Memo<(StateId, FluidLook), Arc<BakedModel>>,
+    fluids: Memo<(StateId, FluidCellShape), Arc<BakedModel>>,
     /// A cell of a recorded flow: it is counted, but the recording draws it.
     pub(crate) recorded_cell: Arc<BakedModel>,
     /// A cell outside the box or the world: it hides nothing, and liquids do not slope towards it.
@@ -30,8 +34,15 @@ pub(crate) struct ModelCache {
 }
 
 impl ModelCache {
-    pub(crate) fn new(resources: Arc<PackResources>, models: Arc<Models>, options: BakeOptions) -> Self {
-        let counted = CellClass { is_always_visited: true, ..CellClass::default() };
+    pub(crate) fn new(
+        resources: Arc<PackResources>,
+        models: Arc<Models>,
+        options: BakeOptions,
+    ) -> Self {
+        let counted = CellClass {
+            is_always_visited: true,
+            ..CellClass::default()
+        };
         Self {
             resources,
             options,
@@ -39,8 +50,15 @@ impl ModelCache {
             states: DenseMemo::default(),
             animated: Memo::default(),
             fluids: Memo::default(),
-            recorded_cell: Arc::new(BakedModel { class: counted, ..BakedModel::default() }),
-            void: BakedModel { blocks_flow: true, holds_liquid_level: true, ..BakedModel::default() },
+            recorded_cell: Arc::new(BakedModel {
+                class: counted,
+                ..BakedModel::default()
+            }),
+            void: BakedModel {
+                blocks_flow: true,
+                holds_liquid_level: true,
+                ..BakedModel::default()
+            },
         }
     }
 
@@ -50,7 +68,7 @@ impl ModelCache {
         self.states.get(id.index(), || {
             let state = self.resources.registry.state(id);
             match self.resources.fluids.cell(id) {
-                Some(cell) => self.bake_fluid(id, cell, FluidLook::alone(cell)),
+                Some(cell) => self.bake_fluid(id, cell, FluidCellShape::alone(cell)),
                 None if state.is_air() => BakedModel::default(),
                 None => self.bake_block(state, None, None),
             }
@@ -58,22 +76,34 @@ impl ModelCache {
     }
 
     /// One block, for itself.
-    pub(crate) fn block(&self, id: StateId, data: Option<Data>, scene: &Scene, pos: BlockPos) -> Arc<BakedModel> {
+    pub(crate) fn block(
+        &self,
+        id: StateId,
+        data: Option<LazyNbt>,
+        scene: &Scene,
+        pos: BlockPos,
+    ) -> Arc<BakedModel> {
         let state = self.resources.registry.state(id);
-        let bake_in_place = |data| Arc::new(self.bake_block(state, data, Some(Place { scene, pos })));
+        let bake_in_place =
+            |data| Arc::new(self.bake_block(state, data, Some(ScenePosition { scene, pos })));
         let of_state = self.state(id);
-        let is_worth_sharing = of_state.timing.is_some() && of_state.varies == Varies::WithData;
+        let is_worth_sharing =
+            of_state.timing.is_some() && of_state.depends_on == ModelDependency::BlockEntity;
         let data = match data {
             Some(data) if is_worth_sharing => without_position(&data),
             _ => return bake_in_place(data),
         };
         let bake_shared = || Arc::new(self.bake_block(state, Some(data.clone().into()), None));
         let shared = self.animated.get(&(id, data.clone()), bake_shared);
-        if shared.varies == Varies::WithPlace { bake_in_place(Some(data.into())) } else { shared }
+        if shared.depends_on == ModelDependency::Position {
+            bake_in_place(Some(data.into()))
+        } else {
+            shared
+        }
     }
 
-    /// The faces of each of a block's parts, as the game picks them at `anchor`. With no anchor, the
-    /// first variant of each is taken.
+    /// The faces of each of a block's parts, as the game picks them at `anchor`. With no anchor,
+    /// the first variant of each is taken.
     #[inline]
     pub(crate) fn variants<'a>(
         &'a self,
@@ -81,7 +111,9 @@ impl ModelCache {
         anchor: Option<BlockPos>,
     ) -> impl Iterator<Item = &'a VariantFaces> {
         let draw = move |total_weight| match anchor {
-            Some(pos) => self.models.variant_draw(pos, block.is_multipart, total_weight),
+            Some(pos) => self
+                .models
+                .variant_draw(pos, block.is_multipart, total_weight),
             None => 0,
         };
         block.parts.iter().map(move |part| part.pick(draw))
@@ -91,7 +123,9 @@ impl ModelCache {
     pub(crate) fn entities(&self, entity: &Entity, scene: &Scene) -> Vec<EntityModel> {
         let mut models = self.models.entities(entity, scene);
         for model in &mut models {
-            let Some(quads) = model.quads.take() else { continue };
+            let Some(quads) = model.quads.take() else {
+                continue;
+            };
             let mut quads = self.baker().separate_coincident(quads, &mut model.warnings);
             if !self.options.raw {
                 coincident::clear_walls(&mut quads, model.position.fract_gl().as_vec3());
@@ -102,20 +136,37 @@ impl ModelCache {
     }
 
     /// A face of water or lava, and its texture's overlay if it has one.
-    pub(crate) fn liquid_faces(&self, liquid: &Liquid, face: LiquidFace, warnings: &mut Warnings) -> Vec<BakedFace> {
+    pub(crate) fn liquid_faces(
+        &self,
+        liquid: &Liquid,
+        face: LiquidFace,
+        warnings: &mut Warnings,
+    ) -> Vec<BakedFace> {
         let inset = if self.options.raw { 0.0 } else { GAP };
         let mut quads = vec![liquid.quad(face, inset)];
-        quads.extend(self.models.overlay(&liquid.quad(face, inset - GAP / 2.0), warnings));
+        quads.extend(
+            self.models
+                .overlay(&liquid.quad(face, inset - GAP / 2.0), warnings),
+        );
         quads.into_iter().map(BakedFace::outside_walls).collect()
     }
 
     /// How a cell of custom fluid looks, given the state at each step from it.
-    pub(crate) fn fluid_look(&self, state_at: impl Fn(BlockPos) -> Option<StateId>) -> Option<FluidLook> {
-        self.models.fluid_look(state_at)
+    pub(crate) fn fluid_look(
+        &self,
+        state_at: impl Fn(BlockPos) -> Option<StateId>,
+    ) -> Option<FluidCellShape> {
+        self.models.fluid_cell_shape(state_at)
     }
 
-    pub(crate) fn fluid(&self, id: StateId, cell: &FluidCell, look: FluidLook) -> Arc<BakedModel> {
-        self.fluids.get(&(id, look), || Arc::new(self.bake_fluid(id, cell, look)))
+    pub(crate) fn fluid(
+        &self,
+        id: StateId,
+        cell: &FluidCell,
+        look: FluidCellShape,
+    ) -> Arc<BakedModel> {
+        self.fluids
+            .get(&(id, look), || Arc::new(self.bake_fluid(id, cell, look)))
     }
 
     /// The quads of a cell of custom fluid, at one moment of a recorded flow.
@@ -123,42 +174,60 @@ impl ModelCache {
         &self,
         id: StateId,
         cell: &FluidCell,
-        look: FluidLook,
+        look: FluidCellShape,
         warnings: &mut Warnings,
     ) -> Vec<Quad> {
-        let mut model = self.models.fluid(self.resources.registry.state(id), cell, look, true);
+        let mut model = self
+            .models
+            .fluid(self.resources.registry.state(id), cell, look, true);
         warnings.note_all(&model.warnings);
-        let quads = model.shape.parts.swap_remove(0).into_first();
+        let quads = model.geometry.parts.swap_remove(0).into_first();
         self.baker().separate_coincident(quads, warnings)
     }
 
     fn baker(&self) -> ModelBaker<'_> {
-        ModelBaker { models: &self.models, raw: self.options.raw }
+        ModelBaker {
+            models: &self.models,
+            raw: self.options.raw,
+        }
     }
 
-    fn bake_fluid(&self, id: StateId, cell: &FluidCell, look: FluidLook) -> BakedModel {
+    fn bake_fluid(&self, id: StateId, cell: &FluidCell, look: FluidCellShape) -> BakedModel {
         let state = self.resources.registry.state(id);
-        self.baker().bake(self.models.fluid(state, cell, look, false))
+        self.baker()
+            .bake(self.models.fluid(state, cell, look, false))
     }
 
-    fn bake_block(&self, state: &BlockState, data: Option<Data>, place: Option<Place>) -> BakedModel {
-        let model_at = |seconds: f64| self.models.block(state, data.clone(), place, seconds as f32);
+    fn bake_block(
+        &self,
+        state: &BlockState,
+        data: Option<LazyNbt>,
+        place: Option<ScenePosition>,
+    ) -> BakedModel {
+        let model_at = |seconds: f64| {
+            self.models
+                .block(state, data.clone(), place, seconds as f32)
+        };
         let first = model_at(0.0);
-        let Some(timing) = first.shape.timing else { return self.baker().bake(first) };
+        let Some(timing) = first.geometry.timing else {
+            return self.baker().bake(first);
+        };
         let Some(seconds) = self.options.still_at else {
             let fps = self.options.fps(timing);
             return animation::bake(self.baker(), &state.name, first, timing, fps, model_at);
         };
         let phase = place.map_or(0.0, |place| self.options.phase(timing, place.pos));
         let mut still = model_at((seconds + phase) % f64::from(timing.seconds));
-        if timing.shifted_by != [false; 2] {
-            still.varies = Varies::WithPlace;
+        if timing.phase_shifted_by != [false; 2] {
+            still.depends_on = ModelDependency::Position;
         }
         self.baker().bake(still)
     }
 }
 
 fn without_position(data: &Compound) -> Compound {
-    let others = data.iter().filter(|(key, _)| !["x", "y", "z"].contains(key));
+    let others = data
+        .iter()
+        .filter(|(key, _)| !["x", "y", "z"].contains(key));
     others.map(|(key, value)| (key, value.clone())).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 /// One property's values over one period.
-pub(crate) struct Clip {
+pub(crate) struct AnimationClip {
     pub(crate) property: AnimatedProperty,
     /// Times in seconds from 0 to the period, each with a value of up to four numbers.
     pub(crate) keys: Vec<(f64, Vec4)>,
@@ -25,13 +25,16 @@ pub(crate) enum AnimatedProperty {
     TextureOffset,
 }
 
-impl Clip {
+impl AnimationClip {
     pub(super) fn new(
         property: AnimatedProperty,
         times: &[f64],
         values: impl IntoIterator<Item = Vec4>,
     ) -> Arc<Self> {
-        Arc::new(Self { property, keys: times.iter().copied().zip(values).collect() })
+        Arc::new(Self {
+            property,
+            keys: times.iter().copied().zip(values).collect(),
+        })
     }
 
     /// Shows or hides a node at each of `times`.
@@ -50,7 +53,7 @@ impl Clip {
     }
 }
 
-impl Hash for Clip {
+impl Hash for AnimationClip {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.property.hash(state);
         for (time, value) in &self.keys {

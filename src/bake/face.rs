@@ -7,18 +7,19 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::occlusion::FaceInWall;
 use crate::game::{Direction, LinearRgb};
-use crate::model::{Material, Quad};
+use crate::model::{FaceMaterial, Quad};
 use crate::texture::Opacity;
-use crate::tint::{BiomeColor, Tint};
+use crate::tint::{BiomeColorId, Tint};
 
 /// Faces merge within one section.
 const MAX_MERGED_CELLS: f32 = 16.0;
 
 pub(crate) struct BakedFace {
     pub(crate) geometry: FaceGeometry,
-    pub(crate) material: Material,
-    pub(crate) biome: Option<BiomeColor>,
-    /// Of the fields above. It is equal for faces that look the same, whichever block they come from.
+    pub(crate) material: FaceMaterial,
+    pub(crate) biome: Option<BiomeColorId>,
+    /// Of the fields above. It is equal for faces that look the same, whichever block they come
+    /// from.
     pub(crate) hash: u64,
     /// That of the texels that it shows.
     pub(crate) opacity: Opacity,
@@ -79,12 +80,20 @@ impl BakedFace {
     }
 
     pub(crate) fn to_quad(&self, shift: Vec3) -> Quad {
-        let FaceGeometry { corners, uvs, normal, color } = self.geometry;
+        let FaceGeometry {
+            corners,
+            uvs,
+            normal,
+            color,
+        } = self.geometry;
         Quad {
             corners: corners.map(|corner| corner + shift),
             uvs,
             material: self.material.clone(),
-            tint: Tint { color, biome: self.biome },
+            tint: Tint {
+                color,
+                biome: self.biome,
+            },
             tint_index: None,
             cull: None,
             side: Direction::nearest(normal),
@@ -103,13 +112,17 @@ fn hash(quad: &Quad) -> u64 {
     hasher.finish()
 }
 
-/// If `quad` is a rectangle along the axes, makes it start at its lowest corner, so that faces which
-/// differ only in how their model was turned become equal. Returns its [`MergeLimits::axes`].
+/// If `quad` is a rectangle along the axes, makes it start at its lowest corner, so that faces
+/// which differ only in how their model was turned become equal. Returns its [`MergeLimits::axes`].
 fn align_rectangle(quad: &mut Quad) -> Option<[usize; 3]> {
     let side = Direction::nearest(quad.area_vector());
     let depth = side.axis();
     let (next, last) = ((depth + 1) % 3, (depth + 2) % 3);
-    let (across, along) = if side.is_positive() { (next, last) } else { (last, next) };
+    let (across, along) = if side.is_positive() {
+        (next, last)
+    } else {
+        (last, next)
+    };
 
     let lowest = quad.corners.into_iter().reduce(Vec3::min)?;
     let start = quad.corners.iter().position(|&corner| corner == lowest)?;
@@ -139,10 +152,17 @@ impl MergeLimits {
     fn of(quad: &Quad, axes: [usize; 3]) -> Option<Self> {
         let limits = |in_strip| {
             let max_repeats = quad.material.max_repeats(in_strip);
-            [max_cells(quad, 1, axes[0], max_repeats), max_cells(quad, 3, axes[1], max_repeats)]
+            [
+                max_cells(quad, 1, axes[0], max_repeats),
+                max_cells(quad, 3, axes[1], max_repeats),
+            ]
         };
         let cells = limits(false);
-        (cells != [1, 1]).then(|| Self { axes, cells, cells_in_strip: limits(true) })
+        (cells != [1, 1]).then(|| Self {
+            axes,
+            cells,
+            cells_in_strip: limits(true),
+        })
     }
 }
 

@@ -1,7 +1,9 @@
-//! Baking: all the work on a model that does not depend on where it stands, done once for each state.
+//! Baking: all the work on a model that does not depend on where it stands, done once for each
+//! state.
 //!
 //! Quads are separated where they coincide, sorted by the side that can hide them, and measured for
-//! what they hide. An animated model is sampled, and what moves becomes a model with nodes of its own.
+//! what they hide. An animated model is sampled, and what moves becomes a model with nodes of its
+//! own.
 
 mod animation;
 mod baked_model;
@@ -16,7 +18,7 @@ mod options;
 
 pub(crate) use baked_model::{BakedModel, CellClass, VariantFaces};
 pub(crate) use cache::ModelCache;
-pub(crate) use clip::{AnimatedProperty, Clip};
+pub(crate) use clip::{AnimatedProperty, AnimationClip};
 pub(crate) use coincident::{GAP, INSET};
 pub(crate) use face::{BakedFace, FaceGeometry, MergeLimits};
 pub(crate) use node_model::{ModelPart, NodeModel, hash_quads};

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{AnimatedProperty, Clip};
+use super::{AnimatedProperty, AnimationClip};
 use crate::game::Id;
 use crate::model::Quad;
-use crate::tint::BiomeColor;
+use crate::tint::BiomeColorId;
 
 /// Differences smaller than one of this many steps, in a block or a texture, cannot be seen.
 const HASH_STEPS: f32 = 1e5;
@@ -32,7 +32,7 @@ pub(crate) struct ModelPart {
     pub(crate) pivot: Vec3,
     /// For each morph target, how far each quad's corners move.
     pub(crate) morph_targets: Vec<Vec<[Vec3; 4]>>,
-    pub(crate) clips: Vec<Arc<Clip>>,
+    pub(crate) clips: Vec<Arc<AnimationClip>>,
 }
 
 impl NodeModel {
@@ -44,13 +44,25 @@ impl NodeModel {
         }
         let mut hasher = Xxh3Default::new();
         (&parts, &name).hash(&mut hasher);
-        Some(Self { name, hash: hasher.finish(), parts })
+        Some(Self {
+            name,
+            hash: hasher.finish(),
+            parts,
+        })
     }
 
     /// Still quads, and the parts of another model, with `origin` as their origin.
-    pub(crate) fn about(origin: Vec3, name: &Id, mut quads: Vec<Quad>, moving: Option<&Self>) -> Option<Arc<Self>> {
+    pub(crate) fn about(
+        origin: Vec3,
+        name: &Id,
+        mut quads: Vec<Quad>,
+        moving: Option<&Self>,
+    ) -> Option<Arc<Self>> {
         shift_quads(&mut quads, -origin);
-        let mut parts = vec![ModelPart { quads, ..ModelPart::default() }];
+        let mut parts = vec![ModelPart {
+            quads,
+            ..ModelPart::default()
+        }];
         if let Some(moving) = moving {
             parts.extend(moving.parts.iter().map(|part| part.shifted(-origin)));
         }
@@ -62,7 +74,7 @@ impl NodeModel {
     }
 
     /// The colour that it takes from its biome.
-    pub(crate) fn biome(&self) -> Option<BiomeColor> {
+    pub(crate) fn biome(&self) -> Option<BiomeColorId> {
         let mut quads = self.parts.iter().flat_map(|part| &part.quads);
         quads.find_map(|quad| quad.tint.biome)
     }
@@ -71,12 +83,17 @@ impl NodeModel {
 impl ModelPart {
     /// Quads that show for one span of a period. All times are in seconds.
     pub(crate) fn shown_during(quads: Vec<Quad>, span: Range<f64>, period: f64) -> Self {
-        let mut part = Self { quads, ..Self::default() };
+        let mut part = Self {
+            quads,
+            ..Self::default()
+        };
         if span != (0.0..period) {
             let mut times = vec![0.0, span.start, span.end, period];
             times.dedup();
-            let is_shown = |time: &f64| span.contains(time) || *time == period && span.end == period;
-            part.clips.push(Clip::shown(&times, times.iter().map(is_shown)));
+            let is_shown =
+                |time: &f64| span.contains(time) || *time == period && span.end == period;
+            part.clips
+                .push(AnimationClip::shown(&times, times.iter().map(is_shown)));
         }
         part
     }
@@ -87,11 +104,20 @@ impl ModelPart {
     }
 
     fn shifted(&self, shift: Vec3) -> Self {
-        let mut part = Self { pivot: self.pivot + shift, ..self.clone() };
+        let mut part = Self {
+            pivot: self.pivot + shift,
+            ..self.clone()
+        };
         for clip in &mut part.clips {
             if clip.property == AnimatedProperty::Translation {
-                let keys = clip.keys.iter().map(|&(time, value)| (time, value + shift.extend(0.0)));
-                *clip = Arc::new(Clip { property: clip.property, keys: keys.collect() });
+                let keys = clip
+                    .keys
+                    .iter()
+                    .map(|&(time, value)| (time, value + shift.extend(0.0)));
+                *clip = Arc::new(AnimationClip {
+                    property: clip.property,
+                    keys: keys.collect(),
+                });
             }
         }
         part
@@ -102,7 +128,11 @@ impl Hash for ModelPart {
     fn hash<H: Hasher>(&self, state: &mut H) {
         let bits = |vector: &Vec3| vector.to_array().map(f32::to_bits);
         (hash_quads(&self.quads), bits(&self.pivot), &self.clips).hash(state);
-        for shift in self.morph_targets.iter().flat_map(|target| target.as_flattened()) {
+        for shift in self
+            .morph_targets
+            .iter()
+            .flat_map(|target| target.as_flattened())
+        {
             bits(shift).hash(state);
         }
     }
@@ -119,7 +149,9 @@ pub(crate) fn hash_quads<'a>(quads: impl IntoIterator<Item = &'a Quad>) -> u64 {
     let mut hasher = Xxh3Default::new();
     for quad in quads {
         let color = quad.tint.color.0.map(f32::to_bits);
-        let corners = quad.corners.map(|corner| (corner * HASH_STEPS).round().as_i64vec3());
+        let corners = quad
+            .corners
+            .map(|corner| (corner * HASH_STEPS).round().as_i64vec3());
         let uvs = quad.uvs.map(|uv| (uv * HASH_STEPS).round().as_i64vec2());
         (&quad.material, quad.tint.biome, color, corners, uvs).hash(&mut hasher);
     }

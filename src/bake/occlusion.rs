@@ -84,8 +84,12 @@ pub(crate) struct FaceInWall {
 
 impl FaceInWall {
     pub(super) fn of(quad: &Quad) -> Option<Self> {
-        let (side, is_outer) = quad.wall()?;
-        Some(Self { side, touched: OcclusionMask::touched_by(quad, side), is_outer })
+        let (side, is_outer) = quad.cell_side()?;
+        Some(Self {
+            side,
+            touched: OcclusionMask::touched_by(quad, side),
+            is_outer,
+        })
     }
 }
 
@@ -124,9 +128,15 @@ impl SideCoverage {
 pub(super) fn coverage(parts: &[Weighted<Vec<Quad>>]) -> [SideCoverage; 6] {
     let mut whole = [SideCoverage::default(); 6];
     for part in parts {
-        let variants: Vec<_> = part.variants().map(|quads| variant_coverage(quads)).collect();
+        let variants: Vec<_> = part
+            .variants()
+            .map(|quads| variant_coverage(quads))
+            .collect();
         for (side, coverage) in whole.iter_mut().enumerate() {
-            let of_part = variants.iter().map(|sides| sides[side]).reduce(SideCoverage::or);
+            let of_part = variants
+                .iter()
+                .map(|sides| sides[side])
+                .reduce(SideCoverage::or);
             *coverage = coverage.and(of_part.unwrap_or_default());
         }
     }
@@ -136,8 +146,13 @@ pub(super) fn coverage(parts: &[Weighted<Vec<Quad>>]) -> [SideCoverage; 6] {
 fn variant_coverage(quads: &[Quad]) -> [SideCoverage; 6] {
     let mut sides = [SideCoverage::default(); 6];
     for quad in quads {
-        let Some(wall) = FaceInWall::of(quad) else { continue };
-        let mut own = SideCoverage { touched: wall.touched, ..SideCoverage::default() };
+        let Some(wall) = FaceInWall::of(quad) else {
+            continue;
+        };
+        let mut own = SideCoverage {
+            touched: wall.touched,
+            ..SideCoverage::default()
+        };
         if wall.is_outer {
             own.covered = OcclusionMask::covered_by(quad, wall.side);
             if quad.opacity() == Opacity::Opaque {

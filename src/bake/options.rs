@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::game::BlockPos;
-use crate::model::Timing;
+use crate::model::AnimationTiming;
 
 #[derive(Clone, Copy)]
 pub(crate) struct BakeOptions {
@@ -18,17 +18,17 @@ pub(crate) struct BakeOptions {
 }
 
 impl BakeOptions {
-    pub(super) fn fps(self, timing: Timing) -> f64 {
+    pub(super) fn fps(self, timing: AnimationTiming) -> f64 {
         self.forced_fps.or(timing.fps).unwrap_or(self.default_fps)
     }
 
     /// How far into its animation the block at `pos` is at the start, in seconds. It is a whole
     /// number of frames.
-    pub(crate) fn phase(self, timing: Timing, pos: BlockPos) -> f64 {
-        if timing.shifted_by == [false; 2] {
+    pub(crate) fn phase(self, timing: AnimationTiming, pos: BlockPos) -> f64 {
+        if timing.phase_shifted_by == [false; 2] {
             return 0.0;
         }
-        let [xz, y] = timing.shifted_by.map(i32::from);
+        let [xz, y] = timing.phase_shifted_by.map(i32::from);
         let deciding = pos * BlockPos::new(xz, y, xz);
         // The game's own hash of a position hardly changes with Y alone.
         let hash = xxh3_64(deciding.to_array().map(i32::to_le_bytes).as_flattened());

@@ -6,10 +6,10 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
-use super::console::{Console, answer, to_json};
-use crate::diagnostics::{Error, printable};
+use super::console::{Console, print_to_stdout, to_json};
 use crate::commands::fetch::{self, FetchRequest};
-use crate::pack::{self, Assets, AssetsHint, HOW_TO_SUPPLY_ASSETS};
+use crate::diagnostics::{Error, printable};
+use crate::pack::{self, AssetsHint, GameAssets, HOW_TO_SUPPLY_ASSETS};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,29 +90,45 @@ struct ListedGame {
 fn list(console: Console, as_json: bool) -> Result<()> {
     let games = games_at_hand()?;
     if as_json {
-        return Ok(answer(to_json(&games))?);
+        return Ok(print_to_stdout(to_json(&games))?);
     }
     if games.is_empty() {
         console.done("No game", &format!("was found; {HOW_TO_SUPPLY_ASSETS}"));
     }
-    let width = games.iter().map(|game| game.version.len()).max().unwrap_or(0);
-    for ListedGame { version, source, path, default } in games {
+    let width = games
+        .iter()
+        .map(|game| game.version.len())
+        .max()
+        .unwrap_or(0);
+    for ListedGame {
+        version,
+        source,
+        path,
+        default,
+    } in games
+    {
         let mark = if default { "  (default)" } else { "" };
-        answer(printable(&format!("{version:width$}  {source:9}  {path}{mark}")))?;
+        print_to_stdout(printable(&format!(
+            "{version:width$}  {source:9}  {path}{mark}"
+        )))?;
     }
     Ok(())
 }
 
 fn games_at_hand() -> Result<Vec<ListedGame>> {
     let hint = AssetsHint::default();
-    let default = Assets::choose(None, &hint)?;
+    let default = GameAssets::choose(None, &hint)?;
     let mut games = Vec::new();
-    for game in pack::installed(&hint) {
+    for game in pack::installed_games(&hint) {
         games.push(ListedGame {
             version: game.name().to_string(),
-            source: if game.is_fetched() { "fetched" } else { "installed" },
+            source: if game.is_fetched() {
+                "fetched"
+            } else {
+                "installed"
+            },
             path: game.jar.display().to_string(),
-            default: default == Assets::Game(game.jar),
+            default: default == GameAssets::Game(game.jar),
         });
     }
     Ok(games)
@@ -139,7 +155,14 @@ impl FetchCommand {
         });
         bar.finish_and_clear();
         let fetched = result?;
-        console.done(if fetched.was_cached { "Already fetched" } else { "Fetched" }, &fetched.version);
-        Ok(answer(fetched.jar.display())?)
+        console.done(
+            if fetched.was_cached {
+                "Already fetched"
+            } else {
+                "Fetched"
+            },
+            &fetched.version,
+        );
+        Ok(print_to_stdout(fetched.jar.display())?)
     }
 }

@@ -42,20 +42,39 @@ pub(super) struct BatchCommand {
 impl BatchCommand {
     pub(super) fn run(self, matches: &ArgMatches, console: Console) -> Result<()> {
         let started = Instant::now();
-        let BatchPlan { out_dir, jobs, outputs } = self.request.plan(&ExportFlags::typed(matches), self.report.as_deref())?;
+        let BatchPlan {
+            out_dir,
+            jobs,
+            outputs,
+        } = self
+            .request
+            .plan(&ExportFlags::typed(matches), self.report.as_deref())?;
         let cache = super::export_cache();
         let records = BuildRecords::new(out_dir.clone(), &self.request.searches(), self.force);
         let outcomes = run_with_progress(&jobs, cache, &records, console);
 
-        let removed = if self.keep_orphans { Vec::new() } else { records.remove_orphans(&outputs, &cache.cleanup) };
+        let removed = if self.keep_orphans {
+            Vec::new()
+        } else {
+            records.remove_orphans(&outputs, &cache.cleanup)
+        };
         cache.cleanup.finish();
         for path in &removed {
-            console.done("Removed", &format!("{}, whose input is gone", path.display()));
+            console.done(
+                "Removed",
+                &format!("{}, whose input is gone", path.display()),
+            );
         }
         if let Some(path) = &self.report {
             write_json(path, &batch::report(&jobs, &outcomes, &removed))?;
         }
         let results: Vec<_> = jobs.iter().zip(&outcomes).collect();
-        conclude(&results, &merged_warnings(&results), &out_dir, started, console)
+        conclude(
+            &results,
+            &merged_warnings(&results),
+            &out_dir,
+            started,
+            console,
+        )
     }
 }

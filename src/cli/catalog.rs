@@ -55,22 +55,30 @@ impl CatalogCommand {
     pub(super) fn run(self, matches: &ArgMatches, console: Console) -> Result<()> {
         let started = Instant::now();
         let cache = super::export_cache();
-        let mut options = ExportFlags::typed(matches).options().map_err(Error::usage)?.locate()?;
+        let mut options = ExportFlags::typed(matches)
+            .options()
+            .map_err(Error::usage)?
+            .locate()?;
         options.variants = matches.get_one("variants").copied().unwrap_or_default();
         let plan = self.request.plan(&options, cache)?;
         let out_dir = &self.request.out_dir;
         let records = BuildRecords::new(out_dir.clone(), &[], self.force);
         let outcomes = run_with_progress(&plan.jobs, cache, &records, console);
         cache.cleanup.finish();
-        write_json(&out_dir.join("index.json"), &catalog::index(&plan, &outcomes, out_dir))?;
+        write_json(
+            &out_dir.join("index.json"),
+            &catalog::index(&plan, &outcomes, out_dir),
+        )?;
 
         let results: Vec<_> = plan.jobs.iter().zip(&outcomes).collect();
         let warnings = merged_warnings(&results);
         let (blank, others): (Vec<_>, Vec<_>) = results.into_iter().partition(is_blank);
         conclude(&others, &warnings, out_dir, started, console)?;
         if !blank.is_empty() {
-            console
-                .detail(&format!("left out, with nothing to draw: {}", counted(blank.len() as u64, "job")));
+            console.detail(&format!(
+                "left out, with nothing to draw: {}",
+                counted(blank.len() as u64, "job")
+            ));
         }
         Ok(())
     }
@@ -78,12 +86,18 @@ impl CatalogCommand {
 
 /// Having nothing to draw is no failure in a catalog, unless it is strict and there was a warning.
 fn is_blank((job, outcome): &JobResult) -> bool {
-    let JobOutcome::Failed(failed) = outcome else { return false };
+    let JobOutcome::Failed(failed) = outcome else {
+        return false;
+    };
     let fails_strictly = job.options.strict && !failed.report.warnings.is_empty();
     failed.error.kind() == ErrorKind::NothingToDraw && !fails_strictly
 }
 
 /// Makes the first variant the default, so that a plant stands in the middle of its block.
 fn centred(arg: clap::Arg) -> clap::Arg {
-    if arg.get_id() == "variants" { arg.default_value("first") } else { arg }
+    if arg.get_id() == "variants" {
+        arg.default_value("first")
+    } else {
+        arg
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::console::{Console, answer, counted, to_json};
+use super::console::{Console, counted, print_to_stdout, to_json};
 use super::export::any_path;
 use crate::commands::check::{self, CheckReport, CheckRequest, Severity};
 use crate::diagnostics::{self, Warning, printable};
@@ -25,8 +25,8 @@ pub(super) struct CheckCommand {
     #[arg(required = true, value_name = "PACK")]
     checked: Vec<PathBuf>,
 
-    /// The game's assets: a client jar, zip or folder, an installed or fetched version, `starter` or
-    /// `none` [default: the newest release at hand]
+    /// The game's assets: a client jar, zip or folder, an installed or fetched version, `starter`
+    /// or `none` [default: the newest release at hand]
     #[arg(long, env = "BLOCKBAKE_ASSETS", value_parser = any_path())]
     assets: Option<PathBuf>,
 
@@ -58,9 +58,13 @@ impl CheckCommand {
         let errors = shown(&report, Severity::Error, console);
         let warnings = shown(&report, Severity::Warning, console);
         if self.json {
-            answer(to_json(&report))?;
+            print_to_stdout(to_json(&report))?;
         } else {
-            let for_warnings = if self.strict { console.insisting() } else { console };
+            let for_warnings = if self.strict {
+                console.never_quiet()
+            } else {
+                console
+            };
             for_warnings.warnings(&warnings);
             console.errors(&errors);
         }
@@ -72,7 +76,11 @@ impl CheckCommand {
             counted(warnings.len() as u64, "warning"),
         );
         ensure!(report.errors == 0, "checked {}", printable(&summary));
-        ensure!(!self.strict || report.warnings == 0, "checked {}, and --strict is set", printable(&summary));
+        ensure!(
+            !self.strict || report.warnings == 0,
+            "checked {}, and --strict is set",
+            printable(&summary)
+        );
         console.done("Checked", &summary);
         Ok(())
     }
@@ -84,6 +92,13 @@ fn locate(packs: &[PathBuf]) -> diagnostics::Result<Vec<PathBuf>> {
 
 /// One for each cause, or with `-v` one for each file.
 fn shown(report: &CheckReport, severity: Severity, console: Console) -> Vec<Warning> {
-    let findings = report.findings.iter().filter(|finding| finding.severity == severity);
-    if console.verbose { findings.map(|finding| finding.warning.clone()).collect() } else { check::by_cause(findings) }
+    let findings = report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity == severity);
+    if console.verbose {
+        findings.map(|finding| finding.warning.clone()).collect()
+    } else {
+        check::by_cause(findings)
+    }
 }

@@ -35,7 +35,7 @@ pub(super) struct Console {
 
 impl Console {
     /// The same console, but never quiet: for what explains a failure.
-    pub(super) fn insisting(self) -> Self {
+    pub(super) fn never_quiet(self) -> Self {
         Self {
             quiet: false,
             ..self
@@ -56,15 +56,15 @@ impl Console {
         } else {
             ""
         };
-        self.insisting()
+        self.never_quiet()
             .print_line(format_args!("{ERROR}error:{ERROR:#} {error:#}{help}"));
     }
 
     /// The error of one job among many.
-    pub(super) fn failure(self, job: &str, error: &Error) {
+    pub(super) fn job_error(self, job: &str, error: &Error) {
         let code = serde_json::json!(error.kind());
         let code = code.as_str().unwrap_or_default();
-        self.insisting().print_line(format_args!(
+        self.never_quiet().print_line(format_args!(
             "{ERROR}error[{code}]:{ERROR:#} {}: {error}",
             printable(job)
         ));
@@ -134,7 +134,7 @@ fn message_with_count(warning: &Warning) -> String {
 }
 
 /// Writes a line to standard output. A reader that has had enough, such as `head`, is no error.
-pub(super) fn answer(text: impl Display) -> Result<()> {
+pub(super) fn print_to_stdout(text: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::new(
             ErrorKind::CannotWrite,
@@ -147,7 +147,7 @@ pub(super) fn answer(text: impl Display) -> Result<()> {
 /// `-` is standard output.
 pub(super) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<()> {
     if path == Path::new("-") {
-        answer(to_json(value))
+        print_to_stdout(to_json(value))
     } else {
         crate::output::write_whole(path, (to_json(value) + "\n").as_bytes())
     }

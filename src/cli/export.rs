@@ -10,8 +10,10 @@ use clap::Args;
 use super::console::{Console, counted, write_json};
 use super::{depfile, summary};
 use crate::diagnostics::{self, Error};
-use crate::export::{self, ExportContext, ExportJob, FailedExport, FinishedExport, Options, PendingExport, Report};
-use crate::file::path::identity;
+use crate::export::{
+    self, ExportContext, ExportJob, FailedExport, FinishedExport, Options, PendingExport, Report,
+};
+use crate::file::path::comparison_key;
 use crate::output::StagedFiles;
 
 /// An export of this many chunks says so before it starts.
@@ -64,13 +66,14 @@ impl ExportCommand {
         for path in self.records.paths() {
             export::refuse_to_overwrite(path, &context.log.files())?;
         }
-        let result = prepared.and_then(|pending| self.records.commit(pending, &job.options, &context));
+        let result =
+            prepared.and_then(|pending| self.records.commit(pending, &job.options, &context));
         context.cache.cleanup.finish();
 
         let report = match result {
             Ok(finished) => finished.report,
             Err(FailedExport { report, error }) => {
-                console.insisting().warnings(&report.warnings);
+                console.never_quiet().warnings(&report.warnings);
                 // The export's own error is the one to tell of.
                 _ = self.records.write_report(&report, Some(&error));
                 return Err(error.into());
@@ -85,7 +88,11 @@ impl ExportCommand {
     }
 }
 
-fn prepare_with_progress(job: &ExportJob, context: &ExportContext, console: Console) -> Result<PendingExport, FailedExport> {
+fn prepare_with_progress(
+    job: &ExportJob,
+    context: &ExportContext,
+    console: Console,
+) -> Result<PendingExport, FailedExport> {
     let bar = console.progress_bar("chunks");
     let progress = |done: usize, total: usize| {
         if done == 0 && total >= MANY_CHUNKS {
@@ -94,7 +101,11 @@ fn prepare_with_progress(job: &ExportJob, context: &ExportContext, console: Cons
         bar.set_length(total as u64);
         bar.set_position(done as u64);
     };
-    let context = ExportContext { cache: context.cache, log: Arc::clone(&context.log), progress: &progress };
+    let context = ExportContext {
+        cache: context.cache,
+        log: Arc::clone(&context.log),
+        progress: &progress,
+    };
     let prepared = export::prepare(job, &context);
     bar.finish_and_clear();
     prepared
@@ -106,29 +117,43 @@ impl ReportAndDepfile {
     }
 
     fn refuse_conflicts(&self, options: &Options) -> diagnostics::Result<()> {
-        let mut written = Vec::from_iter(options.outputs().map(|path| identity(path)));
+        let mut written = Vec::from_iter(options.outputs().map(|path| comparison_key(path)));
         for path in self.paths() {
             export::refuse_to_overwrite(path, options.paths_read())?;
-            if written.contains(&identity(path)) {
-                return Err(Error::usage("--report and --depfile need files of their own"));
+            if written.contains(&comparison_key(path)) {
+                return Err(Error::usage(
+                    "--report and --depfile need files of their own",
+                ));
             }
-            written.push(identity(path));
+            written.push(comparison_key(path));
         }
         Ok(())
     }
 
     /// They are part of the output: if they cannot be written, nothing is.
-    fn commit(&self, pending: PendingExport, options: &Options, context: &ExportContext) -> Result<FinishedExport, FailedExport> {
+    fn commit(
+        &self,
+        pending: PendingExport,
+        options: &Options,
+        context: &ExportContext,
+    ) -> Result<FinishedExport, FailedExport> {
         let mut others = Vec::new();
         if let Some(path) = &self.depfile {
             let read = [context.log.dependencies(), pending.pack_dependencies()].concat();
-            let rule = depfile::rule(options, &pending.report, &read, &Vec::from_iter(self.paths()));
+            let rule = depfile::rule(
+                options,
+                &pending.report,
+                &read,
+                &Vec::from_iter(self.paths()),
+            );
             match StagedFiles::with_bytes(path, rule.as_bytes()) {
                 Ok(staged) => others.push(staged),
                 Err(error) => return Err(FailedExport::new(pending.report, error)),
             }
         }
-        pending.commit(context.cache, others, |report| self.write_report(report, None))
+        pending.commit(context.cache, others, |report| {
+            self.write_report(report, None)
+        })
     }
 
     fn write_report(&self, report: &Report, error: Option<&Error>) -> diagnostics::Result<()> {

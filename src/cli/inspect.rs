@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use indicatif::HumanCount;
 
-use super::console::{Console, answer, coordinates, counted, to_json};
+use super::console::{Console, coordinates, counted, print_to_stdout, to_json};
 use crate::commands::inspect::{InspectedBlock, InspectedWorld, Inspection, Inspector};
 use crate::diagnostics::printable;
 use crate::export::{Point, locate_input};
@@ -26,7 +26,8 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct InspectCommand {
-    /// A block list, a schematic, a world's folder or zip, or a region file; `-` is a list on standard input
+    /// A block list, a schematic, a world's folder or zip, or a region file; `-` is a list on
+    /// standard input
     input: PathBuf,
 
     /// Print JSON
@@ -34,15 +35,30 @@ pub(super) struct InspectCommand {
     json: bool,
 
     /// Show only the block at this position
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, conflicts_with = "from")]
+    #[arg(
+        long,
+        value_name = "X,Y,Z",
+        allow_hyphen_values = true,
+        conflicts_with = "from"
+    )]
     at: Option<Point>,
 
     /// One corner of the box to count in; X,Z means its full height
-    #[arg(long, value_name = "X,Y,Z", requires = "to", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "X,Y,Z",
+        requires = "to",
+        allow_hyphen_values = true
+    )]
     from: Option<Point>,
 
     /// The opposite corner; both are included
-    #[arg(long, value_name = "X,Y,Z", requires = "from", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "X,Y,Z",
+        requires = "from",
+        allow_hyphen_values = true
+    )]
     to: Option<Point>,
 
     /// overworld, nether, end or an id [default: the overworld, else the only one]
@@ -60,13 +76,21 @@ impl InspectCommand {
         let inspector = Inspector::open(locate_input(&self.input)?, self.dimension.as_deref())?;
         let text = if let Some(at) = self.at {
             let block = inspector.block(at.block()?)?;
-            if self.json { to_json(&block) } else { table(&describe_block(&block)) }
+            if self.json {
+                to_json(&block)
+            } else {
+                table(&describe_block(&block))
+            }
         } else {
             let inspection = inspector.count(area, self.keep_going)?;
             console.warnings(&inspection.warnings);
-            if self.json { to_json(&inspection) } else { table(&describe(&inspection, console.verbose)) }
+            if self.json {
+                to_json(&inspection)
+            } else {
+                table(&describe(&inspection, console.verbose))
+            }
         };
-        Ok(answer(text)?)
+        Ok(print_to_stdout(text)?)
     }
 }
 
@@ -80,8 +104,16 @@ fn table(rows: &TableRows) -> String {
 }
 
 fn describe_block(block: &InspectedBlock) -> TableRows {
-    let mut rows = vec![("block", block.block.clone()), ("biome", block.biome.to_string())];
-    rows.extend(block.data.as_ref().map(|data| ("data", serde_json::json!(data).to_string())));
+    let mut rows = vec![
+        ("block", block.block.clone()),
+        ("biome", block.biome.to_string()),
+    ];
+    rows.extend(
+        block
+            .data
+            .as_ref()
+            .map(|data| ("data", serde_json::json!(data).to_string())),
+    );
     rows
 }
 
@@ -91,11 +123,17 @@ fn describe(inspection: &Inspection, list_all: bool) -> TableRows {
         rows.extend(describe_world(world));
     }
     if let Some([min, max]) = inspection.bounds {
-        rows.push(("bounds", format!("{} to {}", coordinates(min), coordinates(max))));
+        rows.push((
+            "bounds",
+            format!("{} to {}", coordinates(min), coordinates(max)),
+        ));
     }
     rows.push(("blocks", HumanCount(inspection.blocks).to_string()));
     rows.extend(commonest(&inspection.counts, list_all));
-    rows.push(("block entities", HumanCount(inspection.block_entities).to_string()));
+    rows.push((
+        "block entities",
+        HumanCount(inspection.block_entities).to_string(),
+    ));
     rows.push(("entities", HumanCount(inspection.entities).to_string()));
     rows.extend(commonest(&inspection.entity_counts, list_all));
     rows
@@ -103,13 +141,22 @@ fn describe(inspection: &Inspection, list_all: bool) -> TableRows {
 
 fn describe_world(world: &InspectedWorld) -> TableRows {
     let mut rows = vec![("dimension", world.dimension.to_string())];
-    let others = world.dimensions.iter().filter(|other| **other != world.dimension);
+    let others = world
+        .dimensions
+        .iter()
+        .filter(|other| **other != world.dimension);
     let others: Vec<_> = others.map(Id::as_str).collect();
     if !others.is_empty() {
         rows.push(("also has", others.join(", ")));
     }
-    let (finished, unfinished) = (HumanCount(world.chunks), HumanCount(world.unfinished_chunks));
-    rows.push(("chunks", format!("{finished} finished, {unfinished} unfinished")));
+    let (finished, unfinished) = (
+        HumanCount(world.chunks),
+        HumanCount(world.unfinished_chunks),
+    );
+    rows.push((
+        "chunks",
+        format!("{finished} finished, {unfinished} unfinished"),
+    ));
     if let Some(spawn) = world.spawn {
         rows.push(("spawn", coordinates(spawn)));
     }
@@ -126,7 +173,10 @@ fn commonest(counts: &BTreeMap<Id, u64>, list_all: bool) -> TableRows {
     let (shown, rest) = counts.split_at(counts.len().min(limit));
     let mut rows = TableRows::new();
     for (name, count) in shown {
-        rows.push(("", format!("{:>12}  {name}", HumanCount(**count).to_string())));
+        rows.push((
+            "",
+            format!("{:>12}  {name}", HumanCount(**count).to_string()),
+        ));
     }
     if !rest.is_empty() {
         let more = counted(rest.len() as u64, "more kind");

@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::Man as Page;
 
 use super::Cli;
-use super::console::{Console, answer, counted};
+use super::console::{Console, counted, print_to_stdout};
 use crate::diagnostics::{Error, suggestion};
 use crate::output;
 
@@ -48,7 +48,9 @@ impl CompletionsCommand {
         // The generator panics if it cannot write, as to a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "blockbake", &mut script);
-        Ok(answer(String::from_utf8_lossy(&script).trim_end())?)
+        Ok(print_to_stdout(
+            String::from_utf8_lossy(&script).trim_end(),
+        )?)
     }
 }
 
@@ -68,7 +70,7 @@ impl ManCommand {
             })?;
         }
         let (_, text) = render(command);
-        Ok(answer(text.trim_end())?)
+        Ok(print_to_stdout(text.trim_end())?)
     }
 }
 
@@ -87,8 +89,10 @@ fn write_pages(command: &Command, folder: &Path) -> Result<u64> {
 fn render(command: &Command) -> (String, String) {
     let page = Page::new(command.clone()).source(concat!("blockbake ", env!("CARGO_PKG_VERSION")));
     let mut text = Vec::new();
-    page.render(&mut text).expect("a vector takes all that is written");
+    page.render(&mut text)
+        .expect("a vector takes all that is written");
     // All that follows a command's options is its examples, whose lines must stay apart.
-    let text = String::from_utf8_lossy(&text).replace(".SH EXTRA\nExamples:\n", ".SH EXAMPLES\n.nf\n");
+    let text =
+        String::from_utf8_lossy(&text).replace(".SH EXTRA\nExamples:\n", ".SH EXAMPLES\n.nf\n");
     (page.get_filename(), text)
 }

@@ -71,7 +71,11 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             console.error(&error);
-            ExitCode::from(if kind_of(&error) == Some(ErrorKind::Usage) { 2 } else { 1 })
+            ExitCode::from(if kind_of(&error) == Some(ErrorKind::Usage) {
+                2
+            } else {
+                1
+            })
         }
     }
 }
@@ -85,8 +89,9 @@ impl Cli {
     /// `matches` are those of the subcommand.
     fn run(self, matches: &ArgMatches) -> Result<()> {
         // With the main thread in the pool, `-j 1` starts no thread at all.
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into()).use_current_thread();
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.jobs.unwrap_or(0).into())
+            .use_current_thread();
         pool.build_global().context("cannot start the threads")?;
         // Without a handler, an interrupted run only leaves its temporary files behind.
         let _ = on_interrupt(|| {
@@ -119,5 +124,7 @@ fn on_interrupt(handler: fn()) -> std::io::Result<()> {
     // With any handler, a file past `ulimit -f` is an error like a full disk.
     signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default())?;
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
-    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| handler())).map(drop)
+    std::thread::Builder::new()
+        .spawn(move || signals.forever().for_each(|_| handler()))
+        .map(drop)
 }

@@ -16,10 +16,17 @@ pub(super) fn print(console: Console, report: &Report, elapsed: Duration) {
         written += &format!(" and {}", counted(others.len() as u64, "other file"));
     }
     let bytes = HumanBytes(report.files.iter().map(|file| file.bytes).sum());
-    console.done("Wrote", &format!("{written} ({bytes}) in {:.2} s", elapsed.as_secs_f32()));
+    console.done(
+        "Wrote",
+        &format!("{written} ({bytes}) in {:.2} s", elapsed.as_secs_f32()),
+    );
     if console.verbose {
         for file in others {
-            console.detail(&format!("{} ({})", file.path.display(), HumanBytes(file.bytes)));
+            console.detail(&format!(
+                "{} ({})",
+                file.path.display(),
+                HumanBytes(file.bytes)
+            ));
         }
     }
     print_details(console, report);
@@ -34,11 +41,19 @@ fn print_details(console: Console, report: &Report) {
     ]));
     let packs = report.packs.join(", ");
     let origin = coordinates(report.origin);
-    console.detail(&format!("assets {}; packs {packs}; origin {origin}", report.assets));
+    console.detail(&format!(
+        "assets {}; packs {packs}; origin {origin}",
+        report.assets
+    ));
     if let Some([low, high]) = report.heights {
-        console.detail(&format!("cut to heights {low} to {high}; --heights LOW,HIGH shows others"));
+        console.detail(&format!(
+            "cut to heights {low} to {high}; --heights LOW,HIGH shows others"
+        ));
     }
-    let left_out = list_counts(&[(report.unfinished_chunks, "unfinished chunk"), (report.undrawn_entities, "unmodelled entity")]);
+    let left_out = list_counts(&[
+        (report.unfinished_chunks, "unfinished chunk"),
+        (report.undrawn_entities, "unmodelled entity"),
+    ]);
     if !left_out.is_empty() {
         console.detail(&format!("left out: {left_out}"));
     }

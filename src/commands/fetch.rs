@@ -28,7 +28,7 @@ pub(crate) struct FetchRequest<'a> {
     pub(crate) progress: &'a dyn Fn(u64, u64),
 }
 
-pub(crate) struct Fetched {
+pub(crate) struct FetchedJar {
     pub(crate) version: String,
     pub(crate) jar: PathBuf,
     /// Whether the cache had it already, with the right hash.
@@ -78,7 +78,7 @@ struct JarDownload {
     size: u64,
 }
 
-pub(crate) fn fetch(request: &FetchRequest) -> Result<Fetched> {
+pub(crate) fn fetch(request: &FetchRequest) -> Result<FetchedJar> {
     let agent = http_agent(request);
     let manifest: VersionManifest = get_json(&agent, request.manifest_url, None)?;
     let entry = manifest.find(request.version)?;
@@ -90,7 +90,7 @@ pub(crate) fn fetch(request: &FetchRequest) -> Result<Fetched> {
         let bytes = client.download(&agent, request.progress)?;
         output::write_whole(&jar, &bytes)?;
     }
-    Ok(Fetched {
+    Ok(FetchedJar {
         version: entry.id.clone(),
         jar,
         was_cached,

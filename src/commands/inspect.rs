@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::diagnostics::{Result, Warning};
-use crate::edit::{Context, InputRequest, LoadedScene, OpenedInputs, WorldInput};
+use crate::edit::{EditContext, InputRequest, LoadedScene, OpenedInputs, WorldInput};
 use crate::export::LoadedPacks;
 use crate::game::{BlockPos, Bounds, ChunkPos, Compound, Id, Registry};
-use crate::scene::{Chunk, Layer, Section, Status, cell_index, damage_warning};
+use crate::scene::{Chunk, ChunkStatus, Layer, Section, cell_index, damage_warning};
 
 #[derive(Serialize)]
 pub(crate) struct Inspection {
@@ -61,13 +61,26 @@ pub(crate) struct Inspector {
 impl Inspector {
     pub(crate) fn open(path: PathBuf, dimension: Option<&str>) -> Result<Self> {
         let registry = Arc::new(Registry::new());
-        let request = InputRequest { files: &[path], dimension, with_entities: true, ..InputRequest::default() };
+        let request = InputRequest {
+            files: &[path],
+            dimension,
+            with_entities: true,
+            ..InputRequest::default()
+        };
         let inputs = OpenedInputs::open(&request, &registry, &Arc::default())?;
         let kind = inputs.kind;
-        let fluids = Arc::clone(&LoadedPacks::without_assets(Arc::clone(&registry))?.resources.fluids);
+        let fluids = Arc::clone(
+            &LoadedPacks::without_assets(Arc::clone(&registry))?
+                .resources
+                .fluids,
+        );
         // With no assets, the properties that a block was given without are not known.
-        let context = Context::new(fluids, Bounds::EVERYWHERE, std::convert::identity);
-        Ok(Self { kind, loaded: inputs.compose(&context)?, registry })
+        let context = EditContext::new(fluids, Bounds::EVERYWHERE, std::convert::identity);
+        Ok(Self {
+            kind,
+            loaded: inputs.compose(&context)?,
+            registry,
+        })
     }
 
     pub(crate) fn block(&self, pos: BlockPos) -> Result<InspectedBlock> {
@@ -78,26 +91,46 @@ impl Inspector {
             pos: pos.into(),
             block: state.to_string(),
             name: state.name.clone(),
-            properties: state.properties().map(|(key, value)| (key.into(), value.into())).collect(),
+            properties: state
+                .properties()
+                .map(|(key, value)| (key.into(), value.into()))
+                .collect(),
             biome: self.registry.biome(scene.biome(&chunk, pos)).clone(),
-            data: chunk.block_entities.get(&pos).map(|data| Compound::clone(data)),
+            data: chunk
+                .block_entities
+                .get(&pos)
+                .map(|data| Compound::clone(data)),
         })
     }
 
     pub(crate) fn count(&self, area: Bounds, keep_going: bool) -> Result<Inspection> {
         let chunks = self.loaded.scene.layers.chunks(area);
-        let of_chunks = chunks.par_iter().map(|&pos| self.count_chunk(pos, area, keep_going));
+        let of_chunks = chunks
+            .par_iter()
+            .map(|&pos| self.count_chunk(pos, area, keep_going));
         let totals = of_chunks.reduce(|| Ok(ContentCounts::default()), |a, b| Ok(a?.plus(b?)))?;
         Ok(Inspection {
             kind: self.kind,
-            world: self.loaded.world.as_ref().map(|world| InspectedWorld::of(world, &totals)),
-            bounds: totals.bounds.map(|bounds| [bounds.min.into(), bounds.max.into()]),
+            world: self
+                .loaded
+                .world
+                .as_ref()
+                .map(|world| InspectedWorld::of(world, &totals)),
+            bounds: totals
+                .bounds
+                .map(|bounds| [bounds.min.into(), bounds.max.into()]),
             blocks: totals.blocks.values().sum(),
             counts: totals.blocks,
             block_entities: totals.block_entities,
             entities: totals.entities.values().sum(),
             entity_counts: totals.entities,
-            warnings: self.loaded.warnings.iter().cloned().chain(totals.warnings).collect(),
+            warnings: self
+                .loaded
+                .warnings
+                .iter()
+                .cloned()
+                .chain(totals.warnings)
+                .collect(),
         })
     }
 
@@ -143,10 +176,18 @@ struct ContentCounts {
 
 impl ContentCounts {
     fn add_chunk(&mut self, chunk: &Chunk, pos: ChunkPos, area: Bounds, registry: &Registry) {
-        self.chunks += u64::from(chunk.status == Status::Finished);
-        self.unfinished_chunks += u64::from(chunk.status == Status::Unfinished);
-        self.block_entities += chunk.block_entities.keys().filter(|&&pos| area.contains(pos)).count() as u64;
-        for entity in chunk.entities.iter().filter(|entity| area.contains(entity.block())) {
+        self.chunks += u64::from(chunk.status == ChunkStatus::Finished);
+        self.unfinished_chunks += u64::from(chunk.status == ChunkStatus::Unfinished);
+        self.block_entities += chunk
+            .block_entities
+            .keys()
+            .filter(|&&pos| area.contains(pos))
+            .count() as u64;
+        for entity in chunk
+            .entities
+            .iter()
+            .filter(|entity| area.contains(entity.block()))
+        {
             *self.entities.entry(entity.id.clone()).or_default() += 1;
         }
         for (&y, section) in &chunk.sections {
@@ -157,7 +198,12 @@ impl ContentCounts {
     }
 
     fn add_blocks(&mut self, section: &Section, part: Bounds, registry: &Registry) {
-        let states: Vec<_> = section.blocks.palette().iter().map(|&id| registry.state(id)).collect();
+        let states: Vec<_> = section
+            .blocks
+            .palette()
+            .iter()
+            .map(|&id| registry.state(id))
+            .collect();
         let is_air: Vec<_> = states.iter().map(|state| state.is_air()).collect();
         if !is_air.contains(&false) {
             return;

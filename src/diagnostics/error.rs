@@ -64,4 +64,3 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
-

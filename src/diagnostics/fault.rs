@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::place::SourceExcerpt;
-use super::{Code, Error, ErrorKind, FaultPlace, Warning, printable};
+use super::{Error, ErrorKind, FaultPlace, Warning, WarningCode, printable};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fault {
@@ -20,12 +20,20 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn new(message: impl Display) -> Self {
-        Self { message: shortened(message.to_string()), place: None, excerpt: None, is_lack: false }
+        Self {
+            message: shortened(message.to_string()),
+            place: None,
+            excerpt: None,
+            is_lack: false,
+        }
     }
 
     /// Something that was asked for is in no pack.
     pub(crate) fn lacking(what: impl Display) -> Self {
-        Self { is_lack: true, ..Self::new(format!("no pack has {what}")) }
+        Self {
+            is_lack: true,
+            ..Self::new(format!("no pack has {what}"))
+        }
     }
 
     /// Names the place. Each call adds a wider one, so go from a key out to its file.
@@ -47,12 +55,19 @@ impl Fault {
 
     /// Says which section of a file the problem is in, for a fault that may have a place already.
     pub(crate) fn within(self, section: &str) -> Self {
-        Self { message: format!("in `{section}`, {}", self.message), is_lack: false, ..self }
+        Self {
+            message: format!("in `{section}`, {}", self.message),
+            is_lack: false,
+            ..self
+        }
     }
 
     /// Adds `remark` in brackets.
     pub(crate) fn remarking(self, remark: impl Display) -> Self {
-        Self { message: format!("{} ({remark})", self.message), ..self }
+        Self {
+            message: format!("{} ({remark})", self.message),
+            ..self
+        }
     }
 
     /// Names the file that led to a problem, which may lie in another.
@@ -65,7 +80,10 @@ impl Fault {
 
     /// Quotes the line of `source` that holds the bytes `span`, with carets under them.
     pub(crate) fn quoting(self, source: &str, span: Range<usize>) -> Self {
-        Self { excerpt: Some(Box::new(SourceExcerpt::of(source, span))), ..self }
+        Self {
+            excerpt: Some(Box::new(SourceExcerpt::of(source, span))),
+            ..self
+        }
     }
 
     /// The problem alone, without its place.
@@ -85,8 +103,14 @@ impl Fault {
         Error { kind, fault: self }
     }
 
-    pub(crate) fn warning(self, code: Code, subject: impl Display) -> Warning {
-        Warning { code: code.name(), subject: subject.to_string(), count: 1, message: self.to_string(), fault: Arc::new(self) }
+    pub(crate) fn warning(self, code: WarningCode, subject: impl Display) -> Warning {
+        Warning {
+            code: code.name(),
+            subject: subject.to_string(),
+            count: 1,
+            message: self.to_string(),
+            fault: Arc::new(self),
+        }
     }
 }
 
@@ -107,7 +131,10 @@ impl Display for Fault {
 fn shortened(mut text: String) -> String {
     const HALF: usize = 2000;
     if text.len() > 2 * HALF + 8 {
-        text.replace_range(text.floor_char_boundary(HALF)..text.ceil_char_boundary(text.len() - HALF), "…");
+        text.replace_range(
+            text.floor_char_boundary(HALF)..text.ceil_char_boundary(text.len() - HALF),
+            "…",
+        );
     }
     text
 }
@@ -118,8 +145,14 @@ mod tests {
 
     #[test]
     fn carets_stand_under_the_span() {
-        let fault = Fault::new("no").at("key").at("a.json").quoting("first\n\té = bad + 1\nlast", 12..15);
-        assert_eq!(fault.to_string(), "no\n  --> a.json at key\n   | é = bad + 1\n   |     ^^^");
+        let fault = Fault::new("no")
+            .at("key")
+            .at("a.json")
+            .quoting("first\n\té = bad + 1\nlast", 12..15);
+        assert_eq!(
+            fault.to_string(),
+            "no\n  --> a.json at key\n   | é = bad + 1\n   |     ^^^"
+        );
     }
 
     #[test]

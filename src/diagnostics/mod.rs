@@ -11,7 +11,7 @@ pub(crate) use fault::Fault;
 pub(crate) use place::FaultPlace;
 pub(crate) use spelling::{is_slip_for, suggestion};
 pub use warning::Warning;
-pub(crate) use warning::{Code, Warnings};
+pub(crate) use warning::{WarningCode, Warnings};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -20,7 +20,9 @@ pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
         // The others break lines, or change the direction in which the rest is shown.
-        if letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if letter.is_control()
+            || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        {
             shown.extend(letter.escape_default())
         } else {
             shown.push(letter)
@@ -28,4 +30,3 @@ pub(crate) fn printable(text: &str) -> String {
     }
     shown
 }
-

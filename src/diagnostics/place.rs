@@ -21,7 +21,12 @@ pub(crate) struct FaultPlace {
 
 impl<T: Into<String>> From<T> for FaultPlace {
     fn from(file: T) -> Self {
-        Self { file: file.into(), line: None, column: None, within: None }
+        Self {
+            file: file.into(),
+            line: None,
+            column: None,
+            within: None,
+        }
     }
 }
 
@@ -67,8 +72,14 @@ impl SourceExcerpt {
 
         let shown = |text: &str| printable(&text.replace('\t', " "));
         let indent = shown(before).chars().count();
-        let width = after[..after.floor_char_boundary(span.len())].chars().count().max(1);
-        Self { line: shown(before) + &shown(after), carets: " ".repeat(indent) + &"^".repeat(width) }
+        let width = after[..after.floor_char_boundary(span.len())]
+            .chars()
+            .count()
+            .max(1);
+        Self {
+            line: shown(before) + &shown(after),
+            carets: " ".repeat(indent) + &"^".repeat(width),
+        }
     }
 }
 

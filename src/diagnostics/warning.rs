@@ -9,7 +9,7 @@ use super::Fault;
 
 /// The kinds of [`Warning`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Code {
+pub(crate) enum WarningCode {
     UnknownBlock,
     UnknownItem,
     UnknownEntity,
@@ -34,7 +34,7 @@ pub(crate) enum Code {
     LooseJson,
 }
 
-impl Code {
+impl WarningCode {
     const NAMED: &[(Self, &str)] = &[
         (Self::UnknownBlock, "unknown-block"),
         (Self::UnknownItem, "unknown-item"),
@@ -65,7 +65,11 @@ impl Code {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        Self::NAMED.iter().find(|(code, _)| *code == self).expect("every code has a name").1
+        Self::NAMED
+            .iter()
+            .find(|(code, _)| *code == self)
+            .expect("every code has a name")
+            .1
     }
 }
 
@@ -87,7 +91,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    pub(crate) fn is(&self, code: Code) -> bool {
+    pub(crate) fn is(&self, code: WarningCode) -> bool {
         self.code == code.name()
     }
 
@@ -98,7 +102,11 @@ impl Warning {
 
     /// The same warning, with another problem or place.
     pub(crate) fn with_fault(&self, fault: Fault) -> Self {
-        Self { message: fault.to_string(), fault: Arc::new(fault), ..self.clone() }
+        Self {
+            message: fault.to_string(),
+            fault: Arc::new(fault),
+            ..self.clone()
+        }
     }
 }
 
@@ -124,7 +132,13 @@ impl Warnings {
             return;
         }
         for warning in others.iter() {
-            self.merge(Warning { count: warning.count * times, ..warning.clone() }, u64::saturating_add);
+            self.merge(
+                Warning {
+                    count: warning.count * times,
+                    ..warning.clone()
+                },
+                u64::saturating_add,
+            );
         }
     }
 

@@ -1,13 +1,13 @@
 //! A set of the cells of one section.
 
 use crate::game::{BlockPos, Bounds, StateId};
-use crate::scene::{Paletted, cell_index};
+use crate::scene::{PalettedArray, cell_index};
 
 /// A row of bits along X for each Y and Z, in the order of [`cell_index`].
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) struct Cells(pub(crate) [u16; 256]);
+pub(crate) struct CellSet(pub(crate) [u16; 256]);
 
-impl Cells {
+impl CellSet {
     pub(crate) const NONE: Self = Self([0; 256]);
     pub(crate) const ALL: Self = Self([u16::MAX; 256]);
 
@@ -24,7 +24,7 @@ impl Cells {
 
     /// Those whose block passes `test`.
     pub(super) fn matching(
-        blocks: &Paletted<StateId, 4096>,
+        blocks: &PalettedArray<StateId, 4096>,
         test: impl Fn(StateId) -> bool,
     ) -> Self {
         let matches = PaletteMatches::new(blocks.palette(), test);

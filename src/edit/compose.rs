@@ -4,14 +4,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Context;
+use super::EditContext;
 use super::place::place_inputs;
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warnings};
 use crate::file::ReadLog;
 use crate::game::{BiomeId, BiomeZoom, Bounds, ChunkPos, Id, Registry};
-use crate::input::{Input, List, Nest, Piece, Save};
+use crate::input::{BlockList, IncludeLoader, Input, JavaSave, PlaceableInput};
 use crate::pack::AssetsHint;
-use crate::scene::{Air, Cached, Layer, Maps, Scene};
+use crate::scene::{CachedLayer, EmptyWorld, Layer, MapItemColors, Scene};
 
 /// Which inputs to read, and how much of them.
 #[derive(Default)]
@@ -27,7 +27,7 @@ pub(crate) struct InputRequest<'a> {
 
 /// The world at the bottom of a scene.
 pub(crate) struct WorldInput {
-    pub(crate) save: Save,
+    pub(crate) save: JavaSave,
     pub(crate) dimension: Id,
 }
 
@@ -40,7 +40,7 @@ pub(crate) struct OpenedInputs {
     /// The world's chunks, or air.
     base_layer: Box<dyn Layer>,
     /// The lists and schematics, with those that lists name.
-    placeable: Vec<Piece>,
+    placeable: Vec<PlaceableInput>,
     /// The indices of those that were given directly.
     top_level: Vec<usize>,
     list_biome: Option<Id>,
@@ -63,7 +63,7 @@ impl OpenedInputs {
         log: &Arc<ReadLog>,
     ) -> Result<Self> {
         let mut opened = Self::empty(request);
-        let mut includes = Nest::new(registry, log);
+        let mut includes = IncludeLoader::new(registry, log);
         for (index, input) in request.open_each(registry, log).enumerate() {
             let input = input?;
             if index == 0 {
@@ -87,11 +87,11 @@ impl OpenedInputs {
         if request.dimension.is_some() && opened.world.is_none() {
             return Err(Error::usage("--dimension needs a world among the inputs"));
         }
-        opened.placeable = includes.pieces;
+        opened.placeable = includes.inputs;
         let newest_version = opened
             .placeable
             .iter()
-            .filter_map(Piece::data_version)
+            .filter_map(PlaceableInput::data_version)
             .max();
         opened.assets_hint.data_version = opened.assets_hint.data_version.max(newest_version);
         Ok(opened)
@@ -102,7 +102,7 @@ impl OpenedInputs {
             world: None,
             assets_hint: AssetsHint::default(),
             kind: "list",
-            base_layer: Box::new(Air),
+            base_layer: Box::new(EmptyWorld),
             placeable: Vec::new(),
             top_level: Vec::new(),
             list_biome: None,
@@ -113,11 +113,11 @@ impl OpenedInputs {
 
     fn open_world(
         &mut self,
-        save: Save,
+        save: JavaSave,
         request: &InputRequest,
         registry: &Arc<Registry>,
     ) -> Result<()> {
-        let id = save.choose(request.dimension)?;
+        let id = save.choose_dimension(request.dimension)?;
         let dimension = save.dimension(&id, request.with_entities, Arc::clone(registry))?;
         let data_version = save.level.data_version.or_else(|| dimension.data_version());
         self.assets_hint = AssetsHint {
@@ -133,7 +133,7 @@ impl OpenedInputs {
     }
 
     /// Places each input over those before it.
-    pub(crate) fn compose(self, context: &Arc<Context>) -> Result<LoadedScene> {
+    pub(crate) fn compose(self, context: &Arc<EditContext>) -> Result<LoadedScene> {
         let placed = place_inputs(
             self.placeable,
             &self.top_level,
@@ -142,17 +142,17 @@ impl OpenedInputs {
             context,
         )?;
         let save = self.world.as_ref().map(|world| &world.save);
-        let maps: Arc<dyn Maps> = match save {
+        let maps: Arc<dyn MapItemColors> = match save {
             Some(save) => save.maps(),
-            None => Arc::new(Air),
+            None => Arc::new(EmptyWorld),
         };
         let biome_id = |biome| context.registry.biome_id(biome);
         let scene = Scene {
-            layers: Cached::new(placed.layer),
+            layers: CachedLayer::new(placed.layer),
             biome_zoom: save.and_then(|save| save.level.seed).map(BiomeZoom::new),
-            placed: placed.bounds,
+            placed_bounds: placed.bounds,
             ceiling: Bounds::EVERYWHERE.max.y,
-            history: None,
+            timeline: None,
             maps,
             forced_biome: self.forced_biome.map(biome_id),
             default_biome: self.list_biome.map_or(BiomeId::PLAINS, biome_id),
@@ -178,10 +178,10 @@ impl InputRequest<'_> {
             .map(|path| Input::open(path, registry, log));
         let mut lists = Vec::new();
         if !self.blocks.is_empty() {
-            lists.push(List::of_blocks(self.blocks));
+            lists.push(BlockList::of_blocks(self.blocks));
         }
         if let Some(json) = self.list {
-            lists.push(List::read(json.as_bytes(), "a list"));
+            lists.push(BlockList::read(json.as_bytes(), "a list"));
         }
         files.chain(lists.into_iter().map(|list| list.map(Input::List)))
     }
@@ -191,7 +191,7 @@ impl LoadedScene {
     /// Around `chunks` of a world, or else around all that is placed.
     pub(crate) fn extent(&self, chunks: &[ChunkPos]) -> Option<Bounds> {
         if self.world.is_none() {
-            return self.scene.placed;
+            return self.scene.placed_bounds;
         }
         let boxes = chunks.iter().map(|chunk| chunk.bounds());
         boxes.reduce(Bounds::union)

@@ -8,14 +8,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 
-use crate::diagnostics::{Code, Fault, Warnings, suggestion};
+use crate::diagnostics::{Fault, WarningCode, Warnings, suggestion};
 use crate::fluid::Fluids;
 use crate::game::{
-    BlockPattern, BlockState, Bounds, Id, Name, Orientation, Registry, StateId, vanilla,
+    BlockOrFluidPattern, BlockPattern, BlockState, Bounds, Id, Orientation, Registry, StateId,
+    vanilla,
 };
 use crate::memo::DenseMemo;
 
-pub(crate) struct Context {
+pub(crate) struct EditContext {
     pub(super) registry: Arc<Registry>,
     fluids: Arc<Fluids>,
     /// What `#` stands for.
@@ -23,19 +24,19 @@ pub(crate) struct Context {
     /// Adds the properties that a state was given without, so that they turn too.
     add_defaults: Box<dyn Fn(BlockState) -> BlockState + Send + Sync>,
     /// By their names, as thousands of entries may repeat one filter.
-    state_sets: Mutex<IndexMap<Vec<Name>, Arc<StateSet>>>,
+    state_sets: Mutex<IndexMap<Vec<BlockOrFluidPattern>, Arc<StateSet>>>,
     turned_states: [DenseMemo<StateId>; Orientation::COUNT],
 }
 
 /// The states that have any of some names.
 pub(super) struct StateSet {
-    names: Vec<Name>,
+    names: Vec<BlockOrFluidPattern>,
     /// Where they were first typed.
     typed_at: String,
     members: DenseMemo<bool>,
 }
 
-impl Context {
+impl EditContext {
     pub(crate) fn new(
         fluids: Arc<Fluids>,
         selection: Bounds,
@@ -51,7 +52,7 @@ impl Context {
         })
     }
 
-    pub(super) fn state_set(&self, names: &[Name], typed_at: &str) -> Arc<StateSet> {
+    pub(super) fn state_set(&self, names: &[BlockOrFluidPattern], typed_at: &str) -> Arc<StateSet> {
         let mut sets = self.state_sets.lock();
         let set = sets.entry(names.into()).or_insert_with(|| {
             Arc::new(StateSet {
@@ -70,24 +71,24 @@ impl Context {
         })
     }
 
-    fn matches(&self, state: &BlockState, name: &Name) -> bool {
-        let held_liquid = self.fluids.soaking(state).cloned();
+    fn matches(&self, state: &BlockState, name: &BlockOrFluidPattern) -> bool {
+        let held_liquid = self.fluids.waterlogging_liquid(state).cloned();
         match name {
-            Name::Air
-            | Name::Pair {
+            BlockOrFluidPattern::Air
+            | BlockOrFluidPattern::SolidAndFluid {
                 solid: None,
                 fluid: None,
             } => state.is_air(),
-            Name::Like(pattern) if pattern.matches(state) => true,
+            BlockOrFluidPattern::Block(pattern) if pattern.matches(state) => true,
             // Else `*r` would take in all that is waterlogged.
-            Name::Like(pattern) => {
+            BlockOrFluidPattern::Block(pattern) => {
                 held_liquid.is_some_and(|liquid| *pattern.wanted() == BlockState::new(liquid))
             }
-            Name::Pair {
+            BlockOrFluidPattern::SolidAndFluid {
                 solid: None,
                 fluid: Some(fluid),
             } => state.name == *fluid,
-            Name::Pair {
+            BlockOrFluidPattern::SolidAndFluid {
                 solid: Some(solid),
                 fluid,
             } => state.name == *solid && held_liquid == *fluid,
@@ -100,7 +101,8 @@ impl Context {
         }
         let turn = || {
             let complete = (self.add_defaults)(self.registry.state(id).clone());
-            self.registry.state_id(orientation.state(&complete))
+            self.registry
+                .state_id(orientation.apply_to_state(&complete))
         };
         *self.turned_states[orientation.index()].get(id.index(), turn)
     }
@@ -120,17 +122,21 @@ impl Context {
                 }
                 let hint = suggestion(as_typed(name), known.iter().map(as_typed));
                 let fault = Fault::lacking(format!("a block called {name}{hint}"));
-                warnings.note(fault.at(&set.typed_at).warning(Code::UnknownBlock, name));
+                warnings.note(
+                    fault
+                        .at(&set.typed_at)
+                        .warning(WarningCode::UnknownBlock, name),
+                );
             }
         }
     }
 }
 
-fn block_patterns(name: &Name) -> Vec<BlockPattern> {
+fn block_patterns(name: &BlockOrFluidPattern) -> Vec<BlockPattern> {
     match name {
-        Name::Air => Vec::new(),
-        Name::Like(pattern) => vec![pattern.clone()],
-        Name::Pair { solid, fluid } => solid
+        BlockOrFluidPattern::Air => Vec::new(),
+        BlockOrFluidPattern::Block(pattern) => vec![pattern.clone()],
+        BlockOrFluidPattern::SolidAndFluid { solid, fluid } => solid
             .iter()
             .chain(fluid)
             .map(|id| BlockPattern::of(BlockState::new(id.clone())))

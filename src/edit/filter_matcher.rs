@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::cell_set::{Cells, PaletteMatches, row_index, row_mask, row_starts};
-use super::context::{Context, StateSet};
-use crate::game::{BlockPos, Bounds, ChunkPos, Filter, Name, Probe, StateId};
+use super::cell_set::{CellSet, PaletteMatches, row_index, row_mask, row_starts};
+use super::context::{EditContext, StateSet};
+use crate::game::{BlockOrFluidPattern, BlockPos, Bounds, ChunkPos, Filter, FilterTarget, StateId};
 use crate::scene::{Chunk, Section, cell_index};
 
 /// A section's width with a border of one block.
 const PADDED_WIDTH: i32 = 18;
 
-pub(crate) struct Matcher {
-    context: Arc<Context>,
+pub(crate) struct FilterMatcher {
+    context: Arc<EditContext>,
     conditions: Vec<CompiledCondition>,
 }
 
@@ -37,12 +37,12 @@ struct PaddedCellSet {
     rows: [u32; (PADDED_WIDTH * PADDED_WIDTH) as usize],
 }
 
-impl Matcher {
+impl FilterMatcher {
     /// `typed_at` says where the filter was typed.
-    pub(crate) fn new(filter: &Filter, typed_at: &str, context: &Arc<Context>) -> Self {
+    pub(crate) fn new(filter: &Filter, typed_at: &str, context: &Arc<EditContext>) -> Self {
         let mut conditions = Vec::new();
-        for condition in &filter.tests {
-            let search = StateSearch::new(condition.probe, &condition.names, typed_at, context);
+        for condition in &filter.conditions {
+            let search = StateSearch::new(condition.target, &condition.patterns, typed_at, context);
             conditions.push(CompiledCondition {
                 search,
                 is_inverted: condition.is_inverted,
@@ -65,7 +65,7 @@ impl Matcher {
 
     /// Whether a block of this state always matches or never does. `None` if that depends on its
     /// place.
-    pub(crate) fn of_state(&self, state: StateId) -> Option<bool> {
+    pub(crate) fn matches_state(&self, state: StateId) -> Option<bool> {
         let mut answer = Some(true);
         for condition in &self.conditions {
             match &condition.search {
@@ -82,17 +82,17 @@ impl Matcher {
 
     /// The cells that match in `part`, which lies within one section. A chunk that `chunk_at` does
     /// not give is air.
-    pub(crate) fn cells<'a>(
+    pub(crate) fn matching_cells<'a>(
         &self,
         part: Bounds,
         chunk_at: impl Fn(ChunkPos) -> Option<&'a Chunk>,
-    ) -> Cells {
+    ) -> CellSet {
         let own = section_of(chunk_at(ChunkPos::of(part.min)), part.min.y >> 4);
-        let never_matches = |&state: &StateId| self.of_state(state) == Some(false);
+        let never_matches = |&state: &StateId| self.matches_state(state) == Some(false);
         if palette_of(own).iter().all(never_matches) {
-            return Cells::NONE;
+            return CellSet::NONE;
         }
-        let mut cells = Cells::within(part);
+        let mut cells = CellSet::within(part);
         for condition in &self.conditions {
             let found = match &condition.search {
                 Some(search) => self.search(search, part, &chunk_at),
@@ -110,9 +110,9 @@ impl Matcher {
         cells
     }
 
-    fn selected_cells(&self, part: Bounds) -> Cells {
+    fn selected_cells(&self, part: Bounds) -> CellSet {
         let selected = part.intersection(self.context.selection);
-        selected.map_or(Cells::NONE, Cells::within)
+        selected.map_or(CellSet::NONE, CellSet::within)
     }
 
     /// The cells in the rows of `part` that have one of the states at one of the offsets.
@@ -121,7 +121,7 @@ impl Matcher {
         search: &StateSearch,
         part: Bounds,
         chunk_at: impl Fn(ChunkPos) -> Option<&'a Chunk>,
-    ) -> Cells {
+    ) -> CellSet {
         let reach = search.offset_bounds;
         let searched = Bounds::new(part.min + reach.min, part.max + reach.max);
         let is_wanted = |state| self.context.contains(&search.states, state);
@@ -135,10 +135,10 @@ impl Matcher {
             }
         }
         if wanted.is_empty() {
-            return Cells::NONE;
+            return CellSet::NONE;
         }
 
-        let mut found = Cells::NONE;
+        let mut found = CellSet::NONE;
         for &offset in &search.offsets {
             for start in row_starts(part) {
                 found.0[row_index(start)] |= wanted.row_at_offset(start, offset);
@@ -150,7 +150,12 @@ impl Matcher {
 
 impl StateSearch {
     /// `None` if `target` is the selection, which has no offsets.
-    fn new(target: Probe, names: &[Name], typed_at: &str, context: &Context) -> Option<Self> {
+    fn new(
+        target: FilterTarget,
+        names: &[BlockOrFluidPattern],
+        typed_at: &str,
+        context: &EditContext,
+    ) -> Option<Self> {
         let offsets = target.offsets();
         let boxes = offsets.iter().map(|&offset| Bounds::new(offset, offset));
         let offset_bounds = boxes.reduce(Bounds::union)?;
@@ -238,7 +243,7 @@ mod tests {
     use super::*;
     use crate::edit::flow::tests::FLUIDS;
     use crate::game::{BlockState, Id};
-    use crate::scene::Status;
+    use crate::scene::ChunkStatus;
 
     const NAMES: [&str; 3] = ["air", "stone", "sand"];
     const PREFIXES: [&str; 12] = [
@@ -285,24 +290,24 @@ mod tests {
         })
     }
 
-    fn compile(conditions: &[RandomCondition]) -> Matcher {
+    fn compile(conditions: &[RandomCondition]) -> FilterMatcher {
         let mut typed = Vec::new();
         for condition in conditions {
             let sign = if condition.is_inverted { "!" } else { "" };
             typed.push([sign, PREFIXES[condition.prefix], NAMES[condition.name]].concat());
         }
-        let context = Context::new(
+        let context = EditContext::new(
             Arc::clone(&FLUIDS),
             Bounds::EVERYWHERE,
             std::convert::identity,
         );
-        Matcher::new(&typed.join(",").parse().unwrap(), "", &context)
+        FilterMatcher::new(&typed.join(",").parse().unwrap(), "", &context)
     }
 
     fn chunks_of(world: &HashMap<IVec3, usize>) -> BTreeMap<ChunkPos, Chunk> {
         let mut chunks = BTreeMap::new();
         for (&pos, &name) in world {
-            let empty = || Chunk::empty(Status::Finished);
+            let empty = || Chunk::empty(ChunkStatus::Finished);
             let chunk = chunks.entry(ChunkPos::of(pos)).or_insert_with(empty);
             let state = FLUIDS
                 .registry
@@ -347,14 +352,14 @@ mod tests {
 
             for corner in Bounds::new(IVec3::NEG_ONE, IVec3::ZERO).positions() {
                 let section = Bounds::new(corner * 16, corner * 16 + 15);
-                let whole = matcher.cells(section, |pos| chunks.get(&pos));
+                let whole = matcher.matching_cells(section, |pos| chunks.get(&pos));
                 let part = Bounds::new(corner * 3, corner * 3 + 2);
-                let partial = matcher.cells(part, |pos| chunks.get(&pos));
+                let partial = matcher.matching_cells(part, |pos| chunks.get(&pos));
                 for pos in part.positions() {
                     let expected = plain_evaluation(&conditions, &world, pos);
                     let chunk = chunks.get(&ChunkPos::of(pos));
                     let state = chunk.map_or(StateId::AIR, |chunk| chunk.state(pos));
-                    prop_assert_ne!(matcher.of_state(state), Some(!expected));
+                    prop_assert_ne!(matcher.matches_state(state), Some(!expected));
                     prop_assert_eq!([whole.contains(pos), partial.contains(pos)], [expected; 2]);
                 }
             }

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use super::Matcher;
-use super::cell_set::Cells;
+use super::FilterMatcher;
+use super::cell_set::CellSet;
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos, SectionPos, StateId};
-use crate::scene::{Cached, Chunk, Layer, Paletted, Section};
+use crate::scene::{CachedLayer, Chunk, Layer, PalettedArray, Section};
 
-pub(crate) struct Masked {
-    pub(crate) below: Cached,
+pub(crate) struct MaskLayer {
+    pub(crate) below: CachedLayer,
     /// A block is kept if it matches any of these, or there are none.
-    pub(crate) masks: Vec<Matcher>,
-    pub(crate) exclusions: Vec<Matcher>,
+    pub(crate) masks: Vec<FilterMatcher>,
+    pub(crate) exclusions: Vec<FilterMatcher>,
 }
 
-impl Layer for Masked {
+impl Layer for MaskLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }
@@ -25,12 +25,12 @@ impl Layer for Masked {
         let visible = self.visible_chunks(pos, &own);
         let mut chunk = Chunk {
             entities: own.entities.clone(),
-            omission: own.omission.clone(),
+            unread: own.unread.clone(),
             ..Chunk::empty(own.status)
         };
         for (&y, section) in &own.sections {
             let kept = match section.blocks.palette() {
-                [StateId::AIR] => Cells::NONE,
+                [StateId::AIR] => CellSet::NONE,
                 _ => self.kept_cells(pos.section(y), &visible),
             };
             chunk.sections.insert(y, keep_only(section, &kept));
@@ -44,11 +44,11 @@ impl Layer for Masked {
     }
 }
 
-impl Masked {
+impl MaskLayer {
     /// The chunks that the filters can see from the one at `pos`.
     fn visible_chunks(&self, pos: ChunkPos, own: &Arc<Chunk>) -> Vec<(ChunkPos, Arc<Chunk>)> {
         let mut filters = self.masks.iter().chain(&self.exclusions);
-        if !filters.any(Matcher::looks_sideways) {
+        if !filters.any(FilterMatcher::looks_sideways) {
             return vec![(pos, Arc::clone(own))];
         }
         let mut chunks = Vec::new();
@@ -61,32 +61,32 @@ impl Masked {
         chunks
     }
 
-    fn kept_cells(&self, section: SectionPos, visible: &[(ChunkPos, Arc<Chunk>)]) -> Cells {
+    fn kept_cells(&self, section: SectionPos, visible: &[(ChunkPos, Arc<Chunk>)]) -> CellSet {
         let chunk_at = |wanted| {
             let (_, chunk) = visible.iter().find(|(pos, _)| *pos == wanted)?;
             Some(chunk.as_ref())
         };
         let mut kept = if self.masks.is_empty() {
-            Cells::ALL
+            CellSet::ALL
         } else {
-            Cells::NONE
+            CellSet::NONE
         };
         for mask in &self.masks {
-            kept = kept.union(&mask.cells(section.bounds(), chunk_at));
+            kept = kept.union(&mask.matching_cells(section.bounds(), chunk_at));
         }
         for exclusion in &self.exclusions {
-            kept = kept.without(&exclusion.cells(section.bounds(), chunk_at));
+            kept = kept.without(&exclusion.matching_cells(section.bounds(), chunk_at));
         }
         kept
     }
 }
 
-fn keep_only(section: &Section, kept: &Cells) -> Section {
+fn keep_only(section: &Section, kept: &CellSet) -> Section {
     let blocks = if kept.is_empty() {
-        Paletted::filled(StateId::AIR)
+        PalettedArray::filled(StateId::AIR)
     } else {
         let mut blocks = section.blocks.clone();
-        blocks.fill(Cells::ALL.without(kept).iter(), StateId::AIR);
+        blocks.fill(CellSet::ALL.without(kept).iter(), StateId::AIR);
         blocks.replace_unused(StateId::AIR);
         blocks
     };

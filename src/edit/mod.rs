@@ -9,9 +9,9 @@ mod flow;
 mod mask;
 mod place;
 
-pub(crate) use caves::{CaveRules, Caveless};
+pub(crate) use caves::{CaveFillLayer, CaveRules};
 pub(crate) use compose::{InputRequest, LoadedScene, OpenedInputs, WorldInput};
-pub(crate) use context::Context;
-pub(crate) use filter_matcher::Matcher;
-pub(crate) use flow::{Flow, Flowed};
-pub(crate) use mask::Masked;
+pub(crate) use context::EditContext;
+pub(crate) use filter_matcher::FilterMatcher;
+pub(crate) use flow::{FluidFlowLayer, FluidSimulation};
+pub(crate) use mask::MaskLayer;

@@ -1,4 +1,5 @@
-//! What the jobs of one run share: packs are opened, and states baked, once for all that look alike.
+//! What the jobs of one run share: packs are opened, and states baked, once for all that look
+//! alike.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -13,8 +14,8 @@ use crate::diagnostics::Result;
 use crate::game::Registry;
 use crate::memo::Memo;
 use crate::output::{FolderCleanup, OutputFormat};
-use crate::pack::{Assets, AssetsHint, Stack};
-use crate::texture::Skins;
+use crate::pack::{AssetsHint, GameAssets, PackStack};
+use crate::texture::SkinFiles;
 
 /// Each set of packs holds files open, and a batch may have a set for every job.
 const KEPT_PACK_SETS: NonZero<usize> = NonZero::new(8).unwrap();
@@ -25,7 +26,7 @@ pub(crate) struct ExportCache {
     pub(super) registry: Arc<Registry>,
     pub(crate) cleanup: FolderCleanup,
     /// By the value of `--assets`, and what the input says.
-    assets: Memo<(Option<PathBuf>, AssetsHint), Result<Assets>>,
+    assets: Memo<(Option<PathBuf>, AssetsHint), Result<GameAssets>>,
     packs: Mutex<LruCache<PacksKey, PacksSlot>>,
 }
 
@@ -40,7 +41,7 @@ pub(crate) struct CachedPacks {
 /// All that decides a [`CachedPacks`]. Floats are held as their bits.
 #[derive(PartialEq, Eq, Hash)]
 struct PacksKey {
-    assets: Assets,
+    assets: GameAssets,
     packs: Vec<PathBuf>,
     skins: Option<PathBuf>,
     animation: Animation,
@@ -60,25 +61,37 @@ impl ExportCache {
         }
     }
 
-    pub(crate) fn assets(&self, options: &Options, hint: &AssetsHint) -> Result<Assets> {
+    pub(crate) fn assets(&self, options: &Options, hint: &AssetsHint) -> Result<GameAssets> {
         let key = (options.assets.clone(), hint.clone());
-        self.assets.get(&key, || Assets::choose(options.assets.as_deref(), hint))
+        self.assets
+            .get(&key, || GameAssets::choose(options.assets.as_deref(), hint))
     }
 
-    pub(crate) fn packs(&self, options: &Options, format: OutputFormat, hint: &AssetsHint) -> Result<Arc<CachedPacks>> {
+    pub(crate) fn packs(
+        &self,
+        options: &Options,
+        format: OutputFormat,
+        hint: &AssetsHint,
+    ) -> Result<Arc<CachedPacks>> {
         self.packs_over(self.assets(options, hint)?, options, format)
     }
 
-    /// Opens the packs, if the input will have no say in which they are. An error waits for its turn.
+    /// Opens the packs, if the input will have no say in which they are. An error waits for its
+    /// turn.
     pub(super) fn open_packs_early(&self, options: &Options, format: OutputFormat) {
         if let Some(path) = &options.assets
             && path.is_file()
         {
-            _ = self.packs_over(Assets::Game(path.clone()), options, format);
+            _ = self.packs_over(GameAssets::Game(path.clone()), options, format);
         }
     }
 
-    fn packs_over(&self, assets: Assets, options: &Options, format: OutputFormat) -> Result<Arc<CachedPacks>> {
+    fn packs_over(
+        &self,
+        assets: GameAssets,
+        options: &Options,
+        format: OutputFormat,
+    ) -> Result<Arc<CachedPacks>> {
         let key = PacksKey {
             assets: assets.clone(),
             packs: options.packs.clone(),
@@ -90,24 +103,43 @@ impl ExportCache {
             raw: options.raw,
         };
         let slot = Arc::clone(self.packs.lock().get_or_insert(key, Arc::default));
-        slot.get_or_init(|| self.open(&assets, options, format).map(Arc::new)).clone()
+        slot.get_or_init(|| self.open(&assets, options, format).map(Arc::new))
+            .clone()
     }
 
-    fn open(&self, assets: &Assets, options: &Options, format: OutputFormat) -> Result<CachedPacks> {
+    fn open(
+        &self,
+        assets: &GameAssets,
+        options: &Options,
+        format: OutputFormat,
+    ) -> Result<CachedPacks> {
         let skins = match &options.skins {
-            Some(folder) => Skins::in_folder(folder)?,
-            None => Skins::default(),
+            Some(folder) => SkinFiles::in_folder(folder)?,
+            None => SkinFiles::default(),
         };
-        let stack = Stack::open(assets, &options.packs)?;
+        let stack = PackStack::open(assets, &options.packs)?;
         if let Some(folder) = &options.skins {
             stack.log.note_folder(folder);
         }
         for file in skins.files() {
             stack.log.note_file(file);
         }
-        let loaded = LoadedPacks::new(stack, Arc::clone(&self.registry), skins, options.playback(format));
+        let loaded = LoadedPacks::new(
+            stack,
+            Arc::clone(&self.registry),
+            skins,
+            options.playback(format),
+        );
         let bake_options = options.for_baking(format, loaded.frame_rate);
-        let baked = ModelCache::new(Arc::clone(&loaded.resources), Arc::clone(&loaded.models), bake_options);
-        Ok(CachedPacks { loaded, baked, has_no_game: *assets == Assets::NotFound })
+        let baked = ModelCache::new(
+            Arc::clone(&loaded.resources),
+            Arc::clone(&loaded.models),
+            bake_options,
+        );
+        Ok(CachedPacks {
+            loaded,
+            baked,
+            has_no_game: *assets == GameAssets::NotFound,
+        })
     }
 }

@@ -2,14 +2,18 @@
 
 use super::edit::EditedScene;
 use super::{CachedPacks, Options, Report};
-use crate::diagnostics::{Code, Error, ErrorKind, Fault, Result, Warning};
+use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warning, WarningCode};
 use crate::game::Bounds;
 use crate::mesh::MeshStats;
 use crate::pack::HOW_TO_SUPPLY_ASSETS;
 use crate::scene::Layer;
 
 /// The warnings which show that the starter art will not do.
-const NEEDS_GAME: [Code; 3] = [Code::UnknownBlock, Code::UnknownItem, Code::MissingTexture];
+const NEEDS_GAME: [WarningCode; 3] = [
+    WarningCode::UnknownBlock,
+    WarningCode::UnknownItem,
+    WarningCode::MissingTexture,
+];
 
 /// The limits and the strictness that the options ask for.
 pub(super) struct ExportChecks<'a> {
@@ -31,7 +35,9 @@ impl<'a> ExportChecks<'a> {
             let message = format!("the export has more than {most} triangles (--max-triangles)");
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
-        let needs_game = |warning: &&Warning| NEEDS_GAME.iter().any(|&code| warning.is(code)) && !self.allows(warning);
+        let needs_game = |warning: &&Warning| {
+            NEEDS_GAME.iter().any(|&code| warning.is(code)) && !self.allows(warning)
+        };
         if self.packs.has_no_game
             && let Some(Warning { subject, .. }) = stats.counted_warnings.iter().find(needs_game)
         {
@@ -55,31 +61,44 @@ impl<'a> ExportChecks<'a> {
                 "no Minecraft installation was found, so the starter art is used; \
                  for the game's look, {HOW_TO_SUPPLY_ASSETS}"
             );
-            warnings.note(Fault::new(message).warning(Code::NoGameAssets, "starter"));
+            warnings.note(Fault::new(message).warning(WarningCode::NoGameAssets, "starter"));
         }
-        warnings.iter().filter(|warning| !self.allows(warning)).cloned().collect()
+        warnings
+            .iter()
+            .filter(|warning| !self.allows(warning))
+            .cloned()
+            .collect()
     }
 
     /// Fails if the export should not be kept.
     pub(super) fn check_result(&self, report: &Report, edited: &EditedScene) -> Result<()> {
         // With many shards, some may get only empty squares.
         if report.triangles == 0 && self.options.shard.is_none() {
-            let message = format!("there is nothing to draw: {}", self.why_empty(report, edited));
+            let message = format!(
+                "there is nothing to draw: {}",
+                self.why_empty(report, edited)
+            );
             return Err(Error::new(ErrorKind::NothingToDraw, message));
         }
         if self.options.strict && !report.warnings.is_empty() {
-            let message = "there were warnings, and --strict is set; --allow CODE drops one that you expect";
+            let message =
+                "there were warnings, and --strict is set; --allow CODE drops one that you expect";
             return Err(Error::new(ErrorKind::Strict, message));
         }
         Ok(())
     }
 
     fn allows(&self, warning: &Warning) -> bool {
-        self.options.allow.iter().any(|allowance| allowance.covers(warning))
+        self.options
+            .allow
+            .iter()
+            .any(|allowance| allowance.covers(warning))
     }
 
     fn why_empty(&self, report: &Report, edited: &EditedScene) -> String {
-        let place = edited.asked.map_or("the input".into(), |asked| format!("the box {asked}"));
+        let place = edited
+            .asked
+            .map_or("the input".into(), |asked| format!("the box {asked}"));
         if report.blocks + report.entities > 0 {
             return format!("all that is in {place} is hidden or has no faces");
         }

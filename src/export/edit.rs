@@ -4,8 +4,11 @@
 use std::sync::Arc;
 
 use super::{LoadedPacks, Options, Point, Steps};
-use crate::diagnostics::{Code, Fault, Result};
-use crate::edit::{Caveless, Context, Flow, Flowed, LoadedScene, Masked, Matcher, OpenedInputs};
+use crate::diagnostics::{Fault, Result, WarningCode};
+use crate::edit::{
+    CaveFillLayer, EditContext, FilterMatcher, FluidFlowLayer, FluidSimulation, LoadedScene,
+    MaskLayer, OpenedInputs,
+};
 use crate::fluid::Fluids;
 use crate::game::{Bounds, Filter};
 use crate::output::OutputFormat;
@@ -18,7 +21,7 @@ pub(super) struct EditedScene {
     /// The box that was asked for, if any.
     pub(super) asked: Option<Bounds>,
     /// The filters of `--separate`.
-    pub(super) separate: Vec<Matcher>,
+    pub(super) separate: Vec<FilterMatcher>,
 }
 
 pub(super) fn build_scene(
@@ -37,7 +40,11 @@ pub(super) fn build_scene(
     loaded.scene.ceiling = ceiling;
     if options.remove_caves {
         let strata = Arc::clone(&packs.caves);
-        loaded.scene.cover(|below| Caveless { below, strata, ceiling });
+        loaded.scene.push_layer(|below| CaveFillLayer {
+            below,
+            rules: strata,
+            ceiling,
+        });
     }
     if options.flow.is_some() || options.record_flow {
         flow_fluids(&mut loaded, options, format, asked, &packs.resources.fluids)?;
@@ -53,13 +60,17 @@ pub(super) fn build_scene(
         names
     };
     context.check_names(names_in_packs, &mut loaded.warnings);
-    Ok(EditedScene { loaded, asked, separate })
+    Ok(EditedScene {
+        loaded,
+        asked,
+        separate,
+    })
 }
 
-fn edit_context(packs: &LoadedPacks, selection: Bounds) -> Arc<Context> {
+fn edit_context(packs: &LoadedPacks, selection: Bounds) -> Arc<EditContext> {
     let blockstates = Arc::clone(&packs.models.blockstates);
     let add_defaults = move |state| blockstates.complete_for_turning(state);
-    Context::new(Arc::clone(&packs.resources.fluids), selection, add_defaults)
+    EditContext::new(Arc::clone(&packs.resources.fluids), selection, add_defaults)
 }
 
 /// A box given by `--heights` alone takes its sides from the scene.
@@ -68,34 +79,59 @@ fn with_known_sides(asked: Bounds, loaded: &LoadedScene) -> Bounds {
         return asked;
     }
     let chunks = loaded.scene.layers.chunks(Bounds::EVERYWHERE);
-    loaded.extent(&chunks).map_or(asked, |extent| with_heights_of(extent, asked))
+    loaded
+        .extent(&chunks)
+        .map_or(asked, |extent| with_heights_of(extent, asked))
 }
 
 fn with_heights_of(columns: Bounds, other: Bounds) -> Bounds {
-    Bounds::new(columns.min.with_y(other.min.y), columns.max.with_y(other.max.y))
+    Bounds::new(
+        columns.min.with_y(other.min.y),
+        columns.max.with_y(other.max.y),
+    )
 }
 
-fn apply_masks(scene: &mut Scene, options: &Options, context: &Arc<Context>) {
+fn apply_masks(scene: &mut Scene, options: &Options, context: &Arc<EditContext>) {
     let masks = compile(&options.masks, "--mask", context);
     let exclusions = compile(&options.exclusions, "--exclude", context);
     if !masks.is_empty() || !exclusions.is_empty() {
-        scene.cover(|below| Masked { below, masks, exclusions });
+        scene.push_layer(|below| MaskLayer {
+            below,
+            masks,
+            exclusions,
+        });
     }
 }
 
-fn compile(filters: &[Filter], flag: &str, context: &Arc<Context>) -> Vec<Matcher> {
-    filters.iter().map(|filter| Matcher::new(filter, flag, context)).collect()
+fn compile(filters: &[Filter], flag: &str, context: &Arc<EditContext>) -> Vec<FilterMatcher> {
+    filters
+        .iter()
+        .map(|filter| FilterMatcher::new(filter, flag, context))
+        .collect()
 }
 
-fn flow_fluids(loaded: &mut LoadedScene, options: &Options, format: OutputFormat, asked: Option<Bounds>, fluids: &Fluids) -> Result<()> {
-    let flow = Flow::new(&loaded.scene.layers, flow_area(loaded, asked), loaded.world.is_some(), fluids)?;
+fn flow_fluids(
+    loaded: &mut LoadedScene,
+    options: &Options,
+    format: OutputFormat,
+    asked: Option<Bounds>,
+    fluids: &Fluids,
+) -> Result<()> {
+    let flow = FluidSimulation::new(
+        &loaded.scene.layers,
+        flow_area(loaded, asked),
+        loaded.world.is_some(),
+        fluids,
+    )?;
     if flow.is_dry() {
         let message = if fluids.names().is_empty() {
             "there is no custom fluid to flow; a pack declares one in builtins/<ns>/fluids"
         } else {
             "there is no custom fluid to flow in the box"
         };
-        loaded.warnings.note(Fault::new(message).warning(Code::NoFluid, "--flow"));
+        loaded
+            .warnings
+            .note(Fault::new(message).warning(WarningCode::NoFluid, "--flow"));
         return Ok(());
     }
     let max_steps = match options.flow {
@@ -107,19 +143,29 @@ fn flow_fluids(loaded: &mut LoadedScene, options: &Options, format: OutputFormat
         (false, _) => Some(0),
         (true, Some(seconds)) => Some((seconds * TICKS_PER_SECOND + 1e-6) as u64),
         (true, None) => {
-            loaded.scene.history = Some(Arc::clone(&history));
+            loaded.scene.timeline = Some(Arc::clone(&history));
             None
         }
     };
-    loaded.scene.cover(|below| Flowed { below, history, tick });
+    loaded.scene.push_layer(|below| FluidFlowLayer {
+        below,
+        timeline: history,
+        tick,
+    });
     Ok(())
 }
 
 fn flow_area(loaded: &LoadedScene, asked: Option<Bounds>) -> Bounds {
-    let placed = if loaded.world.is_none() { loaded.scene.placed } else { None };
+    let placed = if loaded.world.is_none() {
+        loaded.scene.placed_bounds
+    } else {
+        None
+    };
     match (asked, placed) {
         // A box given as X,Z takes its height from what is placed.
-        (Some(asked), Some(placed)) if asked == asked.full_height() => with_heights_of(asked, placed),
+        (Some(asked), Some(placed)) if asked == asked.full_height() => {
+            with_heights_of(asked, placed)
+        }
         _ => asked.or(placed).unwrap_or(Bounds::EVERYWHERE),
     }
 }

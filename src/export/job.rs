@@ -21,7 +21,12 @@ pub(crate) struct ExportJob {
 
 impl ExportJob {
     pub(crate) fn new(options: Options) -> Self {
-        Self { options, list: None, picture_scale: PictureScale::Fitted, shows_held_liquid: true }
+        Self {
+            options,
+            list: None,
+            picture_scale: PictureScale::Fitted,
+            shows_held_liquid: true,
+        }
     }
 }
 
@@ -38,7 +43,11 @@ pub(crate) struct ExportContext<'a> {
 
 impl<'a> ExportContext<'a> {
     pub(crate) fn new(cache: &'a ExportCache, log: Arc<ReadLog>) -> Self {
-        Self { cache, log, progress: &|_, _| {} }
+        Self {
+            cache,
+            log,
+            progress: &|_, _| {},
+        }
     }
 }
 
@@ -65,7 +74,10 @@ pub(crate) struct FailedExport {
 impl FailedExport {
     pub(crate) fn new(mut report: Report, error: Error) -> Self {
         report.files.clear();
-        Self { report: Box::new(report), error }
+        Self {
+            report: Box::new(report),
+            error,
+        }
     }
 }
 
@@ -82,9 +94,17 @@ impl PendingExport {
         others: Vec<StagedFiles>,
         conclude: impl FnOnce(&Report) -> Result<()>,
     ) -> Result<FinishedExport, FailedExport> {
-        let Self { report, output, assets_hint, .. } = self;
+        let Self {
+            report,
+            output,
+            assets_hint,
+            ..
+        } = self;
         match output.commit(others, &cache.cleanup, || conclude(&report)) {
-            Ok(()) => Ok(FinishedExport { report, assets_hint }),
+            Ok(()) => Ok(FinishedExport {
+                report,
+                assets_hint,
+            }),
             Err(error) => Err(FailedExport::new(report, error)),
         }
     }

@@ -5,7 +5,11 @@ use crate::diagnostics::Result;
 use crate::edit::{InputRequest, OpenedInputs};
 use crate::output::OutputFormat;
 
-pub(super) fn open_inputs(job: &ExportJob, format: OutputFormat, context: &ExportContext) -> Result<OpenedInputs> {
+pub(super) fn open_inputs(
+    job: &ExportJob,
+    format: OutputFormat,
+    context: &ExportContext,
+) -> Result<OpenedInputs> {
     let ExportContext { cache, log, .. } = context;
     let options = &job.options;
     let request = InputRequest {

@@ -1,5 +1,5 @@
-//! The pipeline: options in, files and a report out. [`run_steps`] is its table of contents, and each
-//! step has a module of its name.
+//! The pipeline: options in, files and a report out. [`run_steps`] is its table of contents, and
+//! each step has a module of its name.
 
 mod cache;
 mod checks;
@@ -17,7 +17,8 @@ use std::sync::Arc;
 pub(crate) use cache::{CachedPacks, ExportCache};
 pub(crate) use job::{ExportContext, ExportJob, FailedExport, FinishedExport, PendingExport};
 pub use options::{
-    Allowance, Animation, Around, Color, Heights, Options, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants, View,
+    Allowance, Animation, Around, Color, Heights, Options, Origin, Point, Shard, Sides, Size,
+    Steps, Tints, Variants, View,
 };
 pub(crate) use options::{locate_input, locate_pack, refuse_to_overwrite};
 pub(crate) use packs::LoadedPacks;
@@ -36,22 +37,34 @@ pub fn export(options: &Options) -> Result<Report> {
     let cache = ExportCache::new();
     let result = run(&job, &ExportContext::new(&cache, Arc::default()));
     cache.cleanup.finish();
-    result.map(|finished| finished.report).map_err(|failed| failed.error)
+    result
+        .map(|finished| finished.report)
+        .map_err(|failed| failed.error)
 }
 
 /// Runs a job, and puts its files in place.
-pub(crate) fn run(job: &ExportJob, context: &ExportContext) -> Result<FinishedExport, FailedExport> {
+pub(crate) fn run(
+    job: &ExportJob,
+    context: &ExportContext,
+) -> Result<FinishedExport, FailedExport> {
     prepare(job, context)?.commit(context.cache, Vec::new(), |_| Ok(()))
 }
 
 /// Does all but put the files in place.
-pub(crate) fn prepare(job: &ExportJob, context: &ExportContext) -> Result<PendingExport, FailedExport> {
+pub(crate) fn prepare(
+    job: &ExportJob,
+    context: &ExportContext,
+) -> Result<PendingExport, FailedExport> {
     let mut report = Report::new();
     run_steps(job, context, &mut report).map_err(|error| FailedExport::new(report, error))
 }
 
 /// `report` is told of each step as it ends, so that it says how far a failed export got.
-fn run_steps(job: &ExportJob, context: &ExportContext, report: &mut Report) -> Result<PendingExport> {
+fn run_steps(
+    job: &ExportJob,
+    context: &ExportContext,
+    report: &mut Report,
+) -> Result<PendingExport> {
     let options = &job.options;
     let format = options.check()?;
 
@@ -66,11 +79,24 @@ fn run_steps(job: &ExportJob, context: &ExportContext, report: &mut Report) -> R
     report.record_plan(&plan);
 
     let checks = ExportChecks::new(options, &packs);
-    let meshed = write::mesh_and_write(job, format, &edited, &plan, &packs.baked, &checks, context.progress)?;
+    let meshed = write::mesh_and_write(
+        job,
+        format,
+        &edited,
+        &plan,
+        &packs.baked,
+        &checks,
+        context.progress,
+    )?;
     report.record_contents(&meshed.stats, checks.warnings(&meshed.stats, &edited));
     checks.check_result(report, &edited)?;
 
     let output = meshed.finish(options, plan)?;
     report.record_output(&output);
-    Ok(PendingExport { report: report.clone(), output, assets_hint, packs })
+    Ok(PendingExport {
+        report: report.clone(),
+        output,
+        assets_hint,
+        packs,
+    })
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::config::Config;
 use crate::diagnostics::{Result, Warnings};
 use crate::edit::CaveRules;
 use crate::game::Registry;
-use crate::model::{Models, Timing};
-use crate::pack::{Assets, Stack};
+use crate::model::{AnimationTiming, Models};
+use crate::pack::settings::PackSettings;
+use crate::pack::{GameAssets, PackStack};
 use crate::resources::PackResources;
-use crate::texture::{Playback, Skins};
+use crate::texture::{PlaybackOptions, SkinFiles};
 
 pub(crate) struct LoadedPacks {
     pub(crate) resources: Arc<PackResources>,
@@ -24,14 +24,30 @@ pub(crate) struct LoadedPacks {
 impl LoadedPacks {
     /// Only the built-in `base`, for commands that draw nothing.
     pub(crate) fn without_assets(registry: Arc<Registry>) -> Result<Self> {
-        let stack = Stack::open(&Assets::None, &[])?;
-        Ok(Self::new(stack, registry, Skins::default(), Playback::default()))
+        let stack = PackStack::open(&GameAssets::None, &[])?;
+        Ok(Self::new(
+            stack,
+            registry,
+            SkinFiles::default(),
+            PlaybackOptions::default(),
+        ))
     }
 
-    pub(crate) fn new(stack: Stack, registry: Arc<Registry>, skins: Skins, playback: Playback) -> Self {
+    pub(crate) fn new(
+        stack: PackStack,
+        registry: Arc<Registry>,
+        skins: SkinFiles,
+        playback: PlaybackOptions,
+    ) -> Self {
         let stack = Arc::new(stack);
-        let mut settings = Config::load(&stack);
-        let resources = Arc::new(PackResources::load(stack, registry, skins, playback, &mut settings));
+        let mut settings = PackSettings::load(&stack);
+        let resources = Arc::new(PackResources::load(
+            stack,
+            registry,
+            skins,
+            playback,
+            &mut settings,
+        ));
         let models = Models::new(Arc::clone(&resources), &mut settings);
         let caves = CaveRules::load(&mut settings, Arc::clone(&resources.registry));
         let frame_rate = settings.value("animationFrameRate");
@@ -39,7 +55,7 @@ impl LoadedPacks {
             resources,
             models: Arc::new(models),
             caves: Arc::new(caves),
-            frame_rate: frame_rate.filter(|rate| Timing::FPS.contains(rate)),
+            frame_rate: frame_rate.filter(|rate| AnimationTiming::FPS.contains(rate)),
             warnings: settings.warnings,
         }
     }

@@ -11,7 +11,7 @@ use super::write::PendingOutput;
 use crate::diagnostics::{Error, Warning};
 use crate::mesh::MeshStats;
 use crate::output::StagedFiles;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
 /// What an export did. It serialises to the JSON of `--report`.
 #[derive(Clone, Debug, Serialize)]
@@ -57,7 +57,7 @@ impl Report {
         json
     }
 
-    pub(super) fn record_packs(&mut self, stack: &Stack) {
+    pub(super) fn record_packs(&mut self, stack: &PackStack) {
         self.assets = stack.assets_name();
         self.packs = stack.pack_names();
     }
@@ -78,8 +78,15 @@ impl Report {
 
     pub(super) fn record_output(&mut self, output: &PendingOutput) {
         let main_files = output.files.iter().map(StagedFiles::main_file);
-        let side_files: BTreeSet<_> = output.files.iter().flat_map(StagedFiles::side_files).collect();
-        self.files = main_files.chain(side_files).map(|(path, bytes)| WrittenFile { path, bytes }).collect();
+        let side_files: BTreeSet<_> = output
+            .files
+            .iter()
+            .flat_map(StagedFiles::side_files)
+            .collect();
+        self.files = main_files
+            .chain(side_files)
+            .map(|(path, bytes)| WrittenFile { path, bytes })
+            .collect();
         self.materials = output.material_count as u64;
     }
 

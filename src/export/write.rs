@@ -12,7 +12,9 @@ use super::{ExportJob, Options};
 use crate::bake::ModelCache;
 use crate::diagnostics::Result;
 use crate::mesh::{self, MeshStats, Tile, TileMesher};
-use crate::output::{self, FinishedOutput, FolderCleanup, OutputCommit, OutputFormat, StagedFiles, TileWriter};
+use crate::output::{
+    self, FinishedOutput, FolderCleanup, OutputCommit, OutputFormat, StagedFiles, TileWriter,
+};
 
 /// An export that has been meshed. Its preview waits until it is known to be kept.
 pub(super) struct MeshedOutput {
@@ -49,7 +51,12 @@ pub(super) fn mesh_and_write(
     progress(done_chunks, total_chunks);
 
     let folders = StagedFiles::new(&job.options.output)?;
-    let mut meshed = MeshedOutput { stats: MeshStats::default(), files: Vec::new(), preview: None, folders };
+    let mut meshed = MeshedOutput {
+        stats: MeshStats::default(),
+        files: Vec::new(),
+        preview: None,
+        folders,
+    };
     if let Some(path) = &job.options.preview {
         meshed.preview = Some(output::writer(path, job.for_writing(format, plan, None))?);
     }
@@ -83,7 +90,10 @@ impl MeshedOutput {
         let triangles_before = self.stats.triangles;
         let mut previous = None;
         for plan in mesh::plan_tiles(&file.chunks) {
-            let (written, tile) = rayon::join(|| self.write_tile(previous.take(), &mut *writer), || mesher.mesh(&plan));
+            let (written, tile) = rayon::join(
+                || self.write_tile(previous.take(), &mut *writer),
+                || mesher.mesh(&plan),
+            );
             written?;
             let tile = tile?;
             self.stats.add(&tile.stats);
@@ -98,7 +108,9 @@ impl MeshedOutput {
     }
 
     fn write_tile(&mut self, tile: Option<Tile>, writer: &mut dyn TileWriter) -> Result<()> {
-        let Some(tile) = tile.filter(|tile| tile.stats.triangles > 0) else { return Ok(()) };
+        let Some(tile) = tile.filter(|tile| tile.stats.triangles > 0) else {
+            return Ok(());
+        };
         let tile = Arc::new(tile);
         writer.write_tile(&tile)?;
         match &mut self.preview {
@@ -112,7 +124,11 @@ impl MeshedOutput {
         let material_counts = self.files.iter().map(|file| file.material_count);
         let mut output = PendingOutput {
             material_count: material_counts.max().unwrap_or(0),
-            files: self.files.into_iter().map(|finished| finished.files).collect(),
+            files: self
+                .files
+                .into_iter()
+                .map(|finished| finished.files)
+                .collect(),
             path: options.output.clone(),
             files_of_other_shards: plan.files_of_other_shards,
             _folders: self.folders,
@@ -127,13 +143,22 @@ impl MeshedOutput {
 }
 
 impl PendingOutput {
-    /// Puts the files in place, with `others`. If `conclude` then fails, they are taken back. Otherwise
-    /// what earlier exports to this name wrote, and this one has not, is removed.
-    pub(super) fn commit(mut self, others: Vec<StagedFiles>, cleanup: &FolderCleanup, conclude: impl FnOnce() -> Result<()>) -> Result<()> {
+    /// Puts the files in place, with `others`. If `conclude` then fails, they are taken back.
+    /// Otherwise what earlier exports to this name wrote, and this one has not, is removed.
+    pub(super) fn commit(
+        mut self,
+        others: Vec<StagedFiles>,
+        cleanup: &FolderCleanup,
+        conclude: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
         let mut files = std::mem::take(&mut self.files);
         files.extend(others);
-        let written: BTreeSet<_> = files.iter().map(|staged| staged.path().to_owned()).collect();
-        let is_outdated = |path: &Path| !written.contains(path) && !self.files_of_other_shards.contains(path);
+        let written: BTreeSet<_> = files
+            .iter()
+            .map(|staged| staged.path().to_owned())
+            .collect();
+        let is_outdated =
+            |path: &Path| !written.contains(path) && !self.files_of_other_shards.contains(path);
         let outdated = cleanup.earlier_exports(&self.path, is_outdated);
 
         let commit = OutputCommit::place(files, cleanup)?;

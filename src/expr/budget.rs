@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::error::Fault;
+use super::error::RuntimeFault;
 
 /// The steps that an evaluation starts with. A step is one instruction, or about eight bytes read
 /// or allocated.
@@ -37,7 +37,7 @@ impl Fuel {
         }
     }
 
-    pub(crate) fn charge(&self, steps: usize) -> Result<(), Fault> {
+    pub(crate) fn charge(&self, steps: usize) -> Result<(), RuntimeFault> {
         let Some(left) = self.steps_left.get().checked_sub(steps) else {
             self.steps_left.set(0);
             return Err(out_of_fuel(self.steps));
@@ -46,26 +46,26 @@ impl Fuel {
         Ok(())
     }
 
-    pub(super) fn charge_text(&self, text: &str) -> Result<(), Fault> {
+    pub(super) fn charge_text(&self, text: &str) -> Result<(), RuntimeFault> {
         self.charge(text.len() / BYTES_PER_STEP)
     }
 
     /// Pays for making or visiting the dictionary entry named `key`.
-    pub(super) fn charge_entry(&self, key: &str) -> Result<(), Fault> {
+    pub(super) fn charge_entry(&self, key: &str) -> Result<(), RuntimeFault> {
         self.charge((BYTES_PER_ENTRY + key.len()) / BYTES_PER_STEP)
     }
 }
 
 #[cold]
-fn out_of_fuel(steps: usize) -> Fault {
-    Fault::Fatal(format!(
+fn out_of_fuel(steps: usize) -> RuntimeFault {
+    RuntimeFault::Fatal(format!(
         "gave up after {steps} steps; look for a loop or recursion that never ends"
     ))
 }
 
-pub(super) fn check_string_size(bytes: usize) -> Result<(), Fault> {
+pub(super) fn check_string_size(bytes: usize) -> Result<(), RuntimeFault> {
     if bytes > MAX_STRING_BYTES {
-        return Err(Fault::Fatal(format!(
+        return Err(RuntimeFault::Fatal(format!(
             "this string would be longer than {MAX_STRING_BYTES} bytes"
         )));
     }
@@ -73,9 +73,9 @@ pub(super) fn check_string_size(bytes: usize) -> Result<(), Fault> {
 }
 
 /// Fails if no call may be added to the `depth` that are in progress.
-pub(super) fn check_call_depth(depth: usize) -> Result<(), Fault> {
+pub(super) fn check_call_depth(depth: usize) -> Result<(), RuntimeFault> {
     if depth == MAX_CALL_DEPTH {
-        return Err(Fault::Fatal(format!(
+        return Err(RuntimeFault::Fatal(format!(
             "calls are nested more than {MAX_CALL_DEPTH} deep; look for recursion that never ends"
         )));
     }

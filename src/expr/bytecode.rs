@@ -4,35 +4,35 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::error::{Error, Fault, SourceText, Span};
+use super::error::{ExprError, RuntimeFault, SourceText, Span};
 use super::library::{Class, Function, StringMethod};
-use super::scope::Slot;
+use super::scope::VariableSlot;
 use super::syntax::{ArithmeticOperator, ComparisonOperator, Literal};
 
 /// What the expressions of one script share.
 #[derive(Debug, Default)]
-pub(crate) struct Program {
-    pub(super) functions: Vec<Code>,
+pub(crate) struct LinkedProgram {
+    pub(super) functions: Vec<Bytecode>,
     pub(super) variable_count: usize,
     /// The slot of each `argN` that is mentioned anywhere, by N.
-    pub(super) argument_slots: FxHashMap<usize, Slot>,
+    pub(super) argument_slots: FxHashMap<usize, VariableSlot>,
 }
 
 /// One expression, ready to run on a machine for the [`LinkedProgram`] it was linked into.
 #[derive(Clone, Debug)]
-pub(crate) struct Code {
+pub(crate) struct Bytecode {
     pub(super) source: Arc<SourceText>,
     pub(super) instructions: Box<[(Instruction, Span)]>,
 }
 
-impl Code {
+impl Bytecode {
     /// An error about the expression as a whole, such as a result of the wrong type.
-    pub(crate) fn blame(&self, fault: Fault) -> Error {
+    pub(crate) fn error_from(&self, fault: RuntimeFault) -> ExprError {
         let whole_text = Span {
             start: 0,
             end: self.source.text.len(),
         };
-        Error::new(fault, &self.source, whole_text)
+        ExprError::new(fault, &self.source, whole_text)
     }
 }
 
@@ -49,9 +49,9 @@ pub(super) enum Instruction {
     /// Takes this many values.
     Array(usize),
 
-    Load(Slot),
+    Load(VariableSlot),
     /// Assigns the top value and leaves it there.
-    Store(Slot),
+    Store(VariableSlot),
     /// `owner.name`, with the method it means if the owner turns out to be a string.
     Member(Arc<str>, Option<StringMethod>),
     /// `owner[key]`

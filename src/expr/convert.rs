@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::library::Function;
 use super::value::Value;
 
 impl Value {
     /// -1 and `'north'` are false; `'top'` is true.
-    pub(crate) fn to_bool(&self) -> Result<bool, Fault> {
+    pub(crate) fn to_bool(&self) -> Result<bool, RuntimeFault> {
         let truth = match self {
             Self::Null => Some(false),
             Self::Bool(bool) => Some(*bool),
@@ -25,7 +25,7 @@ impl Value {
         truth.ok_or_else(|| self.unusable_as("a condition"))
     }
 
-    pub(crate) fn to_int(&self) -> Result<i64, Fault> {
+    pub(crate) fn to_int(&self) -> Result<i64, RuntimeFault> {
         match self {
             Self::Int(int) => Ok(*int),
             Self::String(text) => Ok(text.parse().unwrap_or_else(|_| parse_float(text) as i64)),
@@ -33,7 +33,7 @@ impl Value {
         }
     }
 
-    pub(crate) fn to_float(&self) -> Result<f32, Fault> {
+    pub(crate) fn to_float(&self) -> Result<f32, RuntimeFault> {
         match self {
             Self::Null => Ok(0.0),
             Self::Bool(bool) => Ok(f32::from(*bool)),
@@ -46,7 +46,7 @@ impl Value {
 
     /// Null is the empty string. To show any value to a person, take a
     /// [`ValueSnapshot`](super::ValueSnapshot).
-    pub(crate) fn to_text(&self) -> Result<Arc<str>, Fault> {
+    pub(crate) fn to_text(&self) -> Result<Arc<str>, RuntimeFault> {
         match self {
             Self::Null => Ok(Arc::default()),
             Self::Bool(bool) => Ok(bool.to_string().into()),
@@ -57,8 +57,8 @@ impl Value {
         }
     }
 
-    pub(super) fn unusable_as(&self, wanted: &str) -> Fault {
-        Fault::invalid(format!(
+    pub(super) fn unusable_as(&self, wanted: &str) -> RuntimeFault {
+        RuntimeFault::invalid(format!(
             "cannot use {} as {wanted}",
             self.type_with_article()
         ))

@@ -6,11 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::budget::Fuel;
 use super::dict::Dict;
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::value::Value;
 use crate::game::Nbt;
 
-pub(super) fn are_equal(left: &Value, right: &Value, fuel: &Fuel) -> Result<bool, Fault> {
+pub(super) fn are_equal(left: &Value, right: &Value, fuel: &Fuel) -> Result<bool, RuntimeFault> {
     let mut comparison = DeepComparison {
         fuel,
         pending: Vec::new(),
@@ -35,7 +35,7 @@ struct DeepComparison<'a> {
 }
 
 impl DeepComparison<'_> {
-    fn values(&mut self, left: &Value, right: &Value) -> Result<bool, Fault> {
+    fn values(&mut self, left: &Value, right: &Value) -> Result<bool, RuntimeFault> {
         Ok(match (left, right) {
             (Value::Null, _) | (_, Value::Null) => left.is_null() && right.is_null(),
             (Value::Bool(left), _) => *left == right.to_bool()?,
@@ -58,7 +58,7 @@ impl DeepComparison<'_> {
     }
 
     /// Compares the keys now, and leaves the values for later.
-    fn dicts(&mut self, left: &Dict, right: &Dict) -> Result<bool, Fault> {
+    fn dicts(&mut self, left: &Dict, right: &Dict) -> Result<bool, RuntimeFault> {
         if left.len() != right.len() {
             return Ok(false);
         }
@@ -79,7 +79,7 @@ impl DeepComparison<'_> {
     }
 
     /// Within NBT nothing is converted, and the order of keys does not matter.
-    fn nbt(&self, left: &Nbt, right: &Nbt) -> Result<bool, Fault> {
+    fn nbt(&self, left: &Nbt, right: &Nbt) -> Result<bool, RuntimeFault> {
         let mut pending = vec![(left, right)];
         while let Some(pair) = pending.pop() {
             match pair {

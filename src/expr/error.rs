@@ -22,13 +22,13 @@ pub(crate) struct Span {
 
 /// A syntax or run-time error. Inside a user function, it points into the function's own source.
 #[derive(Clone, Debug)]
-pub(crate) struct Error {
+pub(crate) struct ExprError {
     pub(crate) message: String,
     pub(crate) source: Arc<SourceText>,
     pub(crate) span: Span,
 }
 
-impl Error {
+impl ExprError {
     pub(super) fn new(message: impl ToString, source: &Arc<SourceText>, span: Span) -> Self {
         Self {
             message: message.to_string(),
@@ -38,34 +38,34 @@ impl Error {
     }
 }
 
-impl fmt::Display for Error {
+impl fmt::Display for ExprError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.message)
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for ExprError {}
 
 /// A failure that does not know its place yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Fault {
+pub(crate) enum RuntimeFault {
     /// A value does not suit its use. A library call that fails this way only returns null.
     Invalid(String),
     /// Something that always ends the evaluation, such as a limit being reached.
     Fatal(String),
 }
 
-impl Fault {
+impl RuntimeFault {
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::Invalid(message.into())
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for RuntimeFault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (Self::Invalid(message) | Self::Fatal(message)) = self;
         f.write_str(message)
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for RuntimeFault {}

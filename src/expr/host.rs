@@ -3,7 +3,7 @@
 
 use std::any::Any;
 
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::library::CallArguments;
 use super::value::Value;
 use crate::game::{Compound, Nbt};
@@ -29,7 +29,12 @@ pub(crate) trait Host {
 
     /// On [`RuntimeFault::Invalid`] the script gets null and carries on, and the machine keeps a
     /// note.
-    fn call(&self, class: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault>;
+    fn call(
+        &self,
+        class: &str,
+        function: &str,
+        arguments: CallArguments,
+    ) -> Result<Value, RuntimeFault>;
 }
 
 /// A read-only value of one of the host's own types.
@@ -37,7 +42,7 @@ pub(crate) trait HostObject: Any {
     fn type_name(&self) -> &'static str;
 
     /// An unknown member is null.
-    fn member(&self, name: &str) -> Result<Value, Fault>;
+    fn member(&self, name: &str) -> Result<Value, RuntimeFault>;
 
     /// What the object means as a condition. By default, using it as one is an error.
     fn truth(&self) -> Option<bool> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::error::{Error, SourceText, Span};
+use super::error::{ExprError, SourceText, Span};
 use super::syntax::{ArithmeticOperator, ComparisonOperator, Operator};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +24,7 @@ pub(super) const INT_TOO_LARGE: &str =
     "this number does not fit in a 64-bit int; add `.0` to make it a float";
 
 /// The tokens of `source`, of which the last is [`Token::End`].
-pub(super) fn tokenize(source: &Arc<SourceText>) -> Result<Vec<(Token<'_>, Span)>, Error> {
+pub(super) fn tokenize(source: &Arc<SourceText>) -> Result<Vec<(Token<'_>, Span)>, ExprError> {
     let mut lexer = Lexer {
         text: &source.text,
         position: 0,
@@ -38,7 +38,7 @@ pub(super) fn tokenize(source: &Arc<SourceText>) -> Result<Vec<(Token<'_>, Span)
             start,
             end: lexer.position,
         };
-        let token = token.map_err(|message| Error::new(message, source, span))?;
+        let token = token.map_err(|message| ExprError::new(message, source, span))?;
         lexer.tokens.push((token, span));
     }
     Ok(lexer.tokens)

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bytecode::{Code, ControlInstruction, Instruction, Program};
+use super::bytecode::{Bytecode, ControlInstruction, Instruction, LinkedProgram};
 use super::error::Span;
 use super::host::HostNames;
 use super::library::{Class, Function, StringMethod};
-use super::scope::Slot;
+use super::scope::VariableSlot;
 use super::syntax::{
     ArithmeticOperator, Expr, InfixKind, InfixOperation, Literal, NodeKind, Operator, PathSuffix,
     SuffixKind, SyntaxNode,
@@ -19,8 +19,8 @@ const GLOBAL_NAMES: [&str; 2] = ["global", "globals"];
 pub(crate) struct Linker {
     host: HostNames,
     functions: FxHashMap<Arc<str>, usize>,
-    variables: FxHashMap<Arc<str>, Slot>,
-    program: Program,
+    variables: FxHashMap<Arc<str>, VariableSlot>,
+    program: LinkedProgram,
     /// The expression being linked.
     instructions: Vec<(Instruction, Span)>,
 }
@@ -37,7 +37,7 @@ impl Linker {
             host,
             functions: names.into_iter().map(Arc::from).zip(0..).collect(),
             variables: FxHashMap::default(),
-            program: Program::default(),
+            program: LinkedProgram::default(),
             instructions: Vec::new(),
         };
         linker.program.functions = bodies.into_iter().map(|body| linker.link(body)).collect();
@@ -45,9 +45,9 @@ impl Linker {
     }
 
     /// Linking cannot fail: an unknown name is a new variable.
-    pub(crate) fn link(&mut self, expr: &Expr) -> Code {
+    pub(crate) fn link(&mut self, expr: &Expr) -> Bytecode {
         self.statements(&expr.statements);
-        Code {
+        Bytecode {
             source: Arc::clone(&expr.source),
             instructions: self.instructions.drain(..).collect(),
         }
@@ -69,12 +69,12 @@ impl Linker {
     }
 
     /// Where the variable `name` is kept.
-    pub(crate) fn slot(&mut self, name: &str) -> Slot {
+    pub(crate) fn slot(&mut self, name: &str) -> VariableSlot {
         if let Some(&slot) = self.variables.get(name) {
             return slot;
         }
         let position = argument_position(name);
-        let slot = Slot {
+        let slot = VariableSlot {
             index: self.variables.len(),
             inherited: position.is_none(),
         };
@@ -85,8 +85,8 @@ impl Linker {
         slot
     }
 
-    pub(crate) fn finish(self) -> Program {
-        Program {
+    pub(crate) fn finish(self) -> LinkedProgram {
+        LinkedProgram {
             variable_count: self.variables.len(),
             ..self.program
         }

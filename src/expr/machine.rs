@@ -5,14 +5,14 @@ use std::mem;
 use std::sync::Arc;
 
 use super::budget::{Fuel, check_call_depth};
-use super::bytecode::{Code, ControlInstruction, Instruction, Program};
+use super::bytecode::{Bytecode, ControlInstruction, Instruction, LinkedProgram};
 use super::dict::{CycleBreaker, Dict};
-use super::error::{Error, Fault};
+use super::error::{ExprError, RuntimeFault};
 use super::host::Host;
 use super::library::{CallArguments, Function};
 use super::members::{index, member};
 use super::operators::negate;
-use super::scope::{Scopes, Slot};
+use super::scope::{Scopes, VariableSlot};
 use super::value::Value;
 
 /// More would not tell the reader anything new.
@@ -20,21 +20,21 @@ const MAX_NOTES: usize = 32;
 
 /// One evaluation of a script: its variables and its `global`, which last from one expression to
 /// the next.
-pub(crate) struct Machine<'a> {
-    program: &'a Program,
+pub(crate) struct StackMachine<'a> {
+    program: &'a LinkedProgram,
     host: &'a dyn Host,
     fuel: &'a Fuel,
     scopes: Scopes,
     global: Dict,
     stack: Vec<Value>,
-    notes: Vec<Error>,
+    notes: Vec<ExprError>,
     /// Last, so that it only has to search what dropping the other fields did not free.
     cycle_breaker: CycleBreaker,
 }
 
 /// An expression or user function in progress.
 struct CallFrame<'c> {
-    code: &'c Code,
+    code: &'c Bytecode,
     /// The index of the instruction to run next.
     next: usize,
     /// What a `return` gave, until its statement has ended.
@@ -42,7 +42,7 @@ struct CallFrame<'c> {
 }
 
 impl<'c> CallFrame<'c> {
-    fn new(code: &'c Code) -> Self {
+    fn new(code: &'c Bytecode) -> Self {
         Self {
             code,
             next: 0,
@@ -51,14 +51,14 @@ impl<'c> CallFrame<'c> {
     }
 
     /// Places `fault` at the instruction that is running.
-    fn error(&self, fault: Fault) -> Error {
+    fn error(&self, fault: RuntimeFault) -> ExprError {
         let (_, span) = self.code.instructions[self.next - 1];
-        Error::new(fault, &self.code.source, span)
+        ExprError::new(fault, &self.code.source, span)
     }
 }
 
-impl<'a> Machine<'a> {
-    pub(crate) fn new(program: &'a Program, host: &'a dyn Host, fuel: &'a Fuel) -> Self {
+impl<'a> StackMachine<'a> {
+    pub(crate) fn new(program: &'a LinkedProgram, host: &'a dyn Host, fuel: &'a Fuel) -> Self {
         Self {
             program,
             host,
@@ -72,7 +72,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Runs `code` in the current scope. After an error, what it had assigned there stays assigned.
-    pub(crate) fn run(&mut self, code: &Code) -> Result<Value, Error> {
+    pub(crate) fn run(&mut self, code: &Bytecode) -> Result<Value, ExprError> {
         let notes_before = self.notes.len();
         let mut frame = CallFrame::new(code);
         let mut callers = Vec::new();
@@ -105,14 +105,19 @@ impl<'a> Machine<'a> {
 
     /// If a call in this run failed and gave null, that explains an unsuitable value better than
     /// the place where it was used.
-    fn likeliest_cause(&self, fault: Fault, frame: &CallFrame, notes_before: usize) -> Error {
+    fn likeliest_cause(
+        &self,
+        fault: RuntimeFault,
+        frame: &CallFrame,
+        notes_before: usize,
+    ) -> ExprError {
         match (&fault, self.notes.get(notes_before)) {
-            (Fault::Invalid(_), Some(failed_call)) => failed_call.clone(),
+            (RuntimeFault::Invalid(_), Some(failed_call)) => failed_call.clone(),
             _ => frame.error(fault),
         }
     }
 
-    pub(crate) fn set(&mut self, slot: Slot, value: Value) {
+    pub(crate) fn set(&mut self, slot: VariableSlot, value: Value) {
         self.scopes.set(slot, value);
     }
 
@@ -122,7 +127,7 @@ impl<'a> Machine<'a> {
 
     /// Starts a scope that sees the variables so far, except `argN`, and keeps its assignments to
     /// itself.
-    pub(crate) fn enter(&mut self, arguments: impl IntoIterator<Item = (Slot, Value)>) {
+    pub(crate) fn enter(&mut self, arguments: impl IntoIterator<Item = (VariableSlot, Value)>) {
         self.scopes.enter();
         for (slot, value) in arguments {
             self.scopes.set(slot, value);
@@ -136,7 +141,7 @@ impl<'a> Machine<'a> {
 
     /// The failures that did not stop the script, such as library calls that gave null. One for
     /// each place.
-    pub(crate) fn take_notes(&mut self) -> Vec<Error> {
+    pub(crate) fn take_notes(&mut self) -> Vec<ExprError> {
         mem::take(&mut self.notes)
     }
 
@@ -146,7 +151,7 @@ impl<'a> Machine<'a> {
         instruction: &Instruction,
         frame: &mut CallFrame<'c>,
         callers: &mut Vec<CallFrame<'c>>,
-    ) -> Result<(), Fault>
+    ) -> Result<(), RuntimeFault>
     where
         'a: 'c,
     {
@@ -187,7 +192,7 @@ impl<'a> Machine<'a> {
             }
             Instruction::StoreIndex => self.store_index(frame)?,
             Instruction::RefuseStore => {
-                return Err(Fault::invalid(
+                return Err(RuntimeFault::invalid(
                     "only a variable or an item of a dict can be assigned to",
                 ));
             }
@@ -213,7 +218,7 @@ impl<'a> Machine<'a> {
         &mut self,
         control: ControlInstruction,
         frame: &mut CallFrame,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), RuntimeFault> {
         match control {
             ControlInstruction::Jump(to) => frame.next = to,
             ControlInstruction::JumpUnless(to) => {
@@ -241,7 +246,7 @@ impl<'a> Machine<'a> {
         argument_count: usize,
         frame: &mut CallFrame<'c>,
         callers: &mut Vec<CallFrame<'c>>,
-    ) -> Result<(), Fault>
+    ) -> Result<(), RuntimeFault>
     where
         'a: 'c,
     {
@@ -262,7 +267,7 @@ impl<'a> Machine<'a> {
                 return Ok(());
             }
             other => {
-                return Err(Fault::invalid(format!(
+                return Err(RuntimeFault::invalid(format!(
                     "expected a function to call, but this is {}",
                     other.type_with_article()
                 )));
@@ -270,7 +275,7 @@ impl<'a> Machine<'a> {
         };
         self.stack.truncate(base);
         let result = match outcome {
-            Err(fault @ Fault::Invalid(_)) => {
+            Err(fault @ RuntimeFault::Invalid(_)) => {
                 self.note(frame.error(fault))?;
                 Value::Null
             }
@@ -290,7 +295,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn build_array(&mut self, length: usize) -> Result<Value, Fault> {
+    fn build_array(&mut self, length: usize) -> Result<Value, RuntimeFault> {
         // One more than its items, for the array itself.
         for _ in 0..=length {
             self.fuel.charge_entry("")?;
@@ -299,7 +304,7 @@ impl<'a> Machine<'a> {
         Ok(Value::Dict(Dict::of_items(items)))
     }
 
-    fn build_dict(&mut self, keys: &[Arc<str>]) -> Result<Value, Fault> {
+    fn build_dict(&mut self, keys: &[Arc<str>]) -> Result<Value, RuntimeFault> {
         // The dictionary itself takes about as much room as an entry.
         self.fuel.charge_entry("")?;
         for key in keys {
@@ -309,7 +314,7 @@ impl<'a> Machine<'a> {
         Ok(Value::Dict(keys.iter().cloned().zip(values).collect()))
     }
 
-    fn store_index(&mut self, frame: &CallFrame) -> Result<Value, Fault> {
+    fn store_index(&mut self, frame: &CallFrame) -> Result<Value, RuntimeFault> {
         let value = self.pop();
         let (owner, key) = self.pop_pair();
         let key = key.to_text()?;
@@ -321,7 +326,8 @@ impl<'a> Machine<'a> {
                 dict.insert(key, value.clone());
             }
             Value::List(_) | Value::Compound(_) | Value::Lazy(_) => {
-                let fault = Fault::invalid(format!("cannot set `{key}`: NBT data is read-only"));
+                let fault =
+                    RuntimeFault::invalid(format!("cannot set `{key}`: NBT data is read-only"));
                 // MiEx objects only if the member exists. Otherwise the value just goes nowhere.
                 if owner.get(&key).is_some() {
                     return Err(fault);
@@ -329,7 +335,7 @@ impl<'a> Machine<'a> {
                 self.note(frame.error(fault))?;
             }
             _ => {
-                return Err(Fault::invalid(format!(
+                return Err(RuntimeFault::invalid(format!(
                     "cannot set `{key}` on {}",
                     owner.type_with_article()
                 )));
@@ -338,10 +344,10 @@ impl<'a> Machine<'a> {
         Ok(value)
     }
 
-    fn note(&mut self, note: Error) -> Result<(), Fault> {
+    fn note(&mut self, note: ExprError) -> Result<(), RuntimeFault> {
         self.fuel.charge_entry(&note.message)?;
         let same_place =
-            |other: &Error| other.span == note.span && Arc::ptr_eq(&other.source, &note.source);
+            |other: &ExprError| other.span == note.span && Arc::ptr_eq(&other.source, &note.source);
         if self.notes.len() < MAX_NOTES && !self.notes.iter().any(same_place) {
             self.notes.push(note);
         }
@@ -350,7 +356,7 @@ impl<'a> Machine<'a> {
 
     /// Every operand and result passes through here, so this is where strings are paid for.
     #[inline(always)]
-    fn push(&mut self, value: Value) -> Result<(), Fault> {
+    fn push(&mut self, value: Value) -> Result<(), RuntimeFault> {
         value.charge_for_reading(self.fuel)?;
         self.stack.push(value);
         Ok(())

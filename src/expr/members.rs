@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::budget::Fuel;
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::library::{Function, StringMethod};
 use super::value::Value;
 
 /// `owner[key]`, which is the member that `key` spells.
-pub(super) fn index(owner: &Value, key: &Value, fuel: &Fuel) -> Result<Value, Fault> {
+pub(super) fn index(owner: &Value, key: &Value, fuel: &Fuel) -> Result<Value, RuntimeFault> {
     if let (Value::Dict(dict), Value::Int(position)) = (owner, key)
         && let Some(item) = dict.item(*position)
     {
@@ -29,7 +29,7 @@ pub(super) fn member(
     name: &Arc<str>,
     method: Option<StringMethod>,
     fuel: &Fuel,
-) -> Result<Value, Fault> {
+) -> Result<Value, RuntimeFault> {
     fuel.charge_text(name)?;
     let found = match owner {
         Value::Dict(dict) => {
@@ -51,7 +51,7 @@ pub(super) fn member(
         Value::Class(class) => class.function(name).map(Value::Function),
         Value::Object(object) => Some(object.member(name)?),
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Function(_) => {
-            return Err(Fault::invalid(format!(
+            return Err(RuntimeFault::invalid(format!(
                 "{} has no member `{name}`",
                 owner.type_with_article()
             )));

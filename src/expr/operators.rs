@@ -5,11 +5,11 @@ use std::cmp::Ordering;
 
 use super::budget::{Fuel, check_string_size};
 use super::equality::are_equal;
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::syntax::{ArithmeticOperator, ComparisonOperator};
 use super::value::Value;
 
-pub(super) fn negate(operand: &Value) -> Result<Value, Fault> {
+pub(super) fn negate(operand: &Value) -> Result<Value, RuntimeFault> {
     match operand {
         Value::Int(int) => Ok(Value::Int(int.wrapping_neg())),
         _ => Ok(Value::Float(-operand.to_float()?)),
@@ -17,7 +17,7 @@ pub(super) fn negate(operand: &Value) -> Result<Value, Fault> {
 }
 
 impl ArithmeticOperator {
-    pub(super) fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {
+    pub(super) fn apply(self, left: &Value, right: &Value) -> Result<Value, RuntimeFault> {
         match left {
             Value::Int(left) => self.on_ints(*left, right.to_int()?).map(Value::Int),
             Value::Float(left) => Ok(Value::Float(self.on_floats(*left, right.to_float()?))),
@@ -34,12 +34,12 @@ impl ArithmeticOperator {
         }
     }
 
-    fn on_ints(self, left: i64, right: i64) -> Result<i64, Fault> {
+    fn on_ints(self, left: i64, right: i64) -> Result<i64, RuntimeFault> {
         match self {
             Self::Add => Ok(left.wrapping_add(right)),
             Self::Subtract => Ok(left.wrapping_sub(right)),
             Self::Multiply => Ok(left.wrapping_mul(right)),
-            Self::Divide if right == 0 => Err(Fault::invalid(
+            Self::Divide if right == 0 => Err(RuntimeFault::invalid(
                 "division by zero; an int on the left makes the right side an int too",
             )),
             Self::Divide => Ok(left.wrapping_div(right)),
@@ -66,9 +66,14 @@ impl ArithmeticOperator {
 }
 
 impl ComparisonOperator {
-    pub(super) fn apply(self, left: &Value, right: &Value, fuel: &Fuel) -> Result<bool, Fault> {
+    pub(super) fn apply(
+        self,
+        left: &Value,
+        right: &Value,
+        fuel: &Fuel,
+    ) -> Result<bool, RuntimeFault> {
         let equal = || are_equal(left, right, fuel);
-        let is = |wanted| Ok::<_, Fault>(order(left, right)? == Some(wanted));
+        let is = |wanted| Ok::<_, RuntimeFault>(order(left, right)? == Some(wanted));
         Ok(match self {
             Self::Equal => equal()?,
             Self::NotEqual => !equal()?,
@@ -81,7 +86,7 @@ impl ComparisonOperator {
     }
 }
 
-fn order(left: &Value, right: &Value) -> Result<Option<Ordering>, Fault> {
+fn order(left: &Value, right: &Value) -> Result<Option<Ordering>, RuntimeFault> {
     use Value::{Bool, Float, Int, Null, String};
     match (left, right) {
         (Null, _) | (Bool(_) | Int(_) | Float(_) | String(_), Null) => Ok(None),
@@ -91,7 +96,7 @@ fn order(left: &Value, right: &Value) -> Result<Option<Ordering>, Fault> {
     }
 }
 
-fn unsupported(verb: &str, left: &Value) -> Fault {
+fn unsupported(verb: &str, left: &Value) -> RuntimeFault {
     // Block properties are strings even when they look like numbers, which makes this the usual
     // mistake.
     let advice = if let Value::String(_) = left {
@@ -99,7 +104,7 @@ fn unsupported(verb: &str, left: &Value) -> Fault {
     } else {
         ""
     };
-    Fault::invalid(format!(
+    RuntimeFault::invalid(format!(
         "cannot {verb} {}{advice}",
         left.type_with_article()
     ))

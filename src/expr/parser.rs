@@ -10,19 +10,22 @@
 
 use std::sync::Arc;
 
-use crate::diagnostics::FaultPlace;
 use super::budget::MAX_NESTING;
-use super::error::{Error, SourceText, Span};
+use super::error::{ExprError, SourceText, Span};
 use super::lexer::{INT_TOO_LARGE, MINUS, Token, tokenize};
 use super::syntax::{
     ArithmeticOperator, Expr, InfixKind, InfixOperation, Literal, NodeKind, PathSuffix, SuffixKind,
     SyntaxNode,
 };
 use super::value::Value;
+use crate::diagnostics::FaultPlace;
 
 impl Expr {
     /// Parses `text`. Every error about it, now or when it runs, carries `place`.
-    pub(crate) fn parse(text: impl Into<String>, place: impl Into<FaultPlace>) -> Result<Self, Error> {
+    pub(crate) fn parse(
+        text: impl Into<String>,
+        place: impl Into<FaultPlace>,
+    ) -> Result<Self, ExprError> {
         let source = Arc::new(SourceText {
             text: text.into(),
             place: place.into(),
@@ -45,10 +48,10 @@ struct Parser<'a> {
     depth: usize,
 }
 
-type ParseFn<P, T> = fn(&mut P) -> Result<T, Error>;
+type ParseFn<P, T> = fn(&mut P) -> Result<T, ExprError>;
 
 impl<'a> Parser<'a> {
-    fn statements(&mut self) -> Result<Vec<SyntaxNode>, Error> {
+    fn statements(&mut self) -> Result<Vec<SyntaxNode>, ExprError> {
         let mut statements = Vec::new();
         loop {
             while self.eat(';') {}
@@ -66,7 +69,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn chain(&mut self) -> Result<SyntaxNode, Error> {
+    fn chain(&mut self) -> Result<SyntaxNode, ExprError> {
         let mut node = self.operand()?;
         let start = node.span.start;
         let mut operations = Vec::new();
@@ -82,7 +85,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn infix_operation(&mut self) -> Result<Option<InfixOperation>, Error> {
+    fn infix_operation(&mut self) -> Result<Option<InfixOperation>, ExprError> {
         let span = self.span();
         let kind = match *self.peek() {
             Token::Operator(operator) => InfixKind::Binary(operator, self.skip().operand()?),
@@ -92,7 +95,7 @@ impl<'a> Parser<'a> {
         Ok(Some(InfixOperation { kind, span }))
     }
 
-    fn ternary_branches(&mut self) -> Result<InfixKind, Error> {
+    fn ternary_branches(&mut self) -> Result<InfixKind, ExprError> {
         let then = self.operand()?;
         let otherwise = match self.peek() {
             Token::Punctuation(':') => Some(self.skip().operand()?),
@@ -111,7 +114,7 @@ impl<'a> Parser<'a> {
         &mut self,
         target: SyntaxNode,
         operator: Option<ArithmeticOperator>,
-    ) -> Result<SyntaxNode, Error> {
+    ) -> Result<SyntaxNode, ExprError> {
         let value = self.nested(Self::chain)?;
         let start = target.span.start;
         let kind = NodeKind::Assign {
@@ -122,7 +125,7 @@ impl<'a> Parser<'a> {
         Ok(self.node(start, kind))
     }
 
-    fn operand(&mut self) -> Result<SyntaxNode, Error> {
+    fn operand(&mut self) -> Result<SyntaxNode, ExprError> {
         let start = self.span().start;
         let kind = match *self.peek() {
             Token::Punctuation('!') => NodeKind::Not(self.nested(Self::operand)?),
@@ -133,7 +136,7 @@ impl<'a> Parser<'a> {
         Ok(self.node(start, kind))
     }
 
-    fn path(&mut self) -> Result<SyntaxNode, Error> {
+    fn path(&mut self) -> Result<SyntaxNode, ExprError> {
         let base = self.primary()?;
         let mut suffixes = Vec::new();
         while let Some(suffix) = self.suffix()? {
@@ -145,7 +148,7 @@ impl<'a> Parser<'a> {
         Ok(self.node(base.span.start, NodeKind::Path(Box::new(base), suffixes)))
     }
 
-    fn suffix(&mut self) -> Result<Option<PathSuffix>, Error> {
+    fn suffix(&mut self) -> Result<Option<PathSuffix>, ExprError> {
         let start = self.span().start;
         let kind = match self.peek() {
             Token::Punctuation('.') => SuffixKind::Member(self.skip().name("a name after `.`")?),
@@ -159,7 +162,7 @@ impl<'a> Parser<'a> {
         }))
     }
 
-    fn primary(&mut self) -> Result<SyntaxNode, Error> {
+    fn primary(&mut self) -> Result<SyntaxNode, ExprError> {
         let start = self.span().start;
         let kind = match self.peek() {
             Token::Punctuation('(') => NodeKind::Brackets(self.bracketed(')')?),
@@ -173,7 +176,7 @@ impl<'a> Parser<'a> {
         Ok(self.node(start, kind))
     }
 
-    fn entry(&mut self) -> Result<(Arc<str>, SyntaxNode), Error> {
+    fn entry(&mut self) -> Result<(Arc<str>, SyntaxNode), ExprError> {
         let key = match self.literal()? {
             Some(literal) => Value::from(&literal)
                 .to_text()
@@ -186,7 +189,7 @@ impl<'a> Parser<'a> {
         Ok((key, self.chain()?))
     }
 
-    fn literal(&mut self) -> Result<Option<Literal>, Error> {
+    fn literal(&mut self) -> Result<Option<Literal>, ExprError> {
         let negative = self.at_negative_number();
         if negative {
             self.skip();
@@ -213,7 +216,7 @@ impl<'a> Parser<'a> {
         Ok(Some(literal))
     }
 
-    fn name(&mut self, expected: &str) -> Result<Arc<str>, Error> {
+    fn name(&mut self, expected: &str) -> Result<Arc<str>, ExprError> {
         let Token::Name(name) = *self.peek() else {
             return Err(self.error(format!("expected {expected}")));
         };
@@ -221,7 +224,7 @@ impl<'a> Parser<'a> {
         Ok(name.into())
     }
 
-    fn bracketed(&mut self, close: char) -> Result<Box<SyntaxNode>, Error> {
+    fn bracketed(&mut self, close: char) -> Result<Box<SyntaxNode>, ExprError> {
         let node = self.nested(Self::chain)?;
         if self.eat(close) {
             Ok(node)
@@ -231,7 +234,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The items from an opening bracket to `close`. Spare commas are skipped.
-    fn list<T>(&mut self, close: char, item: ParseFn<Self, T>) -> Result<Vec<T>, Error> {
+    fn list<T>(&mut self, close: char, item: ParseFn<Self, T>) -> Result<Vec<T>, ExprError> {
         self.descend()?;
         let mut items = Vec::new();
         let mut separated = true;
@@ -250,7 +253,7 @@ impl<'a> Parser<'a> {
     }
 
     /// What follows a prefix or an opening bracket.
-    fn nested(&mut self, parse: ParseFn<Self, SyntaxNode>) -> Result<Box<SyntaxNode>, Error> {
+    fn nested(&mut self, parse: ParseFn<Self, SyntaxNode>) -> Result<Box<SyntaxNode>, ExprError> {
         self.descend()?;
         let node = parse(self)?;
         self.depth -= 1;
@@ -258,7 +261,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Steps past a token that opens a level of nesting. All recursion passes through here.
-    fn descend(&mut self) -> Result<(), Error> {
+    fn descend(&mut self) -> Result<(), ExprError> {
         if self.depth == MAX_NESTING {
             return Err(self.error(format!(
                 "nested more than {MAX_NESTING} deep; move a part into a variable"
@@ -312,7 +315,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn error(&self, message: impl ToString) -> Error {
-        Error::new(message, self.source, self.span())
+    fn error(&self, message: impl ToString) -> ExprError {
+        ExprError::new(message, self.source, self.span())
     }
 }

@@ -10,7 +10,7 @@ use super::value::Value;
 
 /// A variable of one [`LinkedProgram`](super::LinkedProgram).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
+pub(crate) struct VariableSlot {
     pub(super) index: usize,
     /// Whether inner scopes see it. They see everything but `argN`.
     pub(super) inherited: bool,
@@ -40,7 +40,7 @@ impl Scopes {
         }
     }
 
-    pub(super) fn get(&self, slot: Slot) -> Value {
+    pub(super) fn get(&self, slot: VariableSlot) -> Value {
         let binding = &self.bindings[slot.index];
         if slot.inherited || binding.depth == self.scope_starts.len() {
             binding.value.clone()
@@ -49,7 +49,7 @@ impl Scopes {
         }
     }
 
-    pub(super) fn set(&mut self, slot: Slot, value: Value) {
+    pub(super) fn set(&mut self, slot: VariableSlot, value: Value) {
         let depth = self.scope_starts.len();
         let previous = mem::replace(
             &mut self.bindings[slot.index],

@@ -7,33 +7,33 @@ use std::sync::Arc;
 
 use super::budget::{Fuel, MAX_NESTING};
 use super::convert::format_float;
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::value::Value;
 use crate::game::Nbt;
 
 /// A value as a tree of bounded size and depth, safe to walk recursively.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Snapshot {
+pub(crate) enum ValueSnapshot {
     Null,
     Bool(bool),
     Int(i64),
     Float(f32),
     String(Arc<str>),
     /// An NBT list. Arrays are dictionaries.
-    List(Vec<Snapshot>),
-    Dict(Vec<(Arc<str>, Snapshot)>),
+    List(Vec<ValueSnapshot>),
+    Dict(Vec<(Arc<str>, ValueSnapshot)>),
     /// A function, class or host object, by the name of its type.
     Opaque(&'static str),
 }
 
 impl Value {
-    pub(crate) fn snapshot(&self, fuel: &Fuel) -> Result<Snapshot, Fault> {
+    pub(crate) fn snapshot(&self, fuel: &Fuel) -> Result<ValueSnapshot, RuntimeFault> {
         ValueCopier { fuel, depth: 0 }.snapshot(self)
     }
 
     /// Arrays become lists, and bools 0 or 1. NBT has no null: it gives `None`, and is left out of
     /// compounds and lists.
-    pub(crate) fn to_nbt(&self, fuel: &Fuel) -> Result<Option<Nbt>, Fault> {
+    pub(crate) fn to_nbt(&self, fuel: &Fuel) -> Result<Option<Nbt>, RuntimeFault> {
         ValueCopier { fuel, depth: 0 }.nbt(self)
     }
 }
@@ -45,27 +45,27 @@ struct ValueCopier<'a> {
 }
 
 impl ValueCopier<'_> {
-    fn snapshot(self, value: &Value) -> Result<Snapshot, Fault> {
+    fn snapshot(self, value: &Value) -> Result<ValueSnapshot, RuntimeFault> {
         Ok(match value {
-            Value::Null => Snapshot::Null,
-            Value::Bool(bool) => Snapshot::Bool(*bool),
-            Value::Int(int) => Snapshot::Int(*int),
-            Value::Float(float) => Snapshot::Float(*float),
-            Value::String(text) => Snapshot::String(Arc::clone(text)),
+            Value::Null => ValueSnapshot::Null,
+            Value::Bool(bool) => ValueSnapshot::Bool(*bool),
+            Value::Int(int) => ValueSnapshot::Int(*int),
+            Value::Float(float) => ValueSnapshot::Float(*float),
+            Value::String(text) => ValueSnapshot::String(Arc::clone(text)),
             Value::List(_) => {
                 let entries = self.entries(value, Self::snapshot)?;
-                Snapshot::List(entries.into_iter().map(|(_, item)| item).collect())
+                ValueSnapshot::List(entries.into_iter().map(|(_, item)| item).collect())
             }
             Value::Dict(_) | Value::Compound(_) | Value::Lazy(_) => {
-                Snapshot::Dict(self.entries(value, Self::snapshot)?)
+                ValueSnapshot::Dict(self.entries(value, Self::snapshot)?)
             }
             Value::Object(_) | Value::Class(_) | Value::Function(_) => {
-                Snapshot::Opaque(value.type_name())
+                ValueSnapshot::Opaque(value.type_name())
             }
         })
     }
 
-    fn nbt(self, value: &Value) -> Result<Option<Nbt>, Fault> {
+    fn nbt(self, value: &Value) -> Result<Option<Nbt>, RuntimeFault> {
         Ok(Some(match value {
             Value::Null => return Ok(None),
             Value::Bool(bool) => Nbt::Int(i64::from(*bool)),
@@ -82,7 +82,7 @@ impl ValueCopier<'_> {
         }))
     }
 
-    fn dict_to_nbt(self, dict: &Value) -> Result<Nbt, Fault> {
+    fn dict_to_nbt(self, dict: &Value) -> Result<Nbt, RuntimeFault> {
         let entries = self.entries(dict, Self::nbt)?;
         let is_list = is_array(&entries);
         let without_nulls = entries
@@ -99,10 +99,10 @@ impl ValueCopier<'_> {
     fn entries<T>(
         self,
         owner: &Value,
-        copy: fn(Self, &Value) -> Result<T, Fault>,
-    ) -> Result<Vec<(Arc<str>, T)>, Fault> {
+        copy: fn(Self, &Value) -> Result<T, RuntimeFault>,
+    ) -> Result<Vec<(Arc<str>, T)>, RuntimeFault> {
         if self.depth == MAX_NESTING {
-            return Err(Fault::Fatal(format!(
+            return Err(RuntimeFault::Fatal(format!(
                 "this dict contains itself, or is nested more than {MAX_NESTING} deep"
             )));
         }
@@ -130,7 +130,7 @@ fn is_array<T>(entries: &[(Arc<str>, T)]) -> bool {
 }
 
 /// Writes the value as a script would spell it, strings in quotes.
-impl fmt::Display for Snapshot {
+impl fmt::Display for ValueSnapshot {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Null => f.write_str("null"),

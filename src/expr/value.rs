@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::budget::Fuel;
 use super::dict::Dict;
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::host::{HostObject, LazyCompound};
 use super::library::{Class, Function};
 use super::syntax::Literal;
@@ -126,7 +126,7 @@ impl Value {
     }
 
     /// Pays in advance for any work that takes as long as the value's text is.
-    pub(super) fn charge_for_reading(&self, fuel: &Fuel) -> Result<(), Fault> {
+    pub(super) fn charge_for_reading(&self, fuel: &Fuel) -> Result<(), RuntimeFault> {
         match self {
             Self::String(text) | Self::Function(Function::Method(text, _)) => {
                 fuel.charge_text(text)

@@ -12,12 +12,12 @@ pub(crate) use read_log::{ContentHashes, Dependency, ReadLog, hash_file};
 
 /// The largest that a kind of file may be.
 #[derive(Clone, Copy)]
-pub(crate) struct Limit {
+pub(crate) struct FileSizeLimit {
     what: &'static str,
     mebibytes: u64,
 }
 
-impl Limit {
+impl FileSizeLimit {
     pub(crate) const INPUT: Self = Self {
         what: "an input's file",
         mebibytes: 512,
@@ -47,7 +47,7 @@ impl Limit {
     };
 
     /// Gives `size` back if it is within the limit.
-    pub(crate) fn admit(self, size: u64) -> io::Result<usize> {
+    pub(crate) fn check(self, size: u64) -> io::Result<usize> {
         if size <= self.bytes() {
             return Ok(size as usize);
         }
@@ -69,19 +69,19 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
     }
 }
 
-pub(crate) fn read(path: &Path, limit: Limit) -> io::Result<Vec<u8>> {
+pub(crate) fn read(path: &Path, limit: FileSizeLimit) -> io::Result<Vec<u8>> {
     let mut file = open(path)?;
-    let mut bytes = vec![0; limit.admit(file.metadata()?.len())?];
+    let mut bytes = vec![0; limit.check(file.metadata()?.len())?];
     file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
 
 /// Reads something whose length is not known beforehand.
-pub(crate) fn read_stream(source: impl Read, limit: Limit) -> io::Result<Vec<u8>> {
+pub(crate) fn read_stream(source: impl Read, limit: FileSizeLimit) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut source = source.take(limit.bytes());
     source.read_to_end(&mut bytes)?;
     let excess = source.into_inner().read(&mut [0])?;
-    limit.admit((bytes.len() + excess) as u64)?;
+    limit.check((bytes.len() + excess) as u64)?;
     Ok(bytes)
 }

@@ -69,7 +69,7 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 }
 
 /// Equal for two paths that would be one file on some file system.
-pub(crate) fn identity(path: &Path) -> String {
+pub(crate) fn comparison_key(path: &Path) -> String {
     absolute(path).to_string_lossy().to_lowercase()
 }
 

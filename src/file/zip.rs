@@ -8,7 +8,7 @@ use std::sync::Arc;
 use flate2::read::DeflateDecoder;
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
-use super::Limit;
+use super::FileSizeLimit;
 
 /// The game's jar has about 30,000 files.
 pub(crate) const MAX_FILES: usize = 1 << 20;
@@ -18,7 +18,7 @@ const END_RECORD_BYTES: usize = 22;
 
 /// A file in a zip.
 #[derive(Clone)]
-pub(crate) struct Member {
+pub(crate) struct ZipEntry {
     archive: Arc<ZipArchive<FileReader>>,
     wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
@@ -28,7 +28,7 @@ pub(crate) struct Member {
 
 /// Passes each file to `visit` with its path, which has `/` between its steps. The path is as the
 /// zip gives it, `..` included, so it must never be used on disk.
-pub(crate) fn list(path: &Path, mut visit: impl FnMut(&str, Member)) -> io::Result<()> {
+pub(crate) fn list(path: &Path, mut visit: impl FnMut(&str, ZipEntry)) -> io::Result<()> {
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let archive = Arc::new(open_archive(path, &mut buffer)?);
     let mut records = archive.entries(&mut buffer);
@@ -47,7 +47,7 @@ pub(crate) fn list(path: &Path, mut visit: impl FnMut(&str, Member)) -> io::Resu
         if name.ends_with('/') || is_macos_metadata(&name) {
             continue;
         }
-        let entry = Member {
+        let entry = ZipEntry {
             archive: Arc::clone(&archive),
             wayfinder: record.wayfinder(),
             method: record.compression_method(),
@@ -98,10 +98,10 @@ fn is_macos_metadata(path: &str) -> bool {
 }
 
 /// The contents of the files in a zip that is in memory, among those whose names pass `is_wanted`.
-pub(crate) fn unpack(
+pub(crate) fn concatenate_files(
     zip: &[u8],
     is_wanted: impl Fn(&[u8]) -> bool,
-    limit: Limit,
+    limit: FileSizeLimit,
 ) -> io::Result<Vec<u8>> {
     let archive = ZipArchive::from_slice(zip).map_err(io::Error::other)?;
     let mut records = archive.entries();
@@ -119,14 +119,14 @@ pub(crate) fn unpack(
             _ => super::read_stream(DeflateDecoder::new(compressed), limit)?,
         });
         contents.push(b'\n');
-        limit.admit(contents.len() as u64)?;
+        limit.check(contents.len() as u64)?;
     }
     Ok(contents)
 }
 
-impl Member {
+impl ZipEntry {
     /// How many bytes it takes in the zip.
-    pub(crate) fn stored_size(&self) -> u64 {
+    pub(crate) fn compressed_size(&self) -> u64 {
         self.wayfinder.compressed_size_hint()
     }
 
@@ -144,8 +144,8 @@ impl Member {
 
     /// Reads it as the game does, which heeds neither the stated size nor the checksum. Packs that
     /// are "protected" from unpacking rely on that.
-    pub(crate) fn read(&self, limit: Limit) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; limit.admit(self.wayfinder.compressed_size_hint())?];
+    pub(crate) fn read(&self, limit: FileSizeLimit) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; limit.check(self.wayfinder.compressed_size_hint())?];
         self.compressed()?
             .read_exact(&mut bytes)
             .map_err(|_| damaged())?;
@@ -160,7 +160,7 @@ impl Member {
     }
 
     /// As [`Self::read`], but the data must match its checksum, unless that was left at 0.
-    pub(crate) fn read_checked(&self, limit: Limit) -> io::Result<Vec<u8>> {
+    pub(crate) fn read_checked(&self, limit: FileSizeLimit) -> io::Result<Vec<u8>> {
         let bytes = self.read(limit)?;
         if self.crc == 0 {
             Ok(bytes)
@@ -170,7 +170,7 @@ impl Member {
     }
 
     /// The first `length` bytes, or as many as there are before the end or any damage.
-    pub(crate) fn start(&self, length: u64) -> Vec<u8> {
+    pub(crate) fn read_start(&self, length: u64) -> Vec<u8> {
         let mut bytes = Vec::new();
         let Ok(compressed) = self.compressed() else {
             return bytes;
@@ -205,8 +205,8 @@ impl Member {
     }
 
     /// libdeflate is the faster, but has to be given enough room.
-    fn inflate(&self, compressed: &[u8], limit: Limit) -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; limit.admit(self.stated_size()).unwrap_or(0)];
+    fn inflate(&self, compressed: &[u8], limit: FileSizeLimit) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; limit.check(self.stated_size()).unwrap_or(0)];
         match libdeflater::Decompressor::new().deflate_decompress(compressed, &mut bytes) {
             Ok(length) => {
                 bytes.truncate(length);
@@ -229,7 +229,7 @@ impl Member {
     }
 }
 
-fn inflate_unknown_size(compressed: &[u8], limit: Limit) -> io::Result<Vec<u8>> {
+fn inflate_unknown_size(compressed: &[u8], limit: FileSizeLimit) -> io::Result<Vec<u8>> {
     match super::read_stream(DeflateDecoder::new(compressed), limit) {
         Err(error) if error.kind() != io::ErrorKind::FileTooLarge => Err(damaged()),
         result => result,

@@ -13,20 +13,20 @@ use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Filter {
     /// All must pass. No two have the same target and sense.
-    pub(crate) tests: Vec<FilterCondition>,
+    pub(crate) conditions: Vec<FilterCondition>,
 }
 
 /// Passes if any of the target's cells fits any of the patterns, unless it is inverted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FilterCondition {
-    pub(crate) probe: Probe,
+    pub(crate) target: FilterTarget,
     pub(crate) is_inverted: bool,
-    pub(crate) names: Vec<Name>,
+    pub(crate) patterns: Vec<BlockOrFluidPattern>,
 }
 
 /// Where a condition looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Probe {
+pub(crate) enum FilterTarget {
     At(IVec3),
     Beside,
     Around,
@@ -36,22 +36,22 @@ pub(crate) enum Probe {
     Selection,
 }
 
-const PREFIXES: [(&str, Probe); 12] = [
-    (">", Probe::At(IVec3::Y)),
-    ("<", Probe::At(IVec3::NEG_Y)),
-    ("+n", Probe::At(IVec3::NEG_Z)),
-    ("+e", Probe::At(IVec3::X)),
-    ("+s", Probe::At(IVec3::Z)),
-    ("+w", Probe::At(IVec3::NEG_X)),
-    ("~", Probe::Beside),
-    ("^", Probe::Around),
-    ("%xy", Probe::Diagonals(2)),
-    ("%xz", Probe::Diagonals(1)),
-    ("%zy", Probe::Diagonals(0)),
-    ("#", Probe::Selection),
+const PREFIXES: [(&str, FilterTarget); 12] = [
+    (">", FilterTarget::At(IVec3::Y)),
+    ("<", FilterTarget::At(IVec3::NEG_Y)),
+    ("+n", FilterTarget::At(IVec3::NEG_Z)),
+    ("+e", FilterTarget::At(IVec3::X)),
+    ("+s", FilterTarget::At(IVec3::Z)),
+    ("+w", FilterTarget::At(IVec3::NEG_X)),
+    ("~", FilterTarget::Beside),
+    ("^", FilterTarget::Around),
+    ("%xy", FilterTarget::Diagonals(2)),
+    ("%xz", FilterTarget::Diagonals(1)),
+    ("%zy", FilterTarget::Diagonals(0)),
+    ("#", FilterTarget::Selection),
 ];
 
-impl Probe {
+impl FilterTarget {
     const OWN_BLOCK: Self = Self::At(IVec3::ZERO);
 
     pub(crate) fn offsets(self) -> Vec<IVec3> {
@@ -71,19 +71,19 @@ impl Probe {
 
 /// Some blocks, as a filter or a mask names them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Name {
+pub(crate) enum BlockOrFluidPattern {
     /// Air of any kind.
     Air,
     /// Blocks that fit the pattern, or are soaked in a liquid that does.
-    Like(BlockPattern),
+    Block(BlockPattern),
     /// Cells that have just this solid and just this fluid.
-    Pair {
+    SolidAndFluid {
         solid: Option<Id>,
         fluid: Option<Id>,
     },
 }
 
-impl Name {
+impl BlockOrFluidPattern {
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let typed = BlockState::parse(text)?;
         // As in a list, only the game's own properties are folded to lower case.
@@ -93,19 +93,19 @@ impl Name {
             None => typed,
         };
         vanilla::check(state.clone())?;
-        Ok(Self::Like(BlockPattern::of(state)))
+        Ok(Self::Block(BlockPattern::of(state)))
     }
 }
 
 impl Filter {
     /// Whether it picks `state` out, given the right neighbours.
     pub(crate) fn can_match(&self, state: &BlockState) -> bool {
-        let is_named = |name: &Name| matches!(name, Name::Like(pattern) if pattern.matches(state));
-        for condition in &self.tests {
-            if condition.probe != Probe::OWN_BLOCK {
+        let is_named = |name: &BlockOrFluidPattern| matches!(name, BlockOrFluidPattern::Block(pattern) if pattern.matches(state));
+        for condition in &self.conditions {
+            if condition.target != FilterTarget::OWN_BLOCK {
                 continue;
             }
-            let is_match = condition.names.iter().any(is_named);
+            let is_match = condition.patterns.iter().any(is_named);
             if is_match == condition.is_inverted {
                 return false;
             }
@@ -115,13 +115,13 @@ impl Filter {
 
     /// Adds the condition's patterns to one with the same target and sense, if there is one.
     fn add(&mut self, condition: FilterCondition) {
-        for known in &mut self.tests {
-            if known.probe == condition.probe && known.is_inverted == condition.is_inverted {
-                known.names.extend(condition.names);
+        for known in &mut self.conditions {
+            if known.target == condition.target && known.is_inverted == condition.is_inverted {
+                known.patterns.extend(condition.patterns);
                 return;
             }
         }
-        self.tests.push(condition);
+        self.conditions.push(condition);
     }
 }
 
@@ -129,7 +129,9 @@ impl FromStr for Filter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let mut filter = Self { tests: Vec::new() };
+        let mut filter = Self {
+            conditions: Vec::new(),
+        };
         if matches!(text.trim(), "" | "-") {
             return Ok(filter);
         }
@@ -153,7 +155,7 @@ fn parse_condition(text: &str, span: Range<usize>) -> Result<FilterCondition> {
     let body = whole.strip_prefix('!').unwrap_or(whole).trim_start();
     let (probe, rest) = strip_target_prefix(body);
     let span = span.end - rest.len()..span.end;
-    if probe == Probe::OWN_BLOCK && rest.starts_with(['+', '%']) {
+    if probe == FilterTarget::OWN_BLOCK && rest.starts_with(['+', '%']) {
         return Err(syntax_error(
             text,
             span,
@@ -162,7 +164,7 @@ fn parse_condition(text: &str, span: Range<usize>) -> Result<FilterCondition> {
     }
 
     let mut names = Vec::new();
-    if probe != Probe::Selection {
+    if probe != FilterTarget::Selection {
         for span in split_outside_brackets(text, span, &['|']) {
             names.push(parse_pattern(text, span)?);
         }
@@ -174,14 +176,14 @@ fn parse_condition(text: &str, span: Range<usize>) -> Result<FilterCondition> {
         ));
     }
     Ok(FilterCondition {
-        probe,
+        target: probe,
         is_inverted,
-        names,
+        patterns: names,
     })
 }
 
 /// Where a condition looks, and the text after the prefix that says so.
-fn strip_target_prefix(text: &str) -> (Probe, &str) {
+fn strip_target_prefix(text: &str) -> (FilterTarget, &str) {
     for (prefix, probe) in PREFIXES {
         if let Some((start, rest)) = text.split_at_checked(prefix.len())
             && start.eq_ignore_ascii_case(prefix)
@@ -189,10 +191,10 @@ fn strip_target_prefix(text: &str) -> (Probe, &str) {
             return (probe, rest.trim_start());
         }
     }
-    (Probe::OWN_BLOCK, text)
+    (FilterTarget::OWN_BLOCK, text)
 }
 
-fn parse_pattern(text: &str, span: Range<usize>) -> Result<Name> {
+fn parse_pattern(text: &str, span: Range<usize>) -> Result<BlockOrFluidPattern> {
     match &text[span.clone()] {
         "" => Err(syntax_error(text, span, "expected a block's name")),
         name if name.starts_with('!') => Err(syntax_error(
@@ -200,7 +202,9 @@ fn parse_pattern(text: &str, span: Range<usize>) -> Result<Name> {
             span,
             "`!` goes once, before the prefix and the names, as in `!>air|water`",
         )),
-        name => Name::parse(name).map_err(|problem| syntax_error(text, span, &problem)),
+        name => {
+            BlockOrFluidPattern::parse(name).map_err(|problem| syntax_error(text, span, &problem))
+        }
     }
 }
 
@@ -276,9 +280,9 @@ mod tests {
         let filter: Filter = "a[b=1,c=2], >air ; !d, e | f".parse().unwrap();
         assert_eq!(
             filter
-                .tests
+                .conditions
                 .iter()
-                .map(|condition| condition.names.len())
+                .map(|condition| condition.patterns.len())
                 .collect::<Vec<_>>(),
             [3, 1, 1]
         );
@@ -291,7 +295,7 @@ mod tests {
         fn any_text_parses_or_is_refused(text in r"[!<>~^#%+|,;\[\]=*: xyné]{0,12}") {
             match text.parse::<Filter>() {
                 // Only a filter that says nothing has no conditions.
-                Ok(filter) => prop_assert_eq!(filter.tests.is_empty(), ["", "-"].contains(&text.trim())),
+                Ok(filter) => prop_assert_eq!(filter.conditions.is_empty(), ["", "-"].contains(&text.trim())),
                 Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Usage),
             }
         }

@@ -201,7 +201,9 @@ impl Eq for Compound {}
 impl Hash for Compound {
     /// Like equality, it takes no notice of the order of the fields.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let of_fields = self.iter().map(|field| rustc_hash::FxBuildHasher.hash_one(field));
+        let of_fields = self
+            .iter()
+            .map(|field| rustc_hash::FxBuildHasher.hash_one(field));
         state.write_u64(of_fields.fold(0, u64::wrapping_add));
     }
 }

@@ -41,7 +41,7 @@ static PERMUTATION: LazyLock<[u8; 256]> = LazyLock::new(|| {
 });
 
 /// Whether the column at `x` and `z` is in a patch.
-pub(crate) fn is_in_patch(x: i32, z: i32) -> bool {
+pub(crate) fn is_in_swamp_patch(x: i32, z: i32) -> bool {
     simplex(IVec2::new(x, z).as_dvec2() * SCALE) < PATCH_BELOW
 }
 

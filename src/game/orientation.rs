@@ -5,7 +5,7 @@ use glam::{DVec3, IVec3};
 use super::{BlockState, Direction};
 
 /// A key of our own in the data of a painting that has been mirrored an odd number of times.
-pub(crate) const MIRRORED: &str = "blockbake:mirrored";
+pub(crate) const MIRRORED_KEY: &str = "blockbake:mirrored";
 
 /// From above.
 const CLOCKWISE: [&str; 4] = ["north", "east", "south", "west"];
@@ -53,7 +53,7 @@ impl Orientation {
         let first_is_mirrored = index % 2 == 1;
         let combined = Self {
             is_mirrored: self.is_mirrored != first_is_mirrored,
-            quarters: self.heading(first_quarters as f64, 4.0) as u8,
+            quarters: self.apply_to_yaw(first_quarters as f64, 4.0) as u8,
         };
         Some(NAMES[combined.index()])
     }
@@ -67,7 +67,7 @@ impl Orientation {
         }
     }
 
-    pub(crate) fn step(self, mut step: IVec3) -> IVec3 {
+    pub(crate) fn apply_to_offset(self, mut step: IVec3) -> IVec3 {
         if self.is_mirrored {
             step.x = -step.x;
         }
@@ -77,17 +77,17 @@ impl Orientation {
         step
     }
 
-    pub(crate) fn vector(self, vector: DVec3) -> DVec3 {
-        let [x, y, z] = IVec3::AXES.map(|axis| self.step(axis).as_dvec3());
+    pub(crate) fn apply_to_vector(self, vector: DVec3) -> DVec3 {
+        let [x, y, z] = IVec3::AXES.map(|axis| self.apply_to_offset(axis).as_dvec3());
         x * vector.x + y * vector.y + z * vector.z
     }
 
-    pub(crate) fn side(self, side: Direction) -> Direction {
-        Direction::nearest(self.step(side.step()).as_vec3())
+    pub(crate) fn apply_to_direction(self, side: Direction) -> Direction {
+        Direction::nearest(self.apply_to_offset(side.step()).as_vec3())
     }
 
     /// An angle that runs clockwise from north or south, in units of which `full` make a circle.
-    pub(crate) fn heading(self, angle: f64, full: f64) -> f64 {
+    pub(crate) fn apply_to_yaw(self, angle: f64, full: f64) -> f64 {
         let angle = if self.is_mirrored { -angle } else { angle };
         let turn = f64::from(self.quarters) * full / 4.0;
         // Adding zero turns −0 into 0.
@@ -96,20 +96,20 @@ impl Orientation {
 
     /// As [`Self::apply_to_yaw`], for an angle that runs clockwise for someone looking towards
     /// `side`. It starts from north on a floor or ceiling, and from the top on a wall.
-    pub(crate) fn spin(self, angle: f64, full: f64, side: Direction) -> f64 {
+    pub(crate) fn apply_to_roll(self, angle: f64, full: f64, side: Direction) -> f64 {
         match side {
-            Direction::Down => self.heading(angle, full),
-            Direction::Up => (-self.heading(-angle, full)).rem_euclid(full) + 0.0,
+            Direction::Down => self.apply_to_yaw(angle, full),
+            Direction::Up => (-self.apply_to_yaw(-angle, full)).rem_euclid(full) + 0.0,
             _ => Self {
                 quarters: 0,
                 ..self
             }
-            .heading(angle, full),
+            .apply_to_yaw(angle, full),
         }
     }
 
     /// Goes by the words in the properties and not by the block, so that mods' blocks turn too.
-    pub(crate) fn state(self, state: &BlockState) -> BlockState {
+    pub(crate) fn apply_to_state(self, state: &BlockState) -> BlockState {
         let mut turned = BlockState::new(state.name.clone());
         for (key, value) in state.properties() {
             let turned_key = self.turn_snake_case(key);
@@ -144,9 +144,9 @@ impl Orientation {
     /// A rotation counts sixteenths about Y, or quarters about the way that the block faces.
     fn turn_rotation(self, state: &BlockState, key: &str, number: u8) -> Option<f64> {
         match state.get("facing").and_then(Direction::named) {
-            None if number < 16 => Some(self.heading(number.into(), 16.0)),
+            None if number < 16 => Some(self.apply_to_yaw(number.into(), 16.0)),
             Some(side) if number < 4 && key == "rotation" => {
-                Some(self.spin(number.into(), 4.0, side))
+                Some(self.apply_to_roll(number.into(), 4.0, side))
             }
             _ => None,
         }
@@ -164,7 +164,7 @@ impl Orientation {
     ) -> Vec<&'a str> {
         let number = |word: &str| sides.iter().position(|side| *side == word);
         let change = |word| match (word, number(word)) {
-            (_, Some(side)) => sides[self.heading(side as f64, 4.0) as usize],
+            (_, Some(side)) => sides[self.apply_to_yaw(side as f64, 4.0) as usize],
             ("left", _) if self.is_mirrored => "right",
             ("right", _) if self.is_mirrored => "left",
             _ => word,
@@ -225,7 +225,10 @@ mod tests {
         ];
         for (orientation, before, compose_with_named) in cases {
             let state = |properties| BlockState::parse(&format!("a:b[{properties}]")).unwrap();
-            assert_eq!(orientation.state(&state(before)), state(compose_with_named));
+            assert_eq!(
+                orientation.apply_to_state(&state(before)),
+                state(compose_with_named)
+            );
         }
     }
 
@@ -237,7 +240,7 @@ mod tests {
                     let mut state = vanilla::complete(BlockState::new(name.clone()));
                     state.set(key, value);
                     let apply = |state, orientation: Orientation| {
-                        vanilla::check(orientation.state(&state)).unwrap()
+                        vanilla::check(orientation.apply_to_state(&state)).unwrap()
                     };
                     assert_eq!([QUARTER; 4].into_iter().fold(state.clone(), apply), state);
                     assert_eq!([MIRROR; 2].into_iter().fold(state.clone(), apply), state);

@@ -107,7 +107,7 @@ impl Bounds {
     }
 
     /// Checks a position that someone typed.
-    pub(crate) fn admit(pos: BlockPos) -> Result<BlockPos, String> {
+    pub(crate) fn check_position(pos: BlockPos) -> Result<BlockPos, String> {
         if Self::EVERYWHERE.contains(pos) {
             return Ok(pos);
         }

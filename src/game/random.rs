@@ -24,12 +24,12 @@ pub(crate) fn multipart_seed(seed: i64) -> i64 {
 
 /// How a seed picks among weighted variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PickRule {
+pub(crate) enum VariantPickAlgorithm {
     Before1_21_2,
     Since1_21_2,
 }
 
-impl PickRule {
+impl VariantPickAlgorithm {
     pub(crate) fn of_data_version(version: Option<i32>) -> Self {
         match version {
             Some(..4080) => Self::Before1_21_2,
@@ -51,12 +51,12 @@ impl PickRule {
 /// How far a plant may stand from its block's centre, in blocks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
-pub(crate) struct Scatter {
+pub(crate) struct RandomOffsetRange {
     pub(crate) sideways: f32,
     pub(crate) down: f32,
 }
 
-impl Scatter {
+impl RandomOffsetRange {
     /// The shift at `pos`. A whole column moves together.
     pub(crate) fn at(self, pos: BlockPos) -> Vec3 {
         let seed = seed(pos.with_y(0));
@@ -136,7 +136,10 @@ mod tests {
         ];
         for (pos, expected, picks, offset) in cases {
             assert_eq!(seed(pos.into()), expected);
-            let rules = [PickRule::Before1_21_2, PickRule::Since1_21_2];
+            let rules = [
+                VariantPickAlgorithm::Before1_21_2,
+                VariantPickAlgorithm::Since1_21_2,
+            ];
             let draws = [(expected, 4), (expected, 7), (multipart_seed(expected), 4)];
             assert_eq!(
                 draws
@@ -145,7 +148,7 @@ mod tests {
                 picks
             );
             assert!(
-                Scatter {
+                RandomOffsetRange {
                     sideways: 0.25,
                     down: 0.2
                 }

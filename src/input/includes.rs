@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Content, Input, List, NamedBy, Schematic};
+use super::{BlockList, Input, ListEntryContent, NamedBy, Schematic};
 use crate::diagnostics::{ErrorKind, Result};
 use crate::file::ReadLog;
 use crate::file::path::{archive_of, through_archive};
@@ -16,17 +16,17 @@ const MAX_DEPTH: usize = 32;
 const MAX_NESTED_ENTRIES: u64 = 1 << 24;
 
 /// An input that can be placed over others.
-pub(crate) enum Piece {
+pub(crate) enum PlaceableInput {
     /// With an index into [`IncludeLoader::inputs`] for each of its `file` entries.
-    List(List, Vec<usize>),
+    List(BlockList, Vec<usize>),
     Schematic(Box<Schematic>),
 }
 
 /// Every list and schematic of a scene. A file that entries name is opened once, however many do.
-pub(crate) struct Nest<'a> {
+pub(crate) struct IncludeLoader<'a> {
     registry: &'a Registry,
     /// Each comes after all that it names.
-    pub(crate) pieces: Vec<Piece>,
+    pub(crate) inputs: Vec<PlaceableInput>,
     log: &'a Arc<ReadLog>,
     /// By real path.
     opened: BTreeMap<PathBuf, usize>,
@@ -48,7 +48,7 @@ struct ExpandedSize {
     depth: usize,
 }
 
-impl Piece {
+impl PlaceableInput {
     /// The version of the game that it is from, if that is known.
     pub(crate) fn data_version(&self) -> Option<i32> {
         if let Self::Schematic(schematic) = self {
@@ -59,11 +59,11 @@ impl Piece {
     }
 }
 
-impl<'a> Nest<'a> {
+impl<'a> IncludeLoader<'a> {
     pub(crate) fn new(registry: &'a Registry, log: &'a Arc<ReadLog>) -> Self {
         Self {
             registry,
-            pieces: Vec::new(),
+            inputs: Vec::new(),
             log,
             opened: BTreeMap::new(),
             sizes: Vec::new(),
@@ -74,13 +74,13 @@ impl<'a> Nest<'a> {
     /// Returns its index.
     pub(crate) fn add_schematic(&mut self, schematic: Schematic) -> usize {
         self.push(
-            Piece::Schematic(Box::new(schematic)),
+            PlaceableInput::Schematic(Box::new(schematic)),
             ExpandedSize::default(),
         )
     }
 
     /// Returns its index.
-    pub(crate) fn add_list(&mut self, list: List) -> Result<usize> {
+    pub(crate) fn add_list(&mut self, list: BlockList) -> Result<usize> {
         let real = list.path.as_deref().and_then(|path| real_path(path).ok());
         self.include_stack.push(OpenList {
             real_path: real.unwrap_or_default(),
@@ -89,7 +89,7 @@ impl<'a> Nest<'a> {
         let mut included = Vec::new();
         let mut size = ExpandedSize::default();
         for (number, entry) in list.entries.iter().enumerate() {
-            let Content::File { path: file, .. } = &entry.content else {
+            let ListEntryContent::File { path: file, .. } = &entry.content else {
                 continue;
             };
             let index = self.open(&list.path_to(file), &list, number)?;
@@ -102,11 +102,11 @@ impl<'a> Nest<'a> {
         }
         self.include_stack.pop();
         size.entries += (list.entries.len() + list.entities.len()) as u64;
-        Ok(self.push(Piece::List(list, included), size))
+        Ok(self.push(PlaceableInput::List(list, included), size))
     }
 
     /// Opens the file that the entry `number` of `list` names.
-    fn open(&mut self, path: &Path, list: &List, number: usize) -> Result<usize> {
+    fn open(&mut self, path: &Path, list: &BlockList, number: usize) -> Result<usize> {
         let refuse = |message: String| list.error_in_entry(message, number, &["file"]);
         let not_placeable = || refuse(format!("{} is not a schematic or a list", path.display()));
         let real = real_path(path)
@@ -153,10 +153,10 @@ impl<'a> Nest<'a> {
         Ok(())
     }
 
-    fn push(&mut self, input: Piece, size: ExpandedSize) -> usize {
-        self.pieces.push(input);
+    fn push(&mut self, input: PlaceableInput, size: ExpandedSize) -> usize {
+        self.inputs.push(input);
         self.sizes.push(size);
-        self.pieces.len() - 1
+        self.inputs.len() - 1
     }
 }
 

@@ -17,20 +17,22 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use includes::{Nest, Piece};
-pub(crate) use java::{Save};
-pub(crate) use list::{Content, Entry, Exports, List, Mask, Materials};
-pub(crate) use nbt_records::located;
+pub(crate) use includes::{IncludeLoader, PlaceableInput};
+pub(crate) use java::JavaSave;
+pub(crate) use list::{
+    BlockList, ExportedMasks, ListEntry, ListEntryContent, MaskAsset, MaterialSet,
+};
+pub(crate) use nbt_records::with_block_position;
 pub(crate) use schematic::Schematic;
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
-use crate::file::{self, Dependency, Limit, ReadLog};
+use crate::file::{self, Dependency, FileSizeLimit, ReadLog};
 use crate::game::Registry;
 use format::FileFormat;
 
 pub(crate) enum Input {
-    List(List),
-    Save(Save),
+    List(BlockList),
+    Save(JavaSave),
     Schematic(Schematic),
 }
 
@@ -46,9 +48,9 @@ impl Input {
     pub(crate) fn open(path: &Path, registry: &Registry, log: &Arc<ReadLog>) -> Result<Self> {
         if path == Path::new("-") {
             log.note(Dependency::Stream);
-            List::read(std::io::stdin(), "standard input").map(Self::List)
+            BlockList::read(std::io::stdin(), "standard input").map(Self::List)
         } else if path.is_dir() {
-            Save::of_folder(path, log).map(Self::Save)
+            JavaSave::of_folder(path, log).map(Self::Save)
         } else {
             Self::open_file(path, NamedBy::User, registry, log)
         }
@@ -78,13 +80,15 @@ impl Input {
             .read_to_end(&mut start)
             .map_err(refuse)?;
         let read = || {
-            Limit::INPUT.admit(file.metadata()?.len())?;
-            file::read_stream(start.as_slice().chain(&file), Limit::INPUT)
+            FileSizeLimit::INPUT.check(file.metadata()?.len())?;
+            file::read_stream(start.as_slice().chain(&file), FileSizeLimit::INPUT)
         };
         let format = FileFormat::of(&start, path).map_err(|problem| bad_input(path, problem))?;
         match format {
-            FileFormat::Level => Save::of_folder(&path.with_file_name("."), log).map(Self::Save),
-            FileFormat::Region => Ok(Self::Save(Save::of_region(path, log))),
+            FileFormat::Level => {
+                JavaSave::of_folder(&path.with_file_name("."), log).map(Self::Save)
+            }
+            FileFormat::Region => Ok(Self::Save(JavaSave::of_region(path, log))),
             FileFormat::Nbt(compression) => {
                 let bytes = read().map_err(refuse)?;
                 Schematic::open(bytes, compression, path, registry).map(Self::Schematic)
@@ -92,7 +96,7 @@ impl Input {
             FileFormat::Zip => zip_search::open(path, path, named_by, registry),
             FileFormat::Text => {
                 let bytes = read().map_err(refuse)?;
-                List::of_file(&bytes, path, named_by).map(Self::List)
+                BlockList::of_file(&bytes, path, named_by).map(Self::List)
             }
         }
     }

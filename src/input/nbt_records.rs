@@ -6,7 +6,7 @@ use glam::DVec3;
 use super::nbt::{self, Tag};
 use super::upgrade::{self, DataVersion};
 use crate::game::{BlockPos, BlockState, Compound, Id, Nbt};
-use crate::scene::{Data, Entity};
+use crate::scene::{Entity, LazyNbt};
 
 /// The most entities, block entities, sections or palette entries in one list.
 const MAX_RECORDS: usize = 1 << 20;
@@ -71,12 +71,12 @@ pub(super) fn point(list: Option<Tag>) -> Option<DVec3> {
 }
 
 /// The data of the block at `pos` in the scene.
-pub(super) fn block_entity(fields: Tag, pos: BlockPos, version: DataVersion) -> Data {
-    fields.to_lazy(move |fields| located(upgrade::block_entity(fields, version), pos))
+pub(super) fn block_entity(fields: Tag, pos: BlockPos, version: DataVersion) -> LazyNbt {
+    fields.to_lazy(move |fields| with_block_position(upgrade::block_entity(fields, version), pos))
 }
 
 /// Makes a block entity say that it is at `pos`.
-pub(crate) fn located(mut fields: Compound, pos: BlockPos) -> Compound {
+pub(crate) fn with_block_position(mut fields: Compound, pos: BlockPos) -> Compound {
     for (key, coordinate) in [("x", pos.x), ("y", pos.y), ("z", pos.z)] {
         fields.set(key, Nbt::Int(coordinate.into()));
     }

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::format::FileFormat;
 use super::java::{ZipStorage, save_in_zip};
-use super::{Input, List, NamedBy, Save, Schematic, bad_input, list};
+use super::{BlockList, Input, JavaSave, NamedBy, Schematic, bad_input, list};
 use crate::diagnostics::Result;
-use crate::file::Limit;
+use crate::file::FileSizeLimit;
 use crate::file::path::{has_extension, is_hidden, through_archive};
 use crate::game::Registry;
 
@@ -37,7 +37,7 @@ pub(super) fn open(
     }
     // A world comes first, since it may hold structures and JSON files of its own.
     if let Some(folder) = save_in_zip(&zip, &within).map_err(refuse)? {
-        return Save::of_zip(zip, &folder).map(Input::Save);
+        return JavaSave::of_zip(zip, &folder).map(Input::Save);
     }
     match &schematics_and_lists(&zip, &within)[..] {
         [] => Err(refuse(
@@ -63,14 +63,14 @@ fn open_file(
         .expect("the path is that of a file in the zip");
     let read = || {
         entry
-            .read_checked(Limit::INPUT)
+            .read_checked(FileSizeLimit::INPUT)
             .map_err(|error| bad_input(path, error))
     };
-    let start = entry.start(FileFormat::START_BYTES);
+    let start = entry.read_start(FileFormat::START_BYTES);
     let format = FileFormat::of(&start, path).map_err(|problem| bad_input(path, problem))?;
     match format {
-        FileFormat::Level => Save::of_zip(zip, path.parent().unwrap_or(path)).map(Input::Save),
-        FileFormat::Region => Ok(Input::Save(Save::of_zipped_region(zip, path))),
+        FileFormat::Level => JavaSave::of_zip(zip, path.parent().unwrap_or(path)).map(Input::Save),
+        FileFormat::Region => Ok(Input::Save(JavaSave::of_zipped_region(zip, path))),
         FileFormat::Nbt(compression) => {
             Schematic::open(read()?, compression, path, registry).map(Input::Schematic)
         }
@@ -78,7 +78,7 @@ fn open_file(
             path,
             "this is a zip inside a zip; unpack the outer one first",
         )),
-        FileFormat::Text => List::of_file(&read()?, path, named_by).map(Input::List),
+        FileFormat::Text => BlockList::of_file(&read()?, path, named_by).map(Input::List),
     }
 }
 
@@ -88,7 +88,7 @@ fn schematics_and_lists(zip: &ZipStorage, folder: &Path) -> Vec<PathBuf> {
         has_extension(file, &["json"])
             && zip
                 .entry(file)
-                .is_some_and(|entry| list::looks_like_list(&entry.start(LIST_START_BYTES)))
+                .is_some_and(|entry| list::looks_like_list(&entry.read_start(LIST_START_BYTES)))
     };
     let mut files = Vec::new();
     for file in zip.files_under(folder) {

@@ -125,7 +125,11 @@ fn at_span(
     let line = before.matches('\n').count() + 1;
     let start_of_line = before.rsplit('\n').next().unwrap_or_default();
     let column = start_of_line.chars().count() + 1;
-    let place = FaultPlace { line: Some(line), column: Some(column), ..file.into() };
+    let place = FaultPlace {
+        line: Some(line),
+        column: Some(column),
+        ..file.into()
+    };
     fault.at_place(place).quoting(text, span)
 }
 

@@ -49,16 +49,16 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
 
 /// A boolean, which the game also takes in quotes.
 pub(crate) fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
-    let Scalar(text) = Scalar::deserialize(deserializer)?;
+    let ScalarText(text) = ScalarText::deserialize(deserializer)?;
     let parsed = text.to_lowercase().parse();
     parsed.map_err(|_| D::Error::custom(format!("expected true or false, not `{text}`")))
 }
 
 /// A number, which the game also takes in quotes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Number(pub(crate) f32);
+pub(crate) struct LenientNumber(pub(crate) f32);
 
-impl<'de> Deserialize<'de> for Number {
+impl<'de> Deserialize<'de> for LenientNumber {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         serde_untagged::UntaggedEnumVisitor::new()
             .expecting("a number")
@@ -78,14 +78,14 @@ fn quoted_number<E: serde::de::Error>(text: &str) -> Result<f32, E> {
 }
 
 pub(crate) fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
-    Number::deserialize(deserializer).map(|Number(number)| number)
+    LenientNumber::deserialize(deserializer).map(|LenientNumber(number)| number)
 }
 
 /// A string, number or boolean as text: `4` and `"4"` are the same property value.
 #[derive(Clone, Debug)]
-pub(crate) struct Scalar(pub(crate) String);
+pub(crate) struct ScalarText(pub(crate) String);
 
-impl<'de> Deserialize<'de> for Scalar {
+impl<'de> Deserialize<'de> for ScalarText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         serde_untagged::UntaggedEnumVisitor::new()
             .string(|text| Ok(text.to_owned()))

@@ -9,7 +9,7 @@ use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 pub(crate) use error_location::{ValidationError, at_path};
-pub(crate) use lenient::{Number, OneOrMany, Scalar, flag, number};
+pub(crate) use lenient::{LenientNumber, OneOrMany, ScalarText, flag, number};
 
 use crate::diagnostics::Fault;
 
@@ -40,7 +40,7 @@ pub(crate) fn parse_first<T: DeserializeOwned>(bytes: &[u8], file: &str) -> Resu
 }
 
 /// The first thing in a file that we accept and that JSON's standard does not, such as a comment.
-pub(crate) fn first_liberty(bytes: &[u8], file: &str) -> Option<Fault> {
+pub(crate) fn first_nonstandard_syntax(bytes: &[u8], file: &str) -> Option<Fault> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let options = ParseOptions {
         allow_comments: false,

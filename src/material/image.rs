@@ -63,15 +63,25 @@ pub(crate) struct EncodedImage {
 
 impl ImageKey {
     pub(super) fn name(&self) -> String {
-        let tint = self.tint.map(|tint| format!(".{tint:x}")).unwrap_or_default();
+        let tint = self
+            .tint
+            .map(|tint| format!(".{tint:x}"))
+            .unwrap_or_default();
         match self.layout {
-            FrameLayout::Frame(0) | FrameLayout::Strip { repeats: 1 } => format!("{}{tint}", self.texture),
+            FrameLayout::Frame(0) | FrameLayout::Strip { repeats: 1 } => {
+                format!("{}{tint}", self.texture)
+            }
             FrameLayout::Frame(frame) => format!("{}{tint}.frame{frame}", self.texture),
             FrameLayout::Strip { repeats } => format!("{}{tint}.x{repeats}", self.texture),
         }
     }
 
-    pub(super) fn encode(&self, texture: &Texture, channels: ImageChannels, upscale: u32) -> EncodedImage {
+    pub(super) fn encode(
+        &self,
+        texture: &Texture,
+        channels: ImageChannels,
+        upscale: u32,
+    ) -> EncodedImage {
         let mut pixels = self.layout.pixels(texture);
         let name = match channels {
             ImageChannels::Color => {
@@ -99,6 +109,11 @@ fn enlarged(image: Cow<RgbaImage>, upscale: u32) -> Cow<RgbaImage> {
     let (width, height) = image.dimensions();
     match upscale.min(MAX_UPSCALED_PIXELS / width.max(height)) {
         0 | 1 => image,
-        factor => Cow::Owned(imageops::resize(&*image, width * factor, height * factor, FilterType::Nearest)),
+        factor => Cow::Owned(imageops::resize(
+            &*image,
+            width * factor,
+            height * factor,
+            FilterType::Nearest,
+        )),
     }
 }

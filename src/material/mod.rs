@@ -1,5 +1,5 @@
-//! The materials and images of an export. Every choice about them is made here, and the writers only
-//! spell the results in their formats.
+//! The materials and images of an export. Every choice about them is made here, and the writers
+//! only spell the results in their formats.
 
 mod image;
 mod key;

@@ -21,14 +21,21 @@ pub(crate) struct MaterialProperties<'a> {
 }
 
 impl<'a> MaterialProperties<'a> {
-    pub(super) fn new(name: &'a str, key: &'a MaterialKey, layout: FrameLayout, image: usize, glow_strength: f32) -> Self {
+    pub(super) fn new(
+        name: &'a str,
+        key: &'a MaterialKey,
+        layout: FrameLayout,
+        image: usize,
+        glow_strength: f32,
+    ) -> Self {
         let material = &key.material;
         let strip = match layout {
             FrameLayout::Strip { .. } => material.texture.flipbook.as_ref(),
             FrameLayout::Frame(_) => None,
         };
-        // Blender before 5.2 cannot import an emissive texture that moves. One that hardly changes can
-        // glow with its first frame; any other is shown at full brightness instead, and lights nothing.
+        // Blender before 5.2 cannot import an emissive texture that moves. One that hardly changes
+        // can glow with its first frame; any other is shown at full brightness instead, and lights
+        // nothing.
         let glows = material.emission > 0 && glow_strength > 0.0;
         let is_unlit = glows && strip.is_some_and(|frames| !frames.is_mostly_still());
         let glow = key.glow().map(|channel| channel * glow_strength);

@@ -28,7 +28,12 @@ pub(crate) struct MaterialTable {
 
 impl MaterialTable {
     pub(crate) fn new(options: MaterialOptions) -> Self {
-        Self { options, materials: IndexMap::new(), names: IndexSet::new(), images: IndexMap::new() }
+        Self {
+            options,
+            materials: IndexMap::new(),
+            names: IndexSet::new(),
+            images: IndexMap::new(),
+        }
     }
 
     /// The number of a material, which is added if it is new.
@@ -42,7 +47,11 @@ impl MaterialTable {
             TintMode::InTexture(tint) => Some(tint),
             TintMode::Untinted | TintMode::VertexColors => None,
         };
-        let image = ImageKey { texture: texture.id.clone(), tint, layout };
+        let image = ImageKey {
+            texture: texture.id.clone(),
+            tint,
+            layout,
+        };
         self.add_name(&image.name());
         let (image_number, _) = self.images.insert_full(image, Arc::clone(texture));
         let (number, _) = self.materials.insert_full(entry, image_number);
@@ -51,7 +60,8 @@ impl MaterialTable {
 
     fn add_name(&mut self, wanted: &str) {
         // OBJ ends a name at a space or a `#`.
-        let ends_name = |letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter);
+        let ends_name =
+            |letter: char| letter.is_whitespace() || letter.is_control() || "#\\".contains(letter);
         let stem = wanted.replace(ends_name, "_");
         let mut name = stem.clone();
         for count in 2.. {
@@ -71,19 +81,27 @@ impl MaterialTable {
     }
 
     pub(crate) fn materials(&self) -> impl Iterator<Item = MaterialProperties<'_>> {
-        self.names.iter().zip(&self.materials).map(|(name, ((key, layout), image))| {
-            MaterialProperties::new(name, key, *layout, *image, self.options.glow_strength)
-        })
+        self.names
+            .iter()
+            .zip(&self.materials)
+            .map(|(name, ((key, layout), image))| {
+                MaterialProperties::new(name, key, *layout, *image, self.options.glow_strength)
+            })
     }
 
     /// In order of their numbers.
     pub(crate) fn images(&self) -> Vec<EncodedImage> {
         let numbers = (0..self.images.len()).into_par_iter().with_max_len(4);
-        numbers.map(|number| self.image(number, ImageChannels::Color)).collect()
+        numbers
+            .map(|number| self.image(number, ImageChannels::Color))
+            .collect()
     }
 
     pub(crate) fn image(&self, number: usize, channels: ImageChannels) -> EncodedImage {
-        let (key, texture) = self.images.get_index(number).expect("a material has given the number");
+        let (key, texture) = self
+            .images
+            .get_index(number)
+            .expect("a material has given the number");
         key.encode(texture, channels, self.options.upscale)
     }
 }

@@ -1,5 +1,5 @@
-//! Faces of one material. Each distinct shape is stored once, with the places where it stands: a sixth
-//! of the size of the vertices, which are made only as they are written.
+//! Faces of one material. Each distinct shape is stored once, with the places where it stands: a
+//! sixth of the size of the vertices, which are made only as they are written.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -71,7 +71,8 @@ pub(super) struct FaceShape {
 pub(super) struct PlacedQuad {
     pub(super) shape: u32,
     pub(super) offset: Vec3,
-    /// How many more times the shape repeats, from its first corner to its second and to its fourth.
+    /// How many more times the shape repeats, from its first corner to its second and to its
+    /// fourth.
     pub(super) repeats: [u8; 2],
     pub(super) biome_color: Srgb,
     pub(super) edge_vertices: EdgeVertices,
@@ -79,7 +80,13 @@ pub(super) struct PlacedQuad {
 
 impl PlacedQuad {
     pub(super) fn new(shape: u32, offset: Vec3, biome_color: Srgb) -> Self {
-        Self { shape, offset, repeats: [0; 2], biome_color, edge_vertices: EdgeVertices::default() }
+        Self {
+            shape,
+            offset,
+            repeats: [0; 2],
+            biome_color,
+            edge_vertices: EdgeVertices::default(),
+        }
     }
 
     #[inline]
@@ -89,7 +96,12 @@ impl PlacedQuad {
 
     #[inline]
     fn polygon(&self, shape: &FaceShape) -> Polygon {
-        let FaceGeometry { uvs, normal, mut color, .. } = shape.geometry;
+        let FaceGeometry {
+            uvs,
+            normal,
+            mut color,
+            ..
+        } = shape.geometry;
         if self.biome_color != Srgb::WHITE {
             color = color * self.biome_color.linear();
         }
@@ -120,7 +132,9 @@ impl FaceBatch {
 
     #[inline]
     pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
-        self.quads.iter().map(|quad| quad.polygon(&self.shapes[quad.shape as usize]))
+        self.quads
+            .iter()
+            .map(|quad| quad.polygon(&self.shapes[quad.shape as usize]))
     }
 }
 

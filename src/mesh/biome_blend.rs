@@ -7,7 +7,7 @@ use super::TileMesher;
 use super::neighbours::ChunkNeighbours;
 use crate::diagnostics::Warnings;
 use crate::game::{BiomeZoom, BlockPos, Bounds, ChunkPos, Srgb};
-use crate::tint::{BiomeColor, GroundColor};
+use crate::tint::{BiomeColorId, BiomeColorValue};
 
 /// Each baked tint needs a texture of its own, so mixed colours are rounded to multiples of this.
 const BAKED_STEP: u32 = 8;
@@ -16,13 +16,13 @@ pub(super) struct BiomeBlend<'a> {
     tile: &'a TileMesher<'a>,
     chunks: &'a ChunkNeighbours,
     /// By the position of a cell of 4³ blocks. `None` where there is no chunk.
-    cells: FxHashMap<(IVec3, BiomeColor), Option<GroundColor>>,
+    cells: FxHashMap<(IVec3, BiomeColorId), Option<BiomeColorValue>>,
     /// By the corners of a box of cells, the one colour of all its blocks if they have only one.
-    uniform: FxHashMap<(IVec3, IVec3, BiomeColor), Option<Srgb>>,
+    uniform: FxHashMap<(IVec3, IVec3, BiomeColorId), Option<Srgb>>,
     /// The colours of single blocks, before blending.
-    blocks: FxHashMap<(BlockPos, BiomeColor), Option<Srgb>>,
+    blocks: FxHashMap<(BlockPos, BiomeColorId), Option<Srgb>>,
     /// The faces of one block ask in turn.
-    last: Option<(BiomeColor, BlockPos, Srgb)>,
+    last: Option<(BiomeColorId, BlockPos, Srgb)>,
     pub(super) warnings: Warnings,
 }
 
@@ -41,11 +41,11 @@ impl<'a> BiomeBlend<'a> {
 
     /// The colour for a face at `pos`, which is white if it takes none from its biome.
     #[inline]
-    pub(super) fn color_or_white(&mut self, kind: Option<BiomeColor>, pos: BlockPos) -> Srgb {
+    pub(super) fn color_or_white(&mut self, kind: Option<BiomeColorId>, pos: BlockPos) -> Srgb {
         kind.map_or(Srgb::WHITE, |kind| self.color(kind, pos))
     }
 
-    fn color(&mut self, kind: BiomeColor, pos: BlockPos) -> Srgb {
+    fn color(&mut self, kind: BiomeColorId, pos: BlockPos) -> Srgb {
         if let Some((last_kind, last_pos, color)) = self.last
             && (last_kind, last_pos) == (kind, pos)
         {
@@ -53,38 +53,54 @@ impl<'a> BiomeBlend<'a> {
         }
         let radius = i32::from(self.tile.options.blend_radius);
         let reach = IVec3::new(radius, 0, radius);
-        let square = Bounds { min: pos - reach, max: pos + reach };
-        let color = self.uniform_color(kind, square).unwrap_or_else(|| self.mean_color(kind, square));
+        let square = Bounds {
+            min: pos - reach,
+            max: pos + reach,
+        };
+        let color = self
+            .uniform_color(kind, square)
+            .unwrap_or_else(|| self.mean_color(kind, square));
         self.last = Some((kind, pos, color));
         color
     }
 
     /// Far from any border of biomes, no block has to be looked at.
-    fn uniform_color(&mut self, kind: BiomeColor, square: Bounds) -> Option<Srgb> {
+    fn uniform_color(&mut self, kind: BiomeColorId, square: Bounds) -> Option<Srgb> {
         let cells = match self.tile.scene.biome_zoom {
             Some(_) => BiomeZoom::candidates(square),
-            None => Bounds { min: square.min >> 2, max: square.max >> 2 },
+            None => Bounds {
+                min: square.min >> 2,
+                max: square.max >> 2,
+            },
         };
         let key = (cells.min, cells.max, kind);
         if let Some(&known) = self.uniform.get(&key) {
             return known;
         }
-        let mut colors = cells.positions().filter_map(|cell| self.cell_color(kind, cell));
+        let mut colors = cells
+            .positions()
+            .filter_map(|cell| self.cell_color(kind, cell));
         let first = colors.next();
         let is_uniform = colors.all(|color| Some(color) == first);
         drop(colors);
-        let color = if is_uniform { first.and_then(GroundColor::plain) } else { None };
+        let color = if is_uniform {
+            first.and_then(BiomeColorValue::if_uniform)
+        } else {
+            None
+        };
         self.uniform.insert(key, color);
         color
     }
 
-    fn mean_color(&mut self, kind: BiomeColor, square: Bounds) -> Srgb {
+    fn mean_color(&mut self, kind: BiomeColorId, square: Bounds) -> Srgb {
         let mut sum = UVec3::ZERO;
         let mut count = 0;
         let mut previous = None;
         let mut is_mixed = false;
         for pos in square.positions() {
-            let Some(color) = self.block_color(kind, pos) else { continue };
+            let Some(color) = self.block_color(kind, pos) else {
+                continue;
+            };
             sum += UVec3::from(color.0.map(u32::from));
             count += 1;
             is_mixed |= previous.is_some_and(|previous| previous != color);
@@ -93,28 +109,39 @@ impl<'a> BiomeBlend<'a> {
         if !is_mixed {
             return previous.unwrap_or(Srgb::WHITE);
         }
-        let step = if self.tile.options.tints_textures { BAKED_STEP } else { 1 };
+        let step = if self.tile.options.tints_textures {
+            BAKED_STEP
+        } else {
+            1
+        };
         let rounded = (sum / count + step / 2) / step * step;
         Srgb(rounded.to_array().map(|level| level.min(255) as u8))
     }
 
-    fn block_color(&mut self, kind: BiomeColor, pos: BlockPos) -> Option<Srgb> {
+    fn block_color(&mut self, kind: BiomeColorId, pos: BlockPos) -> Option<Srgb> {
         if let Some(&known) = self.blocks.get(&(pos, kind)) {
             return known;
         }
         let color = self.cell_color(kind, pos >> 2).map(|own| {
-            let zoomed = self.tile.scene.biome_zoom.and_then(|zoom| self.cell_color(kind, zoom.cell(pos)));
+            let zoomed = self
+                .tile
+                .scene
+                .biome_zoom
+                .and_then(|zoom| self.cell_color(kind, zoom.cell(pos)));
             zoomed.unwrap_or(own).at(pos)
         });
         self.blocks.insert((pos, kind), color);
         color
     }
 
-    fn cell_color(&mut self, kind: BiomeColor, cell: IVec3) -> Option<GroundColor> {
+    fn cell_color(&mut self, kind: BiomeColorId, cell: IVec3) -> Option<BiomeColorValue> {
         *self.cells.entry((cell, kind)).or_insert_with(|| {
             let colors = &self.tile.models.resources.biome_colors;
             let corner = cell * 4;
-            let biome = self.tile.scene.stored_biome(self.chunks.get(ChunkPos::of(corner))?, corner);
+            let biome = self
+                .tile
+                .scene
+                .cell_biome(self.chunks.get(ChunkPos::of(corner))?, corner);
             self.warnings.note_all(&colors.palette(biome).warnings);
             Some(colors.color(biome, kind))
         })

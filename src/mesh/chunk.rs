@@ -17,15 +17,18 @@ use crate::bake::{BakedFace, BakedModel};
 use crate::diagnostics::Result;
 use crate::fluid::FluidCell;
 use crate::game::{BlockPos, ChunkPos, SectionPos, StateId};
-use crate::model::{EntityModel, Varies};
-use crate::scene::{Chunk, Layer, Status, damage_warning};
+use crate::model::{EntityModel, ModelDependency};
+use crate::scene::{Chunk, ChunkStatus, Layer, damage_warning};
 
 pub(super) fn mesh(tile: &TileMesher, pos: ChunkPos, tile_origin: BlockPos) -> Result<ChunkMesh> {
     let chunk = match tile.scene.layers.chunk(pos) {
         Ok(chunk) => chunk,
         Err(damage) if tile.options.keep_going => {
             let mut empty = ChunkMesh::default();
-            empty.stats.single_warnings.note(damage_warning(damage, pos));
+            empty
+                .stats
+                .single_warnings
+                .note(damage_warning(damage, pos));
             return Ok(empty);
         }
         Err(damage) => return Err(damage),
@@ -35,7 +38,7 @@ pub(super) fn mesh(tile: &TileMesher, pos: ChunkPos, tile_origin: BlockPos) -> R
     if let Some(warning) = chunk.warning(pos, tile.options.keep_going)? {
         mesher.stats.single_warnings.note(warning);
     }
-    mesher.stats.unfinished_chunks = (chunk.status == Status::Unfinished).into();
+    mesher.stats.unfinished_chunks = (chunk.status == ChunkStatus::Unfinished).into();
 
     let mut heights = Vec::new();
     for (&y, section) in chunk.sections.range(tile.options.area.section_heights()) {
@@ -46,8 +49,14 @@ pub(super) fn mesh(tile: &TileMesher, pos: ChunkPos, tile_origin: BlockPos) -> R
     }
     mesher.add_entities(&chunk);
     mesher.add_recorded_flow();
-    let sections = heights.first().zip(heights.last()).map(|(&lowest, &highest)| lowest..=highest);
-    Ok(ChunkMesh { sections, ..mesher.finish() })
+    let sections = heights
+        .first()
+        .zip(heights.last())
+        .map(|(&lowest, &highest)| lowest..=highest);
+    Ok(ChunkMesh {
+        sections,
+        ..mesher.finish()
+    })
 }
 
 pub(super) struct ChunkMesher<'a> {
@@ -63,7 +72,12 @@ pub(super) struct ChunkMesher<'a> {
 }
 
 impl<'a> ChunkMesher<'a> {
-    fn new(tile: &'a TileMesher, neighbours: &'a ChunkNeighbours, pos: ChunkPos, tile_origin: BlockPos) -> Self {
+    fn new(
+        tile: &'a TileMesher,
+        neighbours: &'a ChunkNeighbours,
+        pos: ChunkPos,
+        tile_origin: BlockPos,
+    ) -> Self {
         Self {
             tile,
             tile_origin,
@@ -78,7 +92,12 @@ impl<'a> ChunkMesher<'a> {
     }
 
     fn add_section(&mut self, pos: SectionPos) {
-        let mut section = PaddedSection::new(self.tile.models, self.neighbours, pos, self.tile.options.known);
+        let mut section = PaddedSection::new(
+            self.tile.models,
+            self.neighbours,
+            pos,
+            self.tile.options.known,
+        );
         let individual = self.bake_individual_blocks(&section, pos);
         for (block, model) in &individual {
             section.replace(block - pos.corner(), model);
@@ -91,16 +110,25 @@ impl<'a> ChunkMesher<'a> {
     }
 
     /// Bakes the blocks in and around a section whose look depends on more than their state.
-    fn bake_individual_blocks(&self, section: &PaddedSection, pos: SectionPos) -> Vec<(BlockPos, Arc<BakedModel>)> {
+    fn bake_individual_blocks(
+        &self,
+        section: &PaddedSection,
+        pos: SectionPos,
+    ) -> Vec<(BlockPos, Arc<BakedModel>)> {
         let padded = pos.padded();
-        let candidates: Vec<BlockPos> = match section.palette().map(|model| model.varies).max() {
-            None | Some(Varies::Never) => Vec::new(),
-            Some(Varies::WithData) => self.neighbours.block_entities().filter(|&block| padded.contains(block)).collect(),
-            Some(Varies::WithPlace) => padded.positions().collect(),
+        let candidates: Vec<BlockPos> = match section.palette().map(|model| model.depends_on).max()
+        {
+            None | Some(ModelDependency::StateOnly) => Vec::new(),
+            Some(ModelDependency::BlockEntity) => self
+                .neighbours
+                .block_entities()
+                .filter(|&block| padded.contains(block))
+                .collect(),
+            Some(ModelDependency::Position) => padded.positions().collect(),
         };
         let mut baked = Vec::new();
         for block in candidates {
-            let varies = section.get(block - pos.corner()).varies;
+            let varies = section.get(block - pos.corner()).depends_on;
             if let Some(model) = self.bake_individual_block(block, varies) {
                 baked.push((block, model));
             }
@@ -109,8 +137,12 @@ impl<'a> ChunkMesher<'a> {
     }
 
     /// `None` if the model of its state will do.
-    fn bake_individual_block(&self, pos: BlockPos, varies: Varies) -> Option<Arc<BakedModel>> {
-        if varies == Varies::Never {
+    fn bake_individual_block(
+        &self,
+        pos: BlockPos,
+        varies: ModelDependency,
+    ) -> Option<Arc<BakedModel>> {
+        if varies == ModelDependency::StateOnly {
             return None;
         }
         let TileMesher { models, scene, .. } = self.tile;
@@ -120,23 +152,37 @@ impl<'a> ChunkMesher<'a> {
             return self.bake_fluid(pos, state, cell);
         }
         let data = chunk.block_entities.get(&pos).cloned();
-        if data.is_none() && varies == Varies::WithData {
+        if data.is_none() && varies == ModelDependency::BlockEntity {
             return None;
         }
         Some(models.block(state, data, scene, pos))
     }
 
-    fn bake_fluid(&self, pos: BlockPos, state: StateId, cell: &FluidCell) -> Option<Arc<BakedModel>> {
+    fn bake_fluid(
+        &self,
+        pos: BlockPos,
+        state: StateId,
+        cell: &FluidCell,
+    ) -> Option<Arc<BakedModel>> {
         let TileMesher { models, scene, .. } = self.tile;
-        if scene.history.as_ref().is_some_and(|history| !history.changes(pos).is_empty()) {
+        if scene
+            .timeline
+            .as_ref()
+            .is_some_and(|history| !history.changes(pos).is_empty())
+        {
             return Some(Arc::clone(&models.recorded_cell));
         }
         let look = models.fluid_look(|step| self.neighbours.state(pos + step))?;
         Some(models.fluid(state, cell, look))
     }
 
-    /// Makes instances of a section's separate blocks. Returns what is left of those in and around it.
-    fn add_separate_blocks(&mut self, section: &PaddedSection, pos: SectionPos) -> Vec<(BlockPos, BakedModel)> {
+    /// Makes instances of a section's separate blocks. Returns what is left of those in and around
+    /// it.
+    fn add_separate_blocks(
+        &mut self,
+        section: &PaddedSection,
+        pos: SectionPos,
+    ) -> Vec<(BlockPos, BakedModel)> {
         let mut emptied = Vec::new();
         for block in instance::separate_blocks(self.tile, self.neighbours, pos) {
             let model = section.get(block - pos.corner());
@@ -145,7 +191,8 @@ impl<'a> ChunkMesher<'a> {
             }
             let is_drawn = pos.bounds().contains(block) && self.tile.options.area.contains(block);
             if is_drawn && let Some(state) = self.neighbours.state(block) {
-                self.instances.add_block(model, state, block, &mut self.blend);
+                self.instances
+                    .add_block(model, state, block, &mut self.blend);
             }
             emptied.push((block, model.without_faces()));
         }
@@ -153,10 +200,20 @@ impl<'a> ChunkMesher<'a> {
     }
 
     fn add_entities(&mut self, chunk: &Chunk) {
-        let TileMesher { models, scene, options, .. } = self.tile;
+        let TileMesher {
+            models,
+            scene,
+            options,
+            ..
+        } = self.tile;
         // A storeroom's item frames can take longer than all the blocks of a tile.
-        let drawn = chunk.entities.par_iter().filter(|entity| options.area.contains(entity.block()));
-        let baked: Vec<_> = drawn.flat_map_iter(|entity| models.entities(entity, scene)).collect();
+        let drawn = chunk
+            .entities
+            .par_iter()
+            .filter(|entity| options.area.contains(entity.block()));
+        let baked: Vec<_> = drawn
+            .flat_map_iter(|entity| models.entities(entity, scene))
+            .collect();
         for entity in baked {
             self.add_entity(entity);
         }
@@ -173,14 +230,19 @@ impl<'a> ChunkMesher<'a> {
         // A builtin may put its entity anywhere, but only the biomes nearby are at hand.
         let anchor = block.clamp(self.pos.bounds().min, self.pos.bounds().max);
         if instance::is_separate_entity(self.tile, &entity.id) {
-            self.instances.add_entity(entity.id, quads, entity.position, anchor, &mut self.blend);
+            self.instances
+                .add_entity(entity.id, quads, entity.position, anchor, &mut self.blend);
             return;
         }
         self.merger.start_section(block - self.tile_origin);
         let offset = entity.position.fract_gl().as_vec3();
         for face in quads.into_iter().map(BakedFace::outside_walls) {
             let biome_color = self.blend.color_or_white(face.biome, anchor);
-            let visible = VisibleFace { face: &face, biome_color, contact: NeighbourContact::None };
+            let visible = VisibleFace {
+                face: &face,
+                biome_color,
+                contact: NeighbourContact::None,
+            };
             self.merger.add_unmerged(visible, offset);
         }
     }
@@ -198,8 +260,16 @@ impl<'a> ChunkMesher<'a> {
         let batches = self.merger.finish();
         let instances = self.instances.into_vec();
         let merged_quads: usize = batches.iter().map(|(_, batch)| batch.polygon_count()).sum();
-        let instanced_quads: usize = instances.iter().map(|instance| instance.model.quad_count()).sum();
+        let instanced_quads: usize = instances
+            .iter()
+            .map(|instance| instance.model.quad_count())
+            .sum();
         self.stats.triangles = 2 * (merged_quads + instanced_quads) as u64;
-        ChunkMesh { batches, instances, sections: None, stats: self.stats }
+        ChunkMesh {
+            batches,
+            instances,
+            sections: None,
+            stats: self.stats,
+        }
     }
 }

@@ -13,8 +13,8 @@ use crate::bake::{GAP, ModelPart, NodeModel, OcclusionMask, hash_quads};
 use crate::diagnostics::Warnings;
 use crate::fluid::FluidCell;
 use crate::game::{BlockPos, ChunkPos, Direction, StateId};
-use crate::model::{FluidLook, Quad};
-use crate::scene::History;
+use crate::model::{FluidCellShape, Quad};
+use crate::scene::BlockTimeline;
 use crate::texture::TICKS_PER_SECOND;
 
 /// The ticks at which a face comes and goes.
@@ -28,15 +28,26 @@ struct TickSpan {
 struct FlowRecorder<'a> {
     tile: &'a TileMesher<'a>,
     chunks: &'a ChunkNeighbours,
-    history: &'a History,
-    baked: FxHashMap<(StateId, FluidLook), Vec<Quad>>,
+    history: &'a BlockTimeline,
+    baked: FxHashMap<(StateId, FluidCellShape), Vec<Quad>>,
     warnings: &'a mut Warnings,
 }
 
 /// The part of the scene's history that is in one chunk, and the block at which it stands.
-pub(super) fn record(tile: &TileMesher, chunk: ChunkPos, chunks: &ChunkNeighbours, warnings: &mut Warnings) -> Option<(NodeModel, BlockPos)> {
-    let history = tile.scene.history.as_deref()?;
-    let mut recorder = FlowRecorder { tile, chunks, history, baked: FxHashMap::default(), warnings };
+pub(super) fn record(
+    tile: &TileMesher,
+    chunk: ChunkPos,
+    chunks: &ChunkNeighbours,
+    warnings: &mut Warnings,
+) -> Option<(NodeModel, BlockPos)> {
+    let history = tile.scene.timeline.as_deref()?;
+    let mut recorder = FlowRecorder {
+        tile,
+        chunks,
+        history,
+        baked: FxHashMap::default(),
+        warnings,
+    };
     let is_drawn = |&pos: &BlockPos| tile.options.area.contains(pos) && !recorder.is_masked(pos);
     let cells: Vec<_> = history.cells(chunk).filter(is_drawn).collect();
     let origin = *cells.first()?;
@@ -52,7 +63,11 @@ pub(super) fn record(tile: &TileMesher, chunk: ChunkPos, chunks: &ChunkNeighbour
     let mut parts = Vec::new();
     for (span, quads) in by_span {
         let shown = seconds(span.start)..seconds(span.end);
-        parts.push(ModelPart::shown_during(quads, shown, seconds(history.length)));
+        parts.push(ModelPart::shown_during(
+            quads,
+            shown,
+            seconds(history.length),
+        ));
     }
     Some((NodeModel::new("flow".into(), parts)?, origin))
 }
@@ -64,7 +79,11 @@ impl FlowRecorder<'_> {
     }
 
     fn state(&self, pos: BlockPos, tick: u64) -> StateId {
-        if self.is_masked(pos) { StateId::AIR } else { self.history.state(pos, tick) }
+        if self.is_masked(pos) {
+            StateId::AIR
+        } else {
+            self.history.state(pos, tick)
+        }
     }
 
     /// Every face that a cell ever has.
@@ -77,7 +96,13 @@ impl FlowRecorder<'_> {
             for quad in self.quads(pos, tick) {
                 let hash = hash_quads([&quad]);
                 let index = ended.swap_remove(&hash).unwrap_or_else(|| {
-                    faces.push((TickSpan { start: tick, end: self.history.length }, quad));
+                    faces.push((
+                        TickSpan {
+                            start: tick,
+                            end: self.history.length,
+                        },
+                        quad,
+                    ));
                     faces.len() - 1
                 });
                 showing.insert(hash, index);
@@ -96,7 +121,9 @@ impl FlowRecorder<'_> {
         for side in Direction::HORIZONTAL {
             steps.extend([side.step(), side.step() + IVec3::Y]);
         }
-        let changes = steps.into_iter().flat_map(|step| self.history.changes(pos + step));
+        let changes = steps
+            .into_iter()
+            .flat_map(|step| self.history.changes(pos + step));
         changes.map(|(tick, _)| *tick).collect()
     }
 
@@ -105,24 +132,37 @@ impl FlowRecorder<'_> {
         let models = self.tile.models;
         let state = self.state(pos, tick);
         let look = models.fluid_look(|step| Some(self.state(pos + step, tick)));
-        let (Some(cell), Some(look)) = (models.resources.fluids.cell(state), look) else { return Vec::new() };
+        let (Some(cell), Some(look)) = (models.resources.fluids.cell(state), look) else {
+            return Vec::new();
+        };
         let insets = Direction::ALL.map(|side| self.inset(cell, pos, side, tick));
         let bake = || models.recorded_fluid(state, cell, look, self.warnings);
 
         let mut shown = Vec::new();
         for quad in self.baked.entry((state, look)).or_insert_with(bake) {
-            let Some(inset) = quad.cull.map_or(Some(0.0), |side| insets[side as usize]) else { continue };
-            let corners = quad.corners.map(|corner| corner - quad.side.normal() * inset);
-            shown.push(Quad { corners, ..quad.clone() });
+            let Some(inset) = quad.cull.map_or(Some(0.0), |side| insets[side as usize]) else {
+                continue;
+            };
+            let corners = quad
+                .corners
+                .map(|corner| corner - quad.side.normal() * inset);
+            shown.push(Quad {
+                corners,
+                ..quad.clone()
+            });
         }
         shown
     }
 
-    /// How far the faces in one wall of a cell move in to clear the neighbour's. `None` if it hides them.
+    /// How far the faces in one wall of a cell move in to clear the neighbour's. `None` if it hides
+    /// them.
     fn inset(&self, cell: &FluidCell, pos: BlockPos, side: Direction, tick: u64) -> Option<f32> {
-        let TileMesher { models, options, .. } = self.tile;
+        let TileMesher {
+            models, options, ..
+        } = self.tile;
         let neighbour = pos + side.step();
-        let is_ground = self.history.changes(neighbour).is_empty() && options.known.contains(neighbour);
+        let is_ground =
+            self.history.changes(neighbour).is_empty() && options.known.contains(neighbour);
         let ground = match self.chunks.state(neighbour) {
             Some(state) if is_ground => models.state(state),
             _ => &models.void,
@@ -132,7 +172,12 @@ impl FlowRecorder<'_> {
             return None;
         }
         let other_fluid = models.resources.fluids.cell(self.state(neighbour, tick));
-        let meets_faces = !wall.touched.is_empty() || other_fluid.is_some_and(|other| other.kind != cell.kind);
-        Some(if meets_faces && !models.options.raw { GAP } else { 0.0 })
+        let meets_faces =
+            !wall.touched.is_empty() || other_fluid.is_some_and(|other| other.kind != cell.kind);
+        Some(if meets_faces && !models.options.raw {
+            GAP
+        } else {
+            0.0
+        })
     }
 }

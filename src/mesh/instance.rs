@@ -16,7 +16,7 @@ use crate::model::Quad;
 const PIVOT: Vec3 = Vec3::new(0.5, 0.0, 0.5);
 
 /// A node model at one block.
-pub(super) struct Instance {
+pub(super) struct ModelInstance {
     pub(super) model: Arc<NodeModel>,
     pub(super) pos: BlockPos,
     /// From the block's corner to the model's own origin.
@@ -38,13 +38,16 @@ pub(crate) struct SeparateObject {
     number: usize,
 }
 
-impl Instance {
+impl ModelInstance {
     /// It depends only on what stands where, so it is the same in the next export.
     pub(super) fn name(&self) -> String {
         let BlockPos { x, y, z } = self.pos;
         let name = &self.model.name;
         match self.object {
-            Some(SeparateObject { number: number @ 2.., .. }) => format!("{name}_{x}_{y}_{z}_{number}"),
+            Some(SeparateObject {
+                number: number @ 2..,
+                ..
+            }) => format!("{name}_{x}_{y}_{z}_{number}"),
             _ => format!("{name}_{x}_{y}_{z}"),
         }
     }
@@ -53,7 +56,7 @@ impl Instance {
 /// The instances of one chunk.
 pub(super) struct InstanceList<'a> {
     tile: &'a TileMesher<'a>,
-    instances: Vec<Instance>,
+    instances: Vec<ModelInstance>,
     /// By the block's name, and the hashes of its faces and of what moves on it.
     block_models: FxHashMap<(Id, Vec<u64>), Option<Arc<NodeModel>>>,
     entity_counts: FxHashMap<(Id, BlockPos), usize>,
@@ -61,16 +64,26 @@ pub(super) struct InstanceList<'a> {
 
 impl<'a> InstanceList<'a> {
     pub(super) fn new(tile: &'a TileMesher) -> Self {
-        Self { tile, instances: Vec::new(), block_models: FxHashMap::default(), entity_counts: FxHashMap::default() }
+        Self {
+            tile,
+            instances: Vec::new(),
+            block_models: FxHashMap::default(),
+            entity_counts: FxHashMap::default(),
+        }
     }
 
-    pub(super) fn into_vec(self) -> Vec<Instance> {
+    pub(super) fn into_vec(self) -> Vec<ModelInstance> {
         self.instances
     }
 
     /// At the corner of `pos`.
-    pub(super) fn add(&mut self, model: Arc<NodeModel>, pos: BlockPos, biome_color: Srgb) -> &mut Instance {
-        self.instances.push_mut(Instance {
+    pub(super) fn add(
+        &mut self,
+        model: Arc<NodeModel>,
+        pos: BlockPos,
+        biome_color: Srgb,
+    ) -> &mut ModelInstance {
+        self.instances.push_mut(ModelInstance {
             model,
             pos,
             shift: Vec3::ZERO,
@@ -82,42 +95,83 @@ impl<'a> InstanceList<'a> {
     }
 
     /// The whole of a block, with the faces that its neighbours would hide.
-    pub(super) fn add_block(&mut self, block: &BakedModel, state: StateId, pos: BlockPos, blend: &mut BiomeBlend) {
-        let TileMesher { models, options, .. } = self.tile;
+    pub(super) fn add_block(
+        &mut self,
+        block: &BakedModel,
+        state: StateId,
+        pos: BlockPos,
+        blend: &mut BiomeBlend,
+    ) {
+        let TileMesher {
+            models, options, ..
+        } = self.tile;
         let state = models.resources.registry.state(state);
         let anchor = block.anchor(pos);
-        let Some(model) = self.block_model(block, &state.name, anchor) else { return };
+        let Some(model) = self.block_model(block, &state.name, anchor) else {
+            return;
+        };
         let biome_color = blend.color_or_white(model.biome(), anchor);
         let instance = self.add(model, pos, biome_color);
         instance.shift = PIVOT;
-        if let Some(scatter) = block.rules.scatter
+        if let Some(scatter) = block.rules.random_offset
             && options.varies_by_position
         {
             instance.shift += scatter.at(anchor);
         }
-        instance.phase = block.timing.map_or(0.0, |timing| models.options.phase(timing, pos));
-        instance.object = Some(SeparateObject { state: state.clone(), pos: pos.as_dvec3(), number: 1 });
+        instance.phase = block
+            .timing
+            .map_or(0.0, |timing| models.options.phase(timing, pos));
+        instance.object = Some(SeparateObject {
+            state: state.clone(),
+            pos: pos.as_dvec3(),
+            number: 1,
+        });
     }
 
-    fn block_model(&mut self, block: &BakedModel, name: &Id, anchor: BlockPos) -> Option<Arc<NodeModel>> {
-        let TileMesher { models, options, .. } = self.tile;
+    fn block_model(
+        &mut self,
+        block: &BakedModel,
+        name: &Id,
+        anchor: BlockPos,
+    ) -> Option<Arc<NodeModel>> {
+        let TileMesher {
+            models, options, ..
+        } = self.tile;
         let variants = models.variants(block, options.seed_position(anchor));
         let faces: Vec<_> = variants.flat_map(|variant| variant.all()).collect();
         let mut hashes: Vec<_> = faces.iter().map(|face| face.hash).collect();
         hashes.extend(block.moving.as_ref().map(|moving| moving.hash));
         let build = || {
-            let quads = faces.iter().map(|face| free_standing(face, models.options.raw));
+            let quads = faces
+                .iter()
+                .map(|face| free_standing(face, models.options.raw));
             NodeModel::about(PIVOT, name, quads.collect(), block.moving.as_deref())
         };
-        self.block_models.entry((name.clone(), hashes)).or_insert_with(build).clone()
+        self.block_models
+            .entry((name.clone(), hashes))
+            .or_insert_with(build)
+            .clone()
     }
 
-    pub(super) fn add_entity(&mut self, id: Id, quads: Vec<Quad>, position: DVec3, anchor: BlockPos, blend: &mut BiomeBlend) {
-        let Some(model) = NodeModel::about(Vec3::ZERO, &id, quads, None) else { return };
+    pub(super) fn add_entity(
+        &mut self,
+        id: Id,
+        quads: Vec<Quad>,
+        position: DVec3,
+        anchor: BlockPos,
+        blend: &mut BiomeBlend,
+    ) {
+        let Some(model) = NodeModel::about(Vec3::ZERO, &id, quads, None) else {
+            return;
+        };
         let block = position.floor().as_ivec3();
         let count = self.entity_counts.entry((id.clone(), block)).or_default();
         *count += 1;
-        let object = SeparateObject { state: BlockState::new(id), pos: position, number: *count };
+        let object = SeparateObject {
+            state: BlockState::new(id),
+            pos: position,
+            number: *count,
+        };
         let biome_color = blend.color_or_white(model.biome(), anchor);
         let instance = self.add(model, block, biome_color);
         instance.shift = position.fract_gl().as_vec3();
@@ -134,14 +188,23 @@ fn free_standing(face: &BakedFace, raw: bool) -> Quad {
 }
 
 /// The blocks in and around a section that are to be nodes of their own.
-pub(super) fn separate_blocks(tile: &TileMesher, chunks: &ChunkNeighbours, section: SectionPos) -> Vec<BlockPos> {
+pub(super) fn separate_blocks(
+    tile: &TileMesher,
+    chunks: &ChunkNeighbours,
+    section: SectionPos,
+) -> Vec<BlockPos> {
     let mut found = Vec::new();
     if tile.separate.is_empty() {
         return found;
     }
-    let Some(known) = section.padded().intersection(tile.options.known) else { return found };
+    let Some(known) = section.padded().intersection(tile.options.known) else {
+        return found;
+    };
     for part in known.by_section() {
-        let matches = tile.separate.iter().map(|matcher| matcher.cells(part, |pos| chunks.get(pos)));
+        let matches = tile
+            .separate
+            .iter()
+            .map(|matcher| matcher.matching_cells(part, |pos| chunks.get(pos)));
         if let Some(cells) = matches.reduce(|a, b| a.union(&b))
             && !cells.is_empty()
         {
@@ -153,6 +216,13 @@ pub(super) fn separate_blocks(tile: &TileMesher, chunks: &ChunkNeighbours, secti
 
 /// To a filter, an entity is a block of its name that has no properties and no neighbours.
 pub(super) fn is_separate_entity(tile: &TileMesher, id: &Id) -> bool {
-    let state = || tile.models.resources.registry.state_id(BlockState::new(id.clone()));
-    tile.separate.iter().any(|matcher| matcher.of_state(state()) == Some(true))
+    let state = || {
+        tile.models
+            .resources
+            .registry
+            .state_id(BlockState::new(id.clone()))
+    };
+    tile.separate
+        .iter()
+        .any(|matcher| matcher.matches_state(state()) == Some(true))
 }

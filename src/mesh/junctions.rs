@@ -63,7 +63,8 @@ struct ChunkCorners([CornerSet; 2]);
 struct CornerSet {
     /// The chunk's north-west corner, at the height of the first of `levels`.
     origin: IVec3,
-    /// The corners at whole coordinates: for each Y and Z, a bit for each X. A chunk has 17 of each.
+    /// The corners at whole coordinates: for each Y and Z, a bit for each X. A chunk has 17 of
+    /// each.
     levels: Vec<[u32; 17]>,
     /// The rest, such as those of slabs and water, in [`STEPS_PER_BLOCK`].
     between_blocks: FxHashSet<IVec3>,
@@ -73,8 +74,13 @@ impl ChunkCorners {
     /// `pos` is the chunk's position in the tile.
     fn of(mesh: &ChunkMesh, pos: ChunkPos) -> Self {
         let mut sets: [CornerSet; 2] = Default::default();
-        let Some(heights) = &mesh.sections else { return Self(sets) };
-        let bounds = pos.section(*heights.start()).bounds().union(pos.section(*heights.end()).bounds());
+        let Some(heights) = &mesh.sections else {
+            return Self(sets);
+        };
+        let bounds = pos
+            .section(*heights.start())
+            .bounds()
+            .union(pos.section(*heights.end()).bounds());
         for (_, batch) in &mesh.batches {
             for quad in &batch.quads {
                 let shape = &batch.shapes[quad.shape as usize];
@@ -112,7 +118,8 @@ impl CornerSet {
     fn contains(&self, point: Vec3) -> bool {
         let block = point.as_ivec3();
         if block.as_vec3() == point {
-            self.index(block).is_some_and(|[x, y, z]| self.levels[y][z] >> x & 1 == 1)
+            self.index(block)
+                .is_some_and(|[x, y, z]| self.levels[y][z] >> x & 1 == 1)
         } else {
             self.between_blocks.contains(&in_steps(point))
         }
@@ -120,7 +127,9 @@ impl CornerSet {
 
     #[inline]
     fn index(&self, block: IVec3) -> Option<[usize; 3]> {
-        let [x, y, z] = (block - self.origin).to_array().map(|offset| offset as usize);
+        let [x, y, z] = (block - self.origin)
+            .to_array()
+            .map(|offset| offset as usize);
         (x <= 16 && z <= 16 && y < self.levels.len()).then_some([x, y, z])
     }
 }
@@ -134,7 +143,8 @@ struct NearbyCorners<'a> {
     chunk_corner: Vec3,
     /// The chunk and the eight around it, by Z and X.
     chunks: [Option<&'a ChunkCorners>; 9],
-    /// What lies beyond these is out of sight, so the faces on both sides get a vertex at every block.
+    /// What lies beyond these is out of sight, so the faces on both sides get a vertex at every
+    /// block.
     shared_sides: &'a SharedSides,
 }
 
@@ -142,9 +152,13 @@ impl NearbyCorners<'_> {
     fn close_junctions(&self, batch: &mut FaceBatch) {
         for quad in batch.quads.iter_mut().filter(|quad| quad.repeats != [0, 0]) {
             let shape = &batch.shapes[quad.shape as usize];
-            let Some(kind) = SurfaceKind::of(shape.opacity) else { continue };
+            let Some(kind) = SurfaceKind::of(shape.opacity) else {
+                continue;
+            };
             let blocks = quad.repeats.map(|repeats| repeats + 1);
-            quad.edge_vertices = EdgeVertices::find(quad.corners(shape), blocks, |point| self.has_corner(kind, point));
+            quad.edge_vertices = EdgeVertices::find(quad.corners(shape), blocks, |point| {
+                self.has_corner(kind, point)
+            });
             batch.edge_vertex_count += quad.edge_vertices.count();
         }
     }
@@ -154,7 +168,8 @@ impl NearbyCorners<'_> {
         let is_in = |x: usize, z: usize| {
             self.chunks[3 * z + x].is_some_and(|corners| corners.0[kind as usize].contains(point))
         };
-        // Which of three chunks along an axis lies across the border that the point is on, if it is on one.
+        // Which of three chunks along an axis lies across the border that the point is on, if it is
+        // on one.
         let across = |offset: f32| 1 + usize::from(offset == 16.0) - usize::from(offset == 0.0);
         let x = across(point.x - self.chunk_corner.x);
         let z = across(point.z - self.chunk_corner.z);

@@ -9,7 +9,7 @@ use super::cull::BlockInSection;
 use crate::bake::{BakedFace, BakedModel, ModelCache, OcclusionMask};
 use crate::diagnostics::Warnings;
 use crate::game::Direction;
-use crate::model::{Liquid, LiquidFace, Surroundings};
+use crate::model::{Liquid, LiquidFace, LiquidNeighbours};
 
 /// The liquid faces that one chunk has had baked.
 #[derive(Default)]
@@ -26,7 +26,13 @@ struct LiquidFaceKey {
 }
 
 impl LiquidFaceCache {
-    pub(super) fn get(&mut self, models: &ModelCache, liquid: &Liquid, face: LiquidFace, warnings: &mut Warnings) -> Rc<[BakedFace]> {
+    pub(super) fn get(
+        &mut self,
+        models: &ModelCache,
+        liquid: &Liquid,
+        face: LiquidFace,
+        warnings: &mut Warnings,
+    ) -> Rc<[BakedFace]> {
         let key = LiquidFaceKey {
             liquid: liquid.number,
             side: face.side,
@@ -43,11 +49,17 @@ impl BlockInSection<'_> {
     /// The faces of the block's liquid that are not hidden.
     pub(super) fn liquid_faces(&self) -> impl Iterator<Item = LiquidFace> {
         let mut corner_heights = None;
-        let sides = Direction::ALL.into_iter().filter(|&side| self.shows_liquid_on(side));
+        let sides = Direction::ALL
+            .into_iter()
+            .filter(|&side| self.shows_liquid_on(side));
         sides.map(move |side| LiquidFace {
             side,
             heights: *corner_heights.get_or_insert_with(|| self.corner_heights()),
-            flow: if side == Direction::Up { self.flow() } else { Vec2::ZERO },
+            flow: if side == Direction::Up {
+                self.flow()
+            } else {
+                Vec2::ZERO
+            },
             against_overlay: self.model_at(side.step()).rules.shows_liquid_overlay,
         })
     }
@@ -56,12 +68,13 @@ impl BlockInSection<'_> {
         let is_walled = |model: &BakedModel, side| model.side(side).opaque == OcclusionMask::FULL;
         // The top is below the top of its cell, so it shows even under a block.
         let is_hidden = side != Direction::Up
-            && (is_walled(self.model_at(side.step()), side.opposite()) || is_walled(self.model, side));
+            && (is_walled(self.model_at(side.step()), side.opposite())
+                || is_walled(self.model, side));
         !is_hidden && self.height(side.step()).is_none()
     }
 }
 
-impl Surroundings for BlockInSection<'_> {
+impl LiquidNeighbours for BlockInSection<'_> {
     fn height(&self, offset: IVec3) -> Option<f32> {
         let own = self.model.liquid.as_ref()?;
         let theirs = self.model_at(offset).liquid.as_ref()?;

@@ -44,9 +44,23 @@ impl Hash for MergeKey {
     /// It is hashed for every face, so the small fields go in as one word.
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Self { face_hash, biome_color: Srgb([red, green, blue]), layer, contact } = *self;
+        let Self {
+            face_hash,
+            biome_color: Srgb([red, green, blue]),
+            layer,
+            contact,
+        } = *self;
         state.write_u64(face_hash);
-        state.write_u64(u64::from_le_bytes([red, green, blue, layer, contact as u8, 0, 0, 0]));
+        state.write_u64(u64::from_le_bytes([
+            red,
+            green,
+            blue,
+            layer,
+            contact as u8,
+            0,
+            0,
+            0,
+        ]));
     }
 }
 
@@ -126,7 +140,11 @@ impl FaceMerger {
     /// Adds a face that will not merge, anywhere relative to the current section.
     pub(super) fn add_unmerged(&mut self, visible: VisibleFace, offset: Vec3) {
         let ShapeIndex { batch, shape } = self.shape_index(visible);
-        let quad = PlacedQuad::new(shape, self.corner + offset + visible.inset(), visible.biome_color);
+        let quad = PlacedQuad::new(
+            shape,
+            self.corner + offset + visible.inset(),
+            visible.biome_color,
+        );
         self.batches[batch].quads.push(quad);
     }
 
@@ -139,43 +157,87 @@ impl FaceMerger {
     fn add_plane(&mut self, key: MergeKey, visible: VisibleFace, limits: MergeLimits) -> usize {
         let [.., normal_axis] = limits.axes;
         let origin = self.corner + Vec3::AXES[normal_axis] * f32::from(key.layer) + visible.inset();
-        let plane = MergePlane { shape: self.shape_index(visible), limits, origin, rows: [0; 16] };
+        let plane = MergePlane {
+            shape: self.shape_index(visible),
+            limits,
+            origin,
+            rows: [0; 16],
+        };
         let (index, _) = self.planes.insert_full(key, plane);
         index
     }
 
-    fn shape_index(&mut self, VisibleFace { face, biome_color, contact }: VisibleFace) -> ShapeIndex {
+    fn shape_index(
+        &mut self,
+        VisibleFace {
+            face,
+            biome_color,
+            contact,
+        }: VisibleFace,
+    ) -> ShapeIndex {
         let tints_textures = self.options.tints_textures;
         let color_decides_material = tints_textures || face.material.emission > 0;
         let is_shared = contact == NeighbourContact::Shared;
-        let key = ShapeKey { face_hash: face.hash, biome_color: color_decides_material.then_some(biome_color), is_shared };
+        let key = ShapeKey {
+            face_hash: face.hash,
+            biome_color: color_decides_material.then_some(biome_color),
+            is_shared,
+        };
         *self.shapes.entry(key).or_insert_with(|| {
             let mut material = face.material.clone();
             material.double_sided |= is_shared;
             let biome_color = face.biome.map(|_| biome_color);
-            let entry = self.batches.entry(MaterialKey::new(material, face.geometry.color, biome_color, tints_textures));
+            let entry = self.batches.entry(MaterialKey::new(
+                material,
+                face.geometry.color,
+                biome_color,
+                tints_textures,
+            ));
             let batch = entry.index();
-            let shape = entry.or_default().add_shape(FaceShape { geometry: face.geometry, opacity: face.opacity });
+            let shape = entry.or_default().add_shape(FaceShape {
+                geometry: face.geometry,
+                opacity: face.opacity,
+            });
             ShapeIndex { batch, shape }
         })
     }
 
     fn merge_planes(&mut self) {
-        for (key, MergePlane { shape, limits, origin, rows }) in self.planes.drain(..) {
+        for (
+            key,
+            MergePlane {
+                shape,
+                limits,
+                origin,
+                rows,
+            },
+        ) in self.planes.drain(..)
+        {
             let [across, along, _] = limits.axes.map(|axis| Vec3::AXES[axis]);
-            let max_size = if self.options.uses_strips { limits.cells_in_strip } else { limits.cells };
+            let max_size = if self.options.uses_strips {
+                limits.cells_in_strip
+            } else {
+                limits.cells
+            };
             let quads = &mut self.batches[shape.batch].quads;
             rectangles(rows, max_size, |[column, row], [width, depth]| {
                 let offset = origin + across * f32::from(column) + along * f32::from(row);
                 let single = PlacedQuad::new(shape.shape, offset, key.biome_color);
-                quads.push(PlacedQuad { repeats: [width - 1, depth - 1], ..single });
+                quads.push(PlacedQuad {
+                    repeats: [width - 1, depth - 1],
+                    ..single
+                });
             });
         }
     }
 }
 
 /// Covers the set bits with rectangles of at most `max_size`, passing each one's corner and size.
-fn rectangles(mut rows: [u16; 16], [max_width, max_depth]: [u8; 2], mut found: impl FnMut([u8; 2], [u8; 2])) {
+fn rectangles(
+    mut rows: [u16; 16],
+    [max_width, max_depth]: [u8; 2],
+    mut found: impl FnMut([u8; 2], [u8; 2]),
+) {
     for row in 0..16 {
         while rows[row] != 0 {
             let column = rows[row].trailing_zeros();

@@ -27,7 +27,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use batch::{FaceBatch, Primitive};
 pub(crate) use instance::SeparateObject;
-pub(crate) use node::{Node, NodeMesh, PartMeshKey, RestingMesh};
+pub(crate) use node::{NodeMesh, PartMeshKey, RestingMesh, TileNode};
 pub(crate) use polygon::Polygon;
 pub(crate) use stats::MeshStats;
 pub(crate) use tile::Tile;
@@ -35,7 +35,7 @@ pub(crate) use tiling::{TilePlan, plan_tiles};
 
 use crate::bake::ModelCache;
 use crate::diagnostics::Result;
-use crate::edit::Matcher;
+use crate::edit::FilterMatcher;
 use crate::game::{BlockPos, Bounds, ChunkPos};
 use crate::scene::{Layer, Scene};
 
@@ -74,7 +74,7 @@ pub(crate) struct TileMesher<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) models: &'a ModelCache,
     /// What matches any of these becomes a node of its own.
-    pub(crate) separate: &'a [Matcher],
+    pub(crate) separate: &'a [FilterMatcher],
     pub(crate) options: MeshOptions,
 }
 
@@ -85,7 +85,9 @@ impl TileMesher<'_> {
 
         // All are collected, so that the error reported is the first in order and not in time.
         let chunks = plan.chunks.par_iter().with_max_len(1);
-        let results: Vec<_> = chunks.map(|&pos| chunk::mesh(self, pos, plan.origin)).collect();
+        let results: Vec<_> = chunks
+            .map(|&pos| chunk::mesh(self, pos, plan.origin))
+            .collect();
         let mut meshes = results.into_iter().collect::<Result<Vec<_>>>()?;
         if self.options.merges {
             junctions::close(&mut meshes, plan, plan.shared_sides(&self.options));
@@ -98,18 +100,27 @@ impl TileMesher<'_> {
         let mut needed: Vec<_> = chunks.iter().flat_map(|chunk| chunk.around()).collect();
         needed.sort_unstable();
         needed.dedup();
-        needed.par_iter().with_max_len(1).for_each(|&chunk| drop(self.scene.layers.chunk(chunk)));
+        needed
+            .par_iter()
+            .with_max_len(1)
+            .for_each(|&chunk| drop(self.scene.layers.chunk(chunk)));
     }
 
     /// Likewise for the states, since chunks that are meshed at the same time meet the same ones.
     fn bake_ahead(&self, chunks: &[ChunkPos]) {
         let mut states = FxHashSet::default();
-        for chunk in chunks.iter().filter_map(|&pos| self.scene.layers.finished(pos)) {
+        for chunk in chunks
+            .iter()
+            .filter_map(|&pos| self.scene.layers.finished_chunk(pos))
+        {
             for (_, section) in chunk.sections.range(self.options.area.section_heights()) {
                 states.extend(section.blocks.palette().iter().copied());
             }
         }
         let states = Vec::from_iter(states);
-        states.par_iter().with_max_len(1).for_each(|&state| _ = self.models.state(state));
+        states
+            .par_iter()
+            .with_max_len(1)
+            .for_each(|&state| _ = self.models.state(state));
     }
 }

@@ -13,12 +13,18 @@ pub(super) struct ChunkNeighbours {
 
 impl ChunkNeighbours {
     pub(super) fn new(scene: &Scene, center: ChunkPos) -> Self {
-        Self { center, chunks: center.around().map(|pos| scene.layers.finished(pos)) }
+        Self {
+            center,
+            chunks: center.around().map(|pos| scene.layers.finished_chunk(pos)),
+        }
     }
 
     /// Where the block entities are, in no order.
     pub(super) fn block_entities(&self) -> impl Iterator<Item = BlockPos> {
-        self.chunks.iter().flatten().flat_map(|chunk| chunk.block_entities.keys().copied())
+        self.chunks
+            .iter()
+            .flatten()
+            .flat_map(|chunk| chunk.block_entities.keys().copied())
     }
 
     pub(super) fn state(&self, pos: BlockPos) -> Option<StateId> {

@@ -8,25 +8,25 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::batch::{FaceShape, PlacedQuad};
-use super::instance::{Instance, SeparateObject};
+use super::instance::{ModelInstance, SeparateObject};
 use super::{FaceBatch, Primitive, Tile};
-use crate::bake::{Clip, FaceGeometry, ModelPart};
+use crate::bake::{AnimationClip, FaceGeometry, ModelPart};
 use crate::game::{BlockPos, Srgb};
 use crate::material::MaterialKey;
 use crate::model::Quad;
 
 #[derive(Default)]
-pub(crate) struct Node<'a> {
+pub(crate) struct TileNode<'a> {
     pub(crate) name: String,
     /// From its parent, in blocks.
     pub(crate) translation: DVec3,
     pub(crate) mesh: Option<NodeMesh<'a>>,
-    pub(crate) clips: &'a [Arc<Clip>],
+    pub(crate) clips: &'a [Arc<AnimationClip>],
     /// How far into their period its clips are at the start, in seconds.
     pub(crate) phase: f64,
     /// Only what was asked to be separate has one.
     pub(crate) object: Option<&'a SeparateObject>,
-    pub(crate) children: Vec<Node<'a>>,
+    pub(crate) children: Vec<TileNode<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ pub(crate) enum NodeMesh<'a> {
 /// One part of an instance's model, in that instance's colour. Many nodes may share it.
 #[derive(Clone, Copy)]
 pub(crate) struct PartMesh<'a> {
-    instance: &'a Instance,
+    instance: &'a ModelInstance,
     number: usize,
 }
 
@@ -60,14 +60,17 @@ pub(crate) struct RestingMesh<'a> {
 
 impl Tile {
     /// The top nodes, with `origin` at 0,0,0: one for the merged faces, and one for each instance.
-    pub(crate) fn nodes(&self, origin: BlockPos) -> impl Iterator<Item = Node<'_>> {
-        let merged = (!self.primitives.is_empty()).then(|| Node {
+    pub(crate) fn nodes(&self, origin: BlockPos) -> impl Iterator<Item = TileNode<'_>> {
+        let merged = (!self.primitives.is_empty()).then(|| TileNode {
             name: format!("tile_{}_{}", self.origin.x, self.origin.z),
             translation: (self.origin - origin).as_dvec3(),
             mesh: Some(NodeMesh::Tile(&self.primitives)),
-            ..Node::default()
+            ..TileNode::default()
         });
-        let instances = self.instances.iter().map(move |instance| instance_node(instance, origin));
+        let instances = self
+            .instances
+            .iter()
+            .map(move |instance| instance_node(instance, origin));
         merged.into_iter().chain(instances)
     }
 
@@ -82,12 +85,12 @@ impl Tile {
 }
 
 /// A node at the block, with a child for each part that moves.
-fn instance_node(instance: &Instance, origin: BlockPos) -> Node<'_> {
-    let mut root = Node {
+fn instance_node(instance: &ModelInstance, origin: BlockPos) -> TileNode<'_> {
+    let mut root = TileNode {
         name: instance.name(),
         translation: (instance.pos - origin).as_dvec3() + instance.shift.as_dvec3(),
         object: instance.object.as_ref(),
-        ..Node::default()
+        ..TileNode::default()
     };
     for (number, part) in instance.model.parts.iter().enumerate() {
         let mesh = Some(NodeMesh::Part(PartMesh { instance, number }));
@@ -95,19 +98,19 @@ fn instance_node(instance: &Instance, origin: BlockPos) -> Node<'_> {
             root.mesh = mesh;
             continue;
         }
-        root.children.push(Node {
+        root.children.push(TileNode {
             name: format!("{}.limb{}", root.name, number + 1),
             translation: part.pivot.as_dvec3(),
             mesh,
             clips: &part.clips,
             phase: instance.phase,
-            ..Node::default()
+            ..TileNode::default()
         });
     }
     root
 }
 
-impl<'a> Node<'a> {
+impl<'a> TileNode<'a> {
     fn flatten_into(self, meshes: &mut Vec<RestingMesh<'a>>, parent_position: DVec3) {
         if self.clips.iter().any(|clip| clip.hides_at_start()) {
             return;
@@ -118,7 +121,11 @@ impl<'a> Node<'a> {
                 NodeMesh::Tile(primitives) => Cow::Borrowed(primitives),
                 NodeMesh::Part(part) => Cow::Owned(part.primitives()),
             };
-            meshes.push(RestingMesh { name: self.name, position, primitives });
+            meshes.push(RestingMesh {
+                name: self.name,
+                position,
+                primitives,
+            });
         }
         for child in self.children {
             child.flatten_into(meshes, position);
@@ -128,8 +135,14 @@ impl<'a> Node<'a> {
 
 impl<'a> PartMesh<'a> {
     pub(crate) fn key(self) -> PartMeshKey {
-        let Instance { model, biome_color, .. } = self.instance;
-        PartMeshKey { model_hash: model.hash, biome_color: *biome_color, part: self.number }
+        let ModelInstance {
+            model, biome_color, ..
+        } = self.instance;
+        PartMeshKey {
+            model_hash: model.hash,
+            biome_color: *biome_color,
+            part: self.number,
+        }
     }
 
     pub(crate) fn model_name(self) -> &'a str {
@@ -140,10 +153,18 @@ impl<'a> PartMesh<'a> {
         let mut by_material = BTreeMap::<_, Vec<usize>>::new();
         for (index, quad) in self.part().quads.iter().enumerate() {
             let material = quad.material.clone();
-            let key = MaterialKey::new(material, quad.tint.color, self.biome_color(quad), self.instance.tints_textures);
+            let key = MaterialKey::new(
+                material,
+                quad.tint.color,
+                self.biome_color(quad),
+                self.instance.tints_textures,
+            );
             by_material.entry(key).or_default().push(index);
         }
-        by_material.into_iter().map(|(key, quads)| self.primitive(key, &quads)).collect()
+        by_material
+            .into_iter()
+            .map(|(key, quads)| self.primitive(key, &quads))
+            .collect()
     }
 
     /// `indices` are of the part's quads.
@@ -151,13 +172,23 @@ impl<'a> PartMesh<'a> {
         let part = self.part();
         let mut batch = FaceBatch::default();
         for quad in indices.iter().map(|&index| &part.quads[index]) {
-            let shape = batch.add_shape(FaceShape { geometry: FaceGeometry::of(quad), opacity: quad.material.opacity() });
+            let shape = batch.add_shape(FaceShape {
+                geometry: FaceGeometry::of(quad),
+                opacity: quad.material.opacity(),
+            });
             let biome_color = self.biome_color(quad).unwrap_or(Srgb::WHITE);
-            batch.quads.push(PlacedQuad::new(shape, Vec3::ZERO, biome_color));
+            batch
+                .quads
+                .push(PlacedQuad::new(shape, Vec3::ZERO, biome_color));
         }
-        let own_shifts = |target: &Vec<[Vec3; 4]>| indices.iter().flat_map(|&index| target[index]).collect();
+        let own_shifts =
+            |target: &Vec<[Vec3; 4]>| indices.iter().flat_map(|&index| target[index]).collect();
         let morph_targets = part.morph_targets.iter().map(own_shifts).collect();
-        Primitive { key, batches: vec![batch], morph_targets }
+        Primitive {
+            key,
+            batches: vec![batch],
+            morph_targets,
+        }
     }
 
     fn part(self) -> &'a ModelPart {

@@ -22,7 +22,12 @@ pub(super) struct PaddedSection<'a> {
 
 impl<'a> PaddedSection<'a> {
     /// Cells outside `known`, or in no chunk, are void.
-    pub(super) fn new(models: &'a ModelCache, chunks: &ChunkNeighbours, pos: SectionPos, known: Bounds) -> Self {
+    pub(super) fn new(
+        models: &'a ModelCache,
+        chunks: &ChunkNeighbours,
+        pos: SectionPos,
+        known: Bounds,
+    ) -> Self {
         let mut padded = Self {
             palette: Vec::with_capacity(256),
             class_bits: Vec::with_capacity(256),
@@ -36,11 +41,21 @@ impl<'a> PaddedSection<'a> {
         padded
     }
 
-    fn load(&mut self, models: &'a ModelCache, chunks: &ChunkNeighbours, wanted: Bounds, corner: IVec3) {
+    fn load(
+        &mut self,
+        models: &'a ModelCache,
+        chunks: &ChunkNeighbours,
+        wanted: Bounds,
+        corner: IVec3,
+    ) {
         for chunk_pos in wanted.chunks() {
-            let Some(chunk) = chunks.get(chunk_pos) else { continue };
+            let Some(chunk) = chunks.get(chunk_pos) else {
+                continue;
+            };
             for y in wanted.section_heights() {
-                let Some(part) = chunk_pos.section(y).bounds().intersection(wanted) else { continue };
+                let Some(part) = chunk_pos.section(y).bounds().intersection(wanted) else {
+                    continue;
+                };
                 let (states, indices) = states_and_indices(chunk.sections.get(&y));
                 let first_entry = self.palette.len();
                 for &state in states {
@@ -54,7 +69,8 @@ impl<'a> PaddedSection<'a> {
     /// Gives one cell a model of its own.
     pub(super) fn replace(&mut self, pos: IVec3, model: &'a BakedModel) {
         let (row, column) = (row_index(pos.y, pos.z), (pos.x + 1) as usize);
-        let changed_bits = self.class_bits[self.palette_index(pos)] ^ RowClasses::bits_of(model.class);
+        let changed_bits =
+            self.class_bits[self.palette_index(pos)] ^ RowClasses::bits_of(model.class);
         self.rows[row].0 ^= changed_bits << column;
         self.cells[row][column] = self.palette.len() as u32;
         self.add_to_palette(model);
@@ -76,7 +92,10 @@ impl<'a> PaddedSection<'a> {
                 let source = &source[cell_index(IVec3::new(part.min.x, y, z))..][..length];
                 let cells = &mut self.cells[row][start..start + length];
                 // A whole row has a length that the compiler can unroll.
-                let bits = match (<&[u16; 16]>::try_from(source), <&mut [u32; 16]>::try_from(&mut *cells)) {
+                let bits = match (
+                    <&[u16; 16]>::try_from(source),
+                    <&mut [u32; 16]>::try_from(&mut *cells),
+                ) {
                     (Ok(source), Ok(cells)) => copy_row(source, cells, first_entry, class_bits),
                     _ => copy_row(source, cells, first_entry, class_bits),
                 };
@@ -94,7 +113,14 @@ impl<'a> PaddedSection<'a> {
     #[inline]
     pub(super) fn neighbours_of_row(&self, y: i32, z: i32) -> [RowClasses; 6] {
         let row = self.row(y, z);
-        [self.row(y - 1, z), self.row(y + 1, z), self.row(y, z - 1), self.row(y, z + 1), row.shifted(-1), row.shifted(1)]
+        [
+            self.row(y - 1, z),
+            self.row(y + 1, z),
+            self.row(y, z - 1),
+            self.row(y, z + 1),
+            row.shifted(-1),
+            row.shifted(1),
+        ]
     }
 
     #[inline]

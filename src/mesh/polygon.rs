@@ -14,15 +14,19 @@ pub(crate) struct Polygon {
     pub(crate) edge_vertices: EdgeVertices,
 }
 
-/// For the edge from each corner to the next, a bit for each block along it at which there is a vertex.
-/// Bit 0 would be the corner itself, and is never set.
+/// For the edge from each corner to the next, a bit for each block along it at which there is a
+/// vertex. Bit 0 would be the corner itself, and is never set.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct EdgeVertices([u16; 4]);
 
 impl EdgeVertices {
     /// For a rectangle whose first two edges are `blocks` long.
     #[inline]
-    pub(super) fn find(corners: [Vec3; 4], blocks: [u8; 2], is_wanted: impl Fn(Vec3) -> bool) -> Self {
+    pub(super) fn find(
+        corners: [Vec3; 4],
+        blocks: [u8; 2],
+        is_wanted: impl Fn(Vec3) -> bool,
+    ) -> Self {
         let mut edges = [0; 4];
         for (edge, bits) in edges.iter_mut().enumerate() {
             let length = blocks[edge % 2];
@@ -44,8 +48,8 @@ impl EdgeVertices {
         self == Self::default()
     }
 
-    /// Passes on the polygon's triangles: two, and one more for each vertex on an edge. None is a sliver
-    /// without area.
+    /// Passes on the polygon's triangles: two, and one more for each vertex on an edge. None is a
+    /// sliver without area.
     #[inline]
     pub(crate) fn for_each_triangle(self, mut visit: impl FnMut([u32; 3])) {
         if self.is_empty() {
@@ -59,8 +63,8 @@ impl EdgeVertices {
             next += bits.count_ones();
             first..next
         });
-        // The diagonal halves the quad. In each half, one vertex of the second edge is joined to all of the
-        // first, and the first corner to the rest of the second.
+        // The diagonal halves the quad. In each half, one vertex of the second edge is joined to
+        // all of the first, and the first corner to the rest of the second.
         for (start, middle, end) in [(0, 1, 2), (2, 3, 0)] {
             let mut second_edge = on_edge[middle as usize].clone().chain([end]);
             let pivot = second_edge.next().unwrap_or(end);

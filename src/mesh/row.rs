@@ -56,7 +56,12 @@ pub(super) struct RowVisibility {
 impl RowVisibility {
     /// `neighbours` are in the order of [`Direction::ALL`], and `wanted` has the cells to be drawn.
     #[inline]
-    pub(super) fn new(row: RowClasses, neighbours: [RowClasses; 6], wanted: u32, has_one_liquid: bool) -> Self {
+    pub(super) fn new(
+        row: RowClasses,
+        neighbours: [RowClasses; 6],
+        wanted: u32,
+        has_one_liquid: bool,
+    ) -> Self {
         let open = neighbours.map(|neighbour| !neighbour.opaque());
         let mut exposed = 0;
         let mut submerged = neighbours[Direction::Up as usize].wet();
@@ -65,7 +70,11 @@ impl RowVisibility {
             submerged &= neighbour.wet() | neighbour.opaque();
         }
         // Where two liquids meet, a wet neighbour does not always hide a wet cell.
-        let liquid = if has_one_liquid { row.wet() & !submerged } else { row.wet() };
+        let liquid = if has_one_liquid {
+            row.wet() & !submerged
+        } else {
+            row.wet()
+        };
         Self {
             filled: (row.opaque() | row.wet() | row.always_visited()) & wanted,
             visible: (row.opaque() & exposed | liquid | row.always_visited()) & wanted,

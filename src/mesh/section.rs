@@ -15,7 +15,9 @@ use crate::game::{BlockPos, Bounds, SectionPos};
 impl ChunkMesher<'_> {
     pub(super) fn add_visible_faces(&mut self, section: &PaddedSection, pos: SectionPos) {
         let corner = pos.corner();
-        let Some(drawn) = pos.bounds().intersection(self.tile.options.area) else { return };
+        let Some(drawn) = pos.bounds().intersection(self.tile.options.area) else {
+            return;
+        };
         let drawn = Bounds::new(drawn.min - corner, drawn.max - corner);
         self.count_warnings(section, drawn);
 
@@ -25,16 +27,25 @@ impl ChunkMesher<'_> {
         for y in drawn.min.y..=drawn.max.y {
             for z in drawn.min.z..=drawn.max.z {
                 let neighbours = section.neighbours_of_row(y, z);
-                let row = RowVisibility::new(section.row(y, z), neighbours, drawn_cells, has_one_liquid);
+                let row =
+                    RowVisibility::new(section.row(y, z), neighbours, drawn_cells, has_one_liquid);
                 self.stats.blocks += row.block_count();
                 for x in row.visible_cells() {
                     let cell = IVec3::new(x, y, z);
                     let model = section.get(cell);
                     let pos = corner + cell;
-                    let block = BlockInSection { section, model, cell, anchor: model.anchor(pos) };
+                    let block = BlockInSection {
+                        section,
+                        model,
+                        cell,
+                        anchor: model.anchor(pos),
+                    };
                     self.add_block(block, pos, row.open_sides(x));
                     if row.may_show_liquid(x) {
-                        self.add_liquid(BlockInSection { anchor: pos, ..block });
+                        self.add_liquid(BlockInSection {
+                            anchor: pos,
+                            ..block
+                        });
                     }
                 }
             }
@@ -55,7 +66,7 @@ impl ChunkMesher<'_> {
         let models = self.tile.models;
         let raw = models.options.raw;
         let seed_position = self.tile.options.seed_position(block.anchor);
-        let offset = match block.model.rules.scatter {
+        let offset = match block.model.rules.random_offset {
             Some(scatter) if seed_position.is_some() => Some(block.plant_offset(scatter, raw)),
             _ => None,
         };
@@ -77,7 +88,9 @@ impl ChunkMesher<'_> {
     }
 
     fn add_moving_parts(&mut self, block: BlockInSection, pos: BlockPos, offset: Vec3) {
-        let (Some(moving), Some(timing)) = (&block.model.moving, block.model.timing) else { return };
+        let (Some(moving), Some(timing)) = (&block.model.moving, block.model.timing) else {
+            return;
+        };
         let biome_color = self.blend.color_or_white(moving.biome(), block.anchor);
         let instance = self.instances.add(Arc::clone(moving), pos, biome_color);
         instance.shift = offset;
@@ -85,13 +98,17 @@ impl ChunkMesher<'_> {
     }
 
     fn add_liquid(&mut self, block: BlockInSection) {
-        let Some(level) = &block.model.liquid else { return };
+        let Some(level) = &block.model.liquid else {
+            return;
+        };
         if !self.tile.options.shows_held_liquid && block.model.has_faces() {
             return;
         }
         for shape in block.liquid_faces() {
             let warnings = &mut self.stats.single_warnings;
-            let faces = self.liquid_faces.get(self.tile.models, &level.liquid, shape, warnings);
+            let faces = self
+                .liquid_faces
+                .get(self.tile.models, &level.liquid, shape, warnings);
             for face in faces.iter() {
                 self.add_face(block, face, NeighbourContact::None, None);
             }
@@ -100,11 +117,23 @@ impl ChunkMesher<'_> {
 
     /// A face with an `offset` is off the grid, and cannot merge.
     #[inline]
-    fn add_face(&mut self, block: BlockInSection, face: &BakedFace, contact: NeighbourContact, offset: Option<Vec3>) {
+    fn add_face(
+        &mut self,
+        block: BlockInSection,
+        face: &BakedFace,
+        contact: NeighbourContact,
+        offset: Option<Vec3>,
+    ) {
         let biome_color = self.blend.color_or_white(face.biome, block.anchor);
-        let visible = VisibleFace { face, biome_color, contact };
+        let visible = VisibleFace {
+            face,
+            biome_color,
+            contact,
+        };
         match offset {
-            Some(offset) => self.merger.add_unmerged(visible, block.cell.as_vec3() + offset),
+            Some(offset) => self
+                .merger
+                .add_unmerged(visible, block.cell.as_vec3() + offset),
             None => self.merger.add(visible, block.cell),
         }
     }

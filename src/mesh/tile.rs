@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::instance::Instance;
+use super::instance::ModelInstance;
 use super::{FaceBatch, MeshStats, Primitive};
 use crate::game::BlockPos;
 use crate::material::MaterialKey;
@@ -13,7 +13,7 @@ pub(crate) struct Tile {
     pub(crate) origin: BlockPos,
     /// In order of their materials.
     pub(super) primitives: Vec<Primitive>,
-    pub(super) instances: Vec<Instance>,
+    pub(super) instances: Vec<ModelInstance>,
     pub(crate) stats: MeshStats,
 }
 
@@ -21,7 +21,7 @@ pub(crate) struct Tile {
 #[derive(Default)]
 pub(super) struct ChunkMesh {
     pub(super) batches: Vec<(MaterialKey, FaceBatch)>,
-    pub(super) instances: Vec<Instance>,
+    pub(super) instances: Vec<ModelInstance>,
     /// The heights of the lowest and highest section that it was made from, if there was any.
     pub(super) sections: Option<RangeInclusive<i32>>,
     pub(super) stats: MeshStats,
@@ -29,7 +29,12 @@ pub(super) struct ChunkMesh {
 
 impl Tile {
     pub(super) fn assemble(origin: BlockPos, chunks: Vec<ChunkMesh>) -> Self {
-        let mut tile = Self { origin, primitives: Vec::new(), instances: Vec::new(), stats: MeshStats::default() };
+        let mut tile = Self {
+            origin,
+            primitives: Vec::new(),
+            instances: Vec::new(),
+            stats: MeshStats::default(),
+        };
         let mut by_material = BTreeMap::<_, Vec<_>>::new();
         for chunk in chunks {
             tile.instances.extend(chunk.instances);
@@ -39,7 +44,11 @@ impl Tile {
             }
         }
         for (key, batches) in by_material {
-            tile.primitives.push(Primitive { key, batches, morph_targets: Vec::new() });
+            tile.primitives.push(Primitive {
+                key,
+                batches,
+                morph_targets: Vec::new(),
+            });
         }
         tile
     }

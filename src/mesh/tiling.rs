@@ -15,7 +15,8 @@ pub(crate) struct TilePlan {
     pub(crate) chunks: Vec<ChunkPos>,
 }
 
-/// The sides of a tile beyond which faces go on, in another tile or file. Positions are in the tile.
+/// The sides of a tile beyond which faces go on, in another tile or file. Positions are in the
+/// tile.
 pub(super) struct SharedSides {
     pub(super) x: Vec<f32>,
     pub(super) z: Vec<f32>,
@@ -33,12 +34,21 @@ pub(crate) fn plan_tiles(chunks: &[ChunkPos]) -> Vec<TilePlan> {
         let corner = first.offset(round_down(chunk.x - first.x), round_down(chunk.z - first.z));
         by_corner.entry(corner).or_default().push(chunk);
     }
-    by_corner.into_iter().map(|(corner, chunks)| TilePlan { origin: corner.corner(), chunks }).collect()
+    by_corner
+        .into_iter()
+        .map(|(corner, chunks)| TilePlan {
+            origin: corner.corner(),
+            chunks,
+        })
+        .collect()
 }
 
 impl TilePlan {
     pub(super) fn shared_sides(&self, options: &MeshOptions) -> SharedSides {
-        SharedSides { x: self.shared_sides_along(0, options), z: self.shared_sides_along(2, options) }
+        SharedSides {
+            x: self.shared_sides_along(0, options),
+            z: self.shared_sides_along(2, options),
+        }
     }
 
     fn shared_sides_along(&self, axis: usize, options: &MeshOptions) -> Vec<f32> {
@@ -47,6 +57,10 @@ impl TilePlan {
         let start = origin.max(area.min[axis]);
         let end = (origin + 16 * TILE_CHUNKS).min(area.max[axis] + 1);
         let is_inside = |side: &i32| extent.min[axis] < *side && *side <= extent.max[axis];
-        [start, end].into_iter().filter(is_inside).map(|side| (side - origin) as f32).collect()
+        [start, end]
+            .into_iter()
+            .filter(is_inside)
+            .map(|side| (side - origin) as f32)
+            .collect()
     }
 }

@@ -11,17 +11,17 @@ use crate::diagnostics::Warnings;
 use crate::expr::Fuel;
 use crate::game::{BiomeId, BlockPos, BlockState, Compound, Direction, Id};
 use crate::scene::Scene;
-use crate::script::Place;
+use crate::script::ScenePosition;
 
 impl Models {
     pub(crate) fn block_appearance(&self, state: &BlockState) -> u64 {
         let scene = &Scene::empty();
         let mut quads = Vec::new();
-        for (pos, half) in self.whole(state) {
-            let model = self.block(&half, None, Some(Place { scene, pos }), 0.0);
-            quads.extend(model.shape.quads().cloned());
+        for (pos, half) in self.with_other_half(state) {
+            let model = self.block(&half, None, Some(ScenePosition { scene, pos }), 0.0);
+            quads.extend(model.geometry.quads().cloned());
             if let Some(level) = model.liquid
-                && model.shape.parts.is_empty()
+                && model.geometry.parts.is_empty()
             {
                 quads.extend(full_cube(&level.liquid));
             }

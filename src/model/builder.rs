@@ -6,21 +6,30 @@ use glam::DVec3;
 
 use super::geometry::Quad;
 use super::json::TextureVariable;
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::expr::{self, Fuel};
 use crate::game::{BlockPos, Bounds, Compound, Id};
 use crate::scene::Scene;
-use crate::script::{Environment, Place, Resources, Script, Subject};
+use crate::script::{PackQueries, ScenePosition, Script, ScriptHost, ScriptSubject};
 
 /// The one recursion in `model`: blocks, items and entities run builtins, whose generators draw
 /// blocks, items and entities. They do so through this, with the builder that they were given, so
 /// that one budget bounds it all.
-pub(super) trait NestedModels: Resources {
+pub(super) trait NestedModels: PackQueries {
     /// One that `is_elsewhere` has the biome colours of its own position.
-    fn block(&self, builder: &mut ModelBuilder, block: &Subject, is_elsewhere: bool) -> Vec<Quad>;
+    fn block(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &ScriptSubject,
+        is_elsewhere: bool,
+    ) -> Vec<Quad>;
 
     /// The texture variables of a block's JSON models.
-    fn block_textures(&self, builder: &mut ModelBuilder, block: &Subject) -> Vec<TextureVariable>;
+    fn block_textures(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &ScriptSubject,
+    ) -> Vec<TextureVariable>;
 
     /// At the origin and not turned. It takes itself to be at `near`, unless its data says.
     fn entity(
@@ -58,19 +67,19 @@ pub(super) struct ModelBuilder<'a> {
     pub(super) quads_made: usize,
     /// Whether some limit has been reached, which ends every script of the model.
     pub(super) is_over_budget: bool,
-    pub(super) depends_on: Varies,
+    pub(super) depends_on: ModelDependency,
     pub(super) warnings: Warnings,
 }
 
 /// How much of a block a result depends on, beyond its state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Varies {
+pub(crate) enum ModelDependency {
     #[default]
-    Never,
+    StateOnly,
     /// Its block entity, where it has one.
-    WithData,
+    BlockEntity,
     /// Its position or its neighbours.
-    WithPlace,
+    Position,
 }
 
 impl<'a> ModelBuilder<'a> {
@@ -86,7 +95,7 @@ impl<'a> ModelBuilder<'a> {
             depth: 0,
             quads_made: 0,
             is_over_budget: false,
-            depends_on: Varies::Never,
+            depends_on: ModelDependency::StateOnly,
             warnings: Warnings::default(),
         }
     }
@@ -95,16 +104,16 @@ impl<'a> ModelBuilder<'a> {
     /// must be built again for each block.
     pub(super) fn script_environment(
         &mut self,
-        subject: &Subject,
+        subject: &ScriptSubject,
         is_location_dependent: bool,
-    ) -> Option<Environment<'a>> {
+    ) -> Option<ScriptHost<'a>> {
         let mut subject = subject.clone();
         let place = if is_location_dependent {
-            self.depends_on = Varies::WithPlace;
+            self.depends_on = ModelDependency::Position;
             // A block that is held as an item is nowhere, with air all round.
             let nowhere = DVec3::Y * f64::from(Bounds::EVERYWHERE.max.y);
             subject.position.get_or_insert(nowhere);
-            Some(Place {
+            Some(ScenePosition {
                 scene: self.scene?,
                 pos: block_position(&subject)?,
             })
@@ -112,7 +121,7 @@ impl<'a> ModelBuilder<'a> {
             subject.position = None;
             None
         };
-        Some(Environment {
+        Some(ScriptHost {
             subject: Rc::new(subject),
             place,
             resources: self.nested,
@@ -125,14 +134,14 @@ impl<'a> ModelBuilder<'a> {
     pub(super) fn evaluate<T, S>(
         &mut self,
         script: &Script<S>,
-        subject: &Subject,
-        run: impl FnOnce(&mut Self, &mut Vec<expr::Error>) -> Result<T, Fault>,
+        subject: &ScriptSubject,
+        run: impl FnOnce(&mut Self, &mut Vec<expr::ExprError>) -> Result<T, Fault>,
     ) -> Option<T> {
         if self.is_over_budget {
             return None;
         }
         let mut notes = Vec::new();
-        let result = match script.given_up() {
+        let result = match script.reason_disabled() {
             Some(fault) => Err(fault.clone()),
             None => run(self, &mut notes),
         };
@@ -146,7 +155,7 @@ impl<'a> ModelBuilder<'a> {
             Err(fault) => {
                 self.is_over_budget |= self.fuel.charge(1).is_err();
                 if self.is_over_budget {
-                    script.overran(&fault);
+                    script.record_overrun(&fault);
                 }
                 self.warn_of_script(fault, subject);
                 None
@@ -154,12 +163,13 @@ impl<'a> ModelBuilder<'a> {
         }
     }
 
-    fn warn_of_script(&mut self, fault: Fault, subject: &Subject) {
+    fn warn_of_script(&mut self, fault: Fault, subject: &ScriptSubject) {
         let name = &subject.state().name;
-        self.warnings.note(fault.warning(Code::BadBuiltin, name));
+        self.warnings
+            .note(fault.warning(WarningCode::BadBuiltin, name));
     }
 }
 
-pub(super) fn block_position(subject: &Subject) -> Option<BlockPos> {
+pub(super) fn block_position(subject: &ScriptSubject) -> Option<BlockPos> {
     subject.position.map(|position| position.floor().as_ivec3())
 }

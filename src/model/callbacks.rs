@@ -8,16 +8,25 @@ use super::geometry::Quad;
 use super::json::TextureVariable;
 use crate::expr::Fuel;
 use crate::game::{BlockState, Compound, Id, Nbt, Registry, Srgb};
-use crate::script::{Resources, Subject};
+use crate::script::{PackQueries, ScriptSubject};
 
 const DEFAULT_SKIN: &str = "minecraft:entity/player/wide/steve";
 
 impl NestedModels for Models {
-    fn block(&self, builder: &mut ModelBuilder, block: &Subject, is_elsewhere: bool) -> Vec<Quad> {
+    fn block(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &ScriptSubject,
+        is_elsewhere: bool,
+    ) -> Vec<Quad> {
         self.blocks.draw_nested(builder, block, is_elsewhere)
     }
 
-    fn block_textures(&self, builder: &mut ModelBuilder, block: &Subject) -> Vec<TextureVariable> {
+    fn block_textures(
+        &self,
+        builder: &mut ModelBuilder,
+        block: &ScriptSubject,
+    ) -> Vec<TextureVariable> {
         let variants = &self.blocks.variants;
         variants.texture_variables(block.state(), &mut builder.warnings)
     }
@@ -53,7 +62,7 @@ impl NestedModels for Models {
     }
 }
 
-impl Resources for Models {
+impl PackQueries for Models {
     fn registry(&self) -> &Registry {
         &self.resources.registry
     }
@@ -62,8 +71,8 @@ impl Resources for Models {
         self.resources.tags.has(tag, block)
     }
 
-    fn soaking(&self, state: &BlockState) -> Option<&Id> {
-        self.resources.fluids.soaking(state)
+    fn waterlogging_liquid(&self, state: &BlockState) -> Option<&Id> {
+        self.resources.fluids.waterlogging_liquid(state)
     }
 
     /// The block is drawn apart, so that its warnings and its cost are not the asking script's.

@@ -8,12 +8,12 @@ use super::builder::{ModelBuilder, NestedModels};
 use super::builtin::{Builtin, BuiltinRunner, load_library};
 use super::geometry::{Quad, cuboid};
 use super::rules::{BlockSettings, Tinter};
-use crate::diagnostics::{Code, Fault, Warning, Warnings, suggestion};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings, suggestion};
 use crate::expr::Fuel;
 use crate::game::{Bounds, Compound, Id, Nbt, vanilla};
 use crate::resources::PackResources;
-use crate::scene::{Data, Entity, Scene};
-use crate::script::{Library, Subject};
+use crate::scene::{Entity, LazyNbt, Scene};
+use crate::script::{ScriptIndex, ScriptSubject};
 
 pub(crate) struct EntityModel {
     pub(crate) id: Id,
@@ -25,7 +25,7 @@ pub(crate) struct EntityModel {
 
 pub(super) struct EntityModels {
     /// The files in `builtins/<ns>/entities`.
-    pub(super) builtins: Library<Builtin>,
+    pub(super) builtins: ScriptIndex<Builtin>,
     runner: Arc<BuiltinRunner>,
     settings: Arc<BlockSettings>,
     tinter: Arc<Tinter>,
@@ -118,9 +118,9 @@ impl EntityModels {
     }
 
     /// Its builtin may move and turn `entity`. `None` if it has none.
-    fn draw(&self, builder: &mut ModelBuilder, entity: &mut Subject) -> Option<Vec<Quad>> {
+    fn draw(&self, builder: &mut ModelBuilder, entity: &mut ScriptSubject) -> Option<Vec<Quad>> {
         let id = &entity.state().name;
-        let Some(&script) = self.builtins.claims("entities", id).first() else {
+        let Some(&script) = self.builtins.scripts_for("entities", id).first() else {
             if let Some(warning) = self.unknown_entity(id) {
                 builder.warnings.note(warning);
             }
@@ -148,7 +148,7 @@ impl EntityModels {
             return None;
         }
         let fault = Fault::new(format!("no builtin draws the entity {id}{hint}"));
-        Some(fault.warning(Code::UnknownEntity, id))
+        Some(fault.warning(WarningCode::UnknownEntity, id))
     }
 }
 
@@ -161,13 +161,13 @@ fn rider(passenger: &Nbt, vehicle_pos: DVec3) -> Option<Entity> {
 }
 
 /// The entity as scripts see it. It is at `position`, unless its data names a block.
-fn entity_subject(id: Id, data: Data, position: Option<DVec3>) -> Subject {
+fn entity_subject(id: Id, data: LazyNbt, position: Option<DVec3>) -> ScriptSubject {
     let hung_at = hanging_position(&data).filter(is_in_world);
     let [yaw, pitch] = match data.get("Rotation").and_then(Nbt::floats) {
         Some(angles) if angles.iter().all(|angle| angle.abs() < 1e9) => angles,
         _ => [0.0; 2],
     };
-    let mut subject = Subject::named(id, data);
+    let mut subject = ScriptSubject::named(id, data);
     subject.position = hung_at.or(position);
     subject.yaw = yaw as f32;
     subject.pitch = pitch as f32;
@@ -175,7 +175,7 @@ fn entity_subject(id: Id, data: Data, position: Option<DVec3>) -> Subject {
 }
 
 /// A hanging entity is at the bottom centre of its block.
-fn hanging_position(data: &Data) -> Option<DVec3> {
+fn hanging_position(data: &LazyNbt) -> Option<DVec3> {
     const BOTTOM_CENTER: DVec3 = DVec3::new(0.5, 0.0, 0.5);
     if let Some(block) = vector(data.get("block_pos")) {
         return Some(block + BOTTOM_CENTER);

@@ -31,12 +31,12 @@ mod names;
 mod rules;
 mod text;
 
-pub(crate) use audit::Evidence;
+pub(crate) use audit::AuditedWarning;
 pub(crate) use block::BlockModel;
-pub(crate) use builder::Varies;
-pub(crate) use builtin::Timing;
+pub(crate) use builder::ModelDependency;
+pub(crate) use builtin::AnimationTiming;
 pub(crate) use entity::EntityModel;
-pub(crate) use fluid::{FluidLook, Liquid, LiquidFace, LiquidLevel, Surroundings};
-pub(crate) use geometry::{Material, Quad, Weighted};
+pub(crate) use fluid::{FluidCellShape, Liquid, LiquidFace, LiquidLevel, LiquidNeighbours};
+pub(crate) use geometry::{FaceMaterial, Quad, Weighted};
 pub(crate) use models::Models;
-pub(crate) use rules::{BlockRules, Culling};
+pub(crate) use rules::{BlockRules, CullingRule};

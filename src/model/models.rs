@@ -5,23 +5,23 @@ use std::sync::Arc;
 use glam::IVec3;
 
 use super::block::{self, BlockModel, BlockModels, VariantModels};
-use super::builder::{ModelBuilder, Varies};
+use super::builder::{ModelBuilder, ModelDependency};
 use super::builtin::{BuiltinRunner, ModelLoaders};
 use super::entity::{EntityModel, EntityModels};
-use super::fluid::FluidLook;
+use super::fluid::FluidCellShape;
 use super::geometry::Quad;
 use super::item::{ArmorTextures, Attachments, ItemModels, ItemTints};
 use super::json::{Blockstates, JsonModels};
-use super::rules::{self, BlockRules, BlockSettings, Culling, Tinter};
+use super::rules::{self, BlockRules, BlockSettings, CullingRule, Tinter};
 use super::text::Typesetter;
-use crate::config::Config;
 use crate::diagnostics::Warnings;
 use crate::expr::Fuel;
 use crate::fluid::FluidCell;
 use crate::game::{BlockPos, BlockState, Id, StateId};
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
-use crate::scene::{Data, Entity, Scene};
-use crate::script::{Place, Subject};
+use crate::scene::{Entity, LazyNbt, Scene};
+use crate::script::{ScenePosition, ScriptSubject};
 
 /// Everything that the packs say about how things look. Files are read as they are needed.
 pub(crate) struct Models {
@@ -38,7 +38,7 @@ pub(crate) struct Models {
 }
 
 impl Models {
-    pub(crate) fn new(resources: Arc<PackResources>, config: &mut Config) -> Self {
+    pub(crate) fn new(resources: Arc<PackResources>, config: &mut PackSettings) -> Self {
         let PackResources {
             stack, textures, ..
         } = &*resources;
@@ -101,12 +101,12 @@ impl Models {
     pub(crate) fn block(
         &self,
         state: &BlockState,
-        data: Option<Data>,
-        place: Option<Place>,
+        data: Option<LazyNbt>,
+        place: Option<ScenePosition>,
         seconds: f32,
     ) -> BlockModel {
         let state = self.blockstates.complete(state.clone());
-        let mut subject = Subject::block(state.clone(), data);
+        let mut subject = ScriptSubject::block(state.clone(), data);
         subject.position = place.map(|place| place.pos.as_dvec3());
         subject.time = seconds;
 
@@ -115,14 +115,14 @@ impl Models {
         let mut builder = ModelBuilder::new(self, place.map(|place| place.scene), &fuel);
         let geometry = self.blocks.draw(&mut builder, &subject, &rules);
         let liquid = self.blocks.liquids.level_in(&mut builder, &state);
-        if subject.wanted_data() {
-            builder.depends_on = builder.depends_on.max(Varies::WithData);
+        if subject.data_was_read() {
+            builder.depends_on = builder.depends_on.max(ModelDependency::BlockEntity);
         }
         BlockModel {
-            shape: geometry,
+            geometry,
             rules,
             liquid,
-            varies: builder.depends_on,
+            depends_on: builder.depends_on,
             warnings: builder.warnings,
         }
     }
@@ -140,11 +140,11 @@ impl Models {
 
     /// The shape of a cell, if it is of a custom fluid. `state_at` gives the states that are known
     /// within two blocks, by their offset from it.
-    pub(crate) fn fluid_look(
+    pub(crate) fn fluid_cell_shape(
         &self,
         state_at: impl Fn(IVec3) -> Option<StateId>,
-    ) -> Option<FluidLook> {
-        FluidLook::among(&self.resources.fluids, state_at)
+    ) -> Option<FluidCellShape> {
+        FluidCellShape::among(&self.resources.fluids, state_at)
     }
 
     /// A cell of fluid. The faces that the same fluid covers are kept apart for the mesher to cull,
@@ -153,21 +153,21 @@ impl Models {
         &self,
         state: &BlockState,
         cell: &FluidCell,
-        cell_shape: FluidLook,
+        cell_shape: FluidCellShape,
         exposed_only: bool,
     ) -> BlockModel {
         let fuel = Fuel::full();
         let mut builder = ModelBuilder::new(self, None, &fuel);
         BlockModel {
-            shape: self
+            geometry: self
                 .blocks
                 .draw_fluid(&mut builder, state, cell, cell_shape, exposed_only),
             rules: BlockRules {
-                culling: Culling::OwnKind(cell.kind),
+                culling: CullingRule::OwnKind(cell.kind),
                 ..BlockRules::default()
             },
             liquid: None,
-            varies: Varies::WithPlace,
+            depends_on: ModelDependency::Position,
             warnings: builder.warnings,
         }
     }
@@ -183,7 +183,7 @@ impl Models {
     }
 
     /// A state at 0,0,0, with its other half if it is a door, a bed or a tall plant.
-    pub(crate) fn whole(&self, state: &BlockState) -> Vec<(BlockPos, BlockState)> {
+    pub(crate) fn with_other_half(&self, state: &BlockState) -> Vec<(BlockPos, BlockState)> {
         block::with_other_half(state, &self.blocks.settings, &self.blockstates)
     }
 

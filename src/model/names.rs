@@ -18,7 +18,7 @@ impl Models {
                 names.insert(name);
             }
         }
-        names.extend(self.blocks.builtins.users_names().cloned());
+        names.extend(self.blocks.builtins.names_in_user_packs().cloned());
         names.extend(self.resources.fluids.names().into_iter().map(Id::new));
         Vec::from_iter(names)
     }
@@ -43,7 +43,12 @@ impl Models {
             return true;
         }
         // Old assets keep the models of item frames among the blocks.
-        if !self.entities.builtins.claims("entities", name).is_empty() {
+        if !self
+            .entities
+            .builtins
+            .scripts_for("entities", name)
+            .is_empty()
+        {
             return false;
         }
         name.vanilla().is_some() || !self.shows_only_templates(name)
@@ -101,7 +106,7 @@ impl Models {
     /// The JSON files in `assets/<ns>/<folder>` whose names a user could type.
     fn ids_in(&self, folder: &str) -> BTreeSet<Id> {
         let mut ids = BTreeSet::new();
-        for file in self.resources.stack.under("assets/") {
+        for file in self.resources.stack.files_under("assets/") {
             if let Some(name) = asset_name(file.path, folder, ".json")
                 && let Ok(state) = BlockState::parse(&name)
             {

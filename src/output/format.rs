@@ -21,7 +21,10 @@ impl OutputFormat {
         if let Some(format) = Self::ALL.into_iter().find(has_its_extension) {
             return Ok(format);
         }
-        let mut message = format!("the output, {}, must end in .glb, .gltf, .obj or .png", path.display());
+        let mut message = format!(
+            "the output, {}, must end in .glb, .gltf, .obj or .png",
+            path.display()
+        );
         if has_extension(path, &["stl", "3mf"]) {
             message += "; for a 3D print, write an .obj, which slicers read";
         }

@@ -15,7 +15,8 @@ pub(crate) use format::OutputFormat;
 pub(crate) use gltf::LoopLength;
 pub(crate) use picture::{FaceShading, PictureOptions, PictureScale};
 pub(crate) use staging::{
-    FolderCleanup, OutputCommit, StagedFiles, remove_all_temporary_files, safe_name, square_path, unsplit, write_whole,
+    FolderCleanup, OutputCommit, StagedFiles, remove_all_temporary_files, safe_name, square_path,
+    unsplit, write_whole,
 };
 
 use crate::diagnostics::Result;
@@ -61,7 +62,9 @@ pub(crate) fn writer(path: &Path, options: WriterOptions) -> Result<Box<dyn Tile
     let format = OutputFormat::of(path)?;
     let staged = StagedFiles::new(path)?;
     Ok(match format {
-        OutputFormat::Glb | OutputFormat::Gltf => Box::new(gltf::GltfWriter::new(staged, format, options)?),
+        OutputFormat::Glb | OutputFormat::Gltf => {
+            Box::new(gltf::GltfWriter::new(staged, format, options)?)
+        }
         OutputFormat::Obj => Box::new(obj::ObjWriter::new(staged, options)?),
         OutputFormat::Png => Box::new(picture::PictureWriter::new(staged, options)),
     })

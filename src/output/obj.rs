@@ -18,7 +18,8 @@ use crate::material::{FrameLayout, ImageChannels, MaterialTable};
 use crate::mesh::{FaceBatch, Polygon, Primitive, RestingMesh, Tile};
 use crate::texture::Opacity;
 
-/// How far behind a face its back is, in blocks. In one plane, the two would be black in a path tracer.
+/// How far behind a face its back is, in blocks. In one plane, the two would be black in a path
+/// tracer.
 const BACK_GAP: f32 = 0.0005;
 /// Text is gathered until there is this much of it.
 const PENDING_BYTES: usize = 64 << 10;
@@ -57,7 +58,9 @@ impl ObjWriter {
 
     fn header(&self, mtl_name: &str) -> String {
         let square_mark = self.options.square_mark(&self.staged);
-        let square_line = square_mark.map(|mark| format!("{OBJ_SQUARE}{mark}\n")).unwrap_or_default();
+        let square_line = square_mark
+            .map(|mark| format!("{OBJ_SQUARE}{mark}\n"))
+            .unwrap_or_default();
         format!("{OBJ_FIRST_LINE}\n{square_line}mtllib {mtl_name}\n")
     }
 
@@ -74,20 +77,32 @@ impl ObjWriter {
         Ok(())
     }
 
-    fn write_faces(&mut self, primitive: &Primitive, offset: DVec3, side: FaceSide) -> io::Result<()> {
+    fn write_faces(
+        &mut self,
+        primitive: &Primitive,
+        offset: DVec3,
+        side: FaceSide,
+    ) -> io::Result<()> {
         let mut numbered = Vec::new();
         for batch in &primitive.batches {
             numbered.push((batch, self.written));
             self.written.vertices += batch.vertex_count();
             self.written.normals += batch.polygon_count();
         }
-        let texts: Vec<_> = numbered.par_iter().map(|&(batch, before)| batch_text(batch, offset, side, before)).collect();
+        let texts: Vec<_> = numbered
+            .par_iter()
+            .map(|&(batch, before)| batch_text(batch, offset, side, before))
+            .collect();
         texts.iter().try_for_each(|text| self.write(text))
     }
 
     fn write(&mut self, text: &str) -> io::Result<()> {
         self.pending += text;
-        if self.pending.len() < PENDING_BYTES { Ok(()) } else { self.flush() }
+        if self.pending.len() < PENDING_BYTES {
+            Ok(())
+        } else {
+            self.flush()
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -133,15 +148,20 @@ impl ObjWriter {
 impl TileWriter for ObjWriter {
     fn write_tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
         for mesh in tile.flatten(self.options.origin) {
-            self.write_object(&mesh).map_err(|error| self.staged.failure(error))?;
+            self.write_object(&mesh)
+                .map_err(|error| self.staged.failure(error))?;
         }
         Ok(())
     }
 
     fn finish(mut self: Box<Self>) -> Result<FinishedOutput> {
-        self.write_materials().map_err(|error| self.staged.failure(error))?;
+        self.write_materials()
+            .map_err(|error| self.staged.failure(error))?;
         self.staged.set_main(self.main);
-        Ok(FinishedOutput { files: self.staged, material_count: self.materials.material_count() })
+        Ok(FinishedOutput {
+            files: self.staged,
+            material_count: self.materials.material_count(),
+        })
     }
 }
 
@@ -151,7 +171,12 @@ enum FaceSide {
     Back,
 }
 
-fn batch_text(batch: &FaceBatch, offset: DVec3, side: FaceSide, mut before: ElementCounts) -> String {
+fn batch_text(
+    batch: &FaceBatch,
+    offset: DVec3,
+    side: FaceSide,
+    mut before: ElementCounts,
+) -> String {
     let mut text = String::with_capacity(batch.polygon_count() * 220);
     for polygon in batch.polygons() {
         push_vertices(&mut text, &polygon, offset, side);
@@ -159,7 +184,9 @@ fn batch_text(batch: &FaceBatch, offset: DVec3, side: FaceSide, mut before: Elem
             push_face(&mut text, [0, 1, 2, 3], side, before);
         } else {
             // A reader would divide such a polygon into slivers.
-            polygon.edge_vertices.for_each_triangle(|triangle| push_face(&mut text, triangle, side, before));
+            polygon
+                .edge_vertices
+                .for_each_triangle(|triangle| push_face(&mut text, triangle, side, before));
         }
         before.vertices += 4 + polygon.edge_vertices.count();
         before.normals += 1;

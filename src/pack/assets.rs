@@ -12,7 +12,7 @@ pub(crate) const HOW_TO_SUPPLY_ASSETS: &str = "give --assets the game's jar \
      or download it with `blockbake assets fetch latest --accept-eula`";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Assets {
+pub(crate) enum GameAssets {
     /// A client jar, or a zip or folder laid out like one.
     Game(PathBuf),
     Starter,
@@ -58,11 +58,11 @@ impl InstalledGame {
     }
 }
 
-impl Assets {
+impl GameAssets {
     /// `wanted` is a path, an installed version, `starter` or `none`.
     pub(crate) fn choose(wanted: Option<&Path>, hint: &AssetsHint) -> Result<Self> {
         let Some(wanted) = wanted.filter(|wanted| !wanted.as_os_str().is_empty()) else {
-            let jar = best_fit(installed(hint), hint.data_version);
+            let jar = best_fit(installed_games(hint), hint.data_version);
             return Ok(jar.map_or(Self::NotFound, Self::Game));
         };
         if wanted.as_os_str().eq_ignore_ascii_case("starter") {
@@ -78,7 +78,7 @@ impl Assets {
 }
 
 fn jar_of_version(version: &Path, hint: &AssetsHint) -> Result<PathBuf> {
-    let games = installed(hint);
+    let games = installed_games(hint);
     if let Some(game) = games.iter().find(|game| game.is_called(version)) {
         return Ok(game.jar.clone());
     }
@@ -108,7 +108,7 @@ fn not_installed(wanted: &Path, games: &[InstalledGame]) -> Error {
 }
 
 /// Oldest first.
-pub(crate) fn installed(hint: &AssetsHint) -> Vec<InstalledGame> {
+pub(crate) fn installed_games(hint: &AssetsHint) -> Vec<InstalledGame> {
     let jars = launchers::client_jars(hint.save.as_deref());
     let mut games: Vec<_> = jars.into_iter().filter_map(InstalledGame::read).collect();
     games.sort_by_key(|game| game.version.world_version);

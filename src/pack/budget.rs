@@ -16,7 +16,7 @@ const VALUE_BYTES: u64 = 64;
 
 /// What a file takes memory for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Use {
+pub(crate) enum MemoryPurpose {
     ParsedText,
     Pixels,
     /// The copies that a texture's plugins work on.
@@ -32,7 +32,7 @@ pub(super) struct MemoryBudget(Mutex<MemoryUsage>);
 #[derive(Default)]
 struct MemoryUsage {
     /// Reading a file again costs nothing more.
-    counted: FxHashSet<(String, Use)>,
+    counted: FxHashSet<(String, MemoryPurpose)>,
     excess_bytes: u64,
     /// The file that passed the limit.
     first_refused_file: Option<String>,
@@ -44,7 +44,7 @@ impl MemoryBudget {
         &self,
         file: impl FnOnce() -> String,
         stored_bytes: u64,
-        purpose: Use,
+        purpose: MemoryPurpose,
         bytes: u64,
     ) -> Result<(), String> {
         let excess = bytes.saturating_sub(stored_bytes.saturating_mul(FREE_MULTIPLE));

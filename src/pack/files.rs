@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use crate::file::zip::Member;
-use crate::file::{self, Limit};
+use crate::file::zip::ZipEntry;
+use crate::file::{self, FileSizeLimit};
 
 /// A folder that holds one of these is the root of a pack.
 const ROOT_ENTRIES: [&str; 7] = [
@@ -27,7 +27,7 @@ const ROOT_ENTRIES: [&str; 7] = [
 pub(super) enum FileLocation {
     Embedded(&'static [u8]),
     Loose(PathBuf),
-    Zipped(Member),
+    Zipped(ZipEntry),
 }
 
 /// Files by their path from the pack's root.
@@ -83,7 +83,7 @@ pub(super) fn inside(
 /// Checks that `locations` together are within `limit`.
 pub(super) fn check_total_size<'a>(
     locations: impl Iterator<Item = &'a FileLocation>,
-    limit: Limit,
+    limit: FileSizeLimit,
 ) -> io::Result<()> {
     let mut total = 0;
     for location in locations {
@@ -91,9 +91,9 @@ pub(super) fn check_total_size<'a>(
             FileLocation::Embedded(bytes) => bytes.len() as u64,
             FileLocation::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
             // The size that a zip states may be wrong.
-            FileLocation::Zipped(member) => member.start(limit.bytes() + 1).len() as u64,
+            FileLocation::Zipped(member) => member.read_start(limit.bytes() + 1).len() as u64,
         };
-        limit.admit(total)?;
+        limit.check(total)?;
     }
     Ok(())
 }
@@ -104,7 +104,7 @@ impl FileLocation {
         match self {
             Self::Embedded(bytes) => bytes.len() as u64,
             Self::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
-            Self::Zipped(member) => member.stored_size(),
+            Self::Zipped(member) => member.compressed_size(),
         }
     }
 
@@ -117,7 +117,7 @@ impl FileLocation {
         }
     }
 
-    pub(super) fn read(&self, limit: Limit) -> io::Result<Vec<u8>> {
+    pub(super) fn read(&self, limit: FileSizeLimit) -> io::Result<Vec<u8>> {
         match self {
             Self::Embedded(bytes) => Ok(bytes.to_vec()),
             Self::Loose(path) => file::read(path, limit),

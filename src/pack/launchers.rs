@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::file::path::{has_extension, visible_children};
-use crate::file::{self, Limit};
+use crate::file::{self, FileSizeLimit};
 
 /// Launchers' folders inside the system's folder for application data: `~/.local/share` on Linux,
 /// `~/Library/Application Support` on macOS and `%APPDATA%` on Windows.
@@ -99,7 +99,7 @@ fn index_number(index: &Path) -> Option<u32> {
 
 /// The file under `assets` that the asset index at `index` lists as `name`.
 fn object_in_index(assets: &Path, index: &Path, name: &str) -> Option<PathBuf> {
-    let text = file::read(index, Limit::PACK_TEXT).ok()?;
+    let text = file::read(index, FileSizeLimit::PACK_TEXT).ok()?;
     let index: serde_json::Value = serde_json::from_slice(&text).ok()?;
     let hash = index["objects"][name]["hash"].as_str()?;
     if !hash.bytes().all(|digit| digit.is_ascii_hexdigit()) {

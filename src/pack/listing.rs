@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, FileLocation, PackFiles};
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::file::path::is_hidden;
 use crate::file::zip::{self, MAX_FILES};
-use crate::file::{Limit, ReadLog};
+use crate::file::{FileSizeLimit, ReadLog};
 
 /// Links to folders that hold more such links can make a small pack all but endless.
 const MAX_FOLDER_LINKS: usize = 1024;
@@ -52,7 +52,7 @@ pub(super) fn list_pack(
 /// One file from the top of a zip, without listing the rest.
 pub(super) fn read_from_zip(path: &Path, name: &str) -> Option<Vec<u8>> {
     let files = list_zip(path, |found| found == name, &mut Warnings::default()).ok()?;
-    files.get(name)?.read(Limit::PACK_TEXT).ok()
+    files.get(name)?.read(FileSizeLimit::PACK_TEXT).ok()
 }
 
 /// A pack's files, as they are being found.
@@ -95,7 +95,7 @@ impl FileListing {
                 let place = format!("{}/{name}", pack.display());
                 let fault =
                     Fault::new("this file is passed over for one whose name differs only in case");
-                warnings.note(fault.at(&place).warning(Code::BadPack, place));
+                warnings.note(fault.at(&place).warning(WarningCode::BadPack, place));
             }
         }
         self.files
@@ -166,7 +166,11 @@ fn is_part_of_pack(entry: &DirEntry, real_root: &Path, warnings: &mut Warnings) 
     let path = entry.path();
     if entry.path_is_symlink() && !link_stays_inside(path, real_root) {
         let fault = Fault::new("this link leads out of its pack, so it is not followed");
-        warnings.note(fault.in_file(path).warning(Code::BadPack, path.display()));
+        warnings.note(
+            fault
+                .in_file(path)
+                .warning(WarningCode::BadPack, path.display()),
+        );
         return false;
     }
     true

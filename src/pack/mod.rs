@@ -11,13 +11,14 @@ mod listing;
 mod mcmeta;
 mod open;
 mod pack_file;
+pub(crate) mod settings;
 mod stack;
 mod version;
 
-pub(crate) use assets::{Assets, AssetsHint, HOW_TO_SUPPLY_ASSETS, installed};
-pub(crate) use budget::Use;
+pub(crate) use assets::{AssetsHint, GameAssets, HOW_TO_SUPPLY_ASSETS, installed_games};
+pub(crate) use budget::MemoryPurpose;
 pub(crate) use jar_cache::cached_jar;
 pub(crate) use launchers::game_folders;
 pub(crate) use open::content_hash;
 pub(crate) use pack_file::PackFile;
-pub(crate) use stack::Stack;
+pub(crate) use stack::PackStack;

@@ -11,7 +11,7 @@ use super::files::{self, PackFiles};
 use super::listing;
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warnings};
 use crate::file::path::{has_extension, visible_children};
-use crate::file::{Limit, ReadLog};
+use crate::file::{FileSizeLimit, ReadLog};
 
 /// The format of 1.13, in which nearly every texture and model got a new name.
 const FLATTENED_FORMAT: u64 = 4;
@@ -57,7 +57,7 @@ impl Pack {
             .iter()
             .filter(|(path, _)| path.contains("builtins/") && path.ends_with(".json"));
         let locations = scripts.map(|(_, location)| location);
-        files::check_total_size(locations, Limit::BUILTINS)
+        files::check_total_size(locations, FileSizeLimit::BUILTINS)
             .map_err(|error| refuse(error.to_string()))?;
         let is_mod = files.contains_key("meta-inf/manifest.mf");
         if must_have_content && !is_mod && !files::is_pack(&files) {

@@ -2,11 +2,11 @@
 
 use serde::de::DeserializeOwned;
 
-use super::budget::{self, Use};
+use super::budget::{self, MemoryPurpose};
 use super::files::FileLocation;
 use super::open::Pack;
-use crate::diagnostics::{Code, Fault, Result, Warning};
-use crate::file::Limit;
+use crate::diagnostics::{Fault, Result, Warning, WarningCode};
+use crate::file::FileSizeLimit;
 use crate::json;
 
 /// A file in one of the stack's packs.
@@ -66,24 +66,24 @@ impl PackFile<'_> {
 
     pub(crate) fn read(&self) -> Result<Vec<u8>, Fault> {
         let limit = if self.path.ends_with(".png") {
-            Limit::IMAGE
+            FileSizeLimit::IMAGE
         } else if self.path.ends_with(".zip") {
-            Limit::HEX_FONT
+            FileSizeLimit::HEX_FONT
         } else {
-            Limit::PACK_TEXT
+            FileSizeLimit::PACK_TEXT
         };
         self.location.read(limit).map_err(|error| self.fault(error))
     }
 
     pub(crate) fn json<T: DeserializeOwned>(&self) -> Result<T, Fault> {
         let text = self.read()?;
-        self.reserve(Use::ParsedText, budget::parsed_bytes(&text))
+        self.reserve(MemoryPurpose::ParsedText, budget::parsed_bytes(&text))
             .map_err(|refusal| self.fault(refusal))?;
         json::parse_first(&text, &self.name())
     }
 
     /// Counts `bytes` of memory against what the packs may take.
-    pub(crate) fn reserve(&self, purpose: Use, bytes: u64) -> Result<(), String> {
+    pub(crate) fn reserve(&self, purpose: MemoryPurpose, bytes: u64) -> Result<(), String> {
         // Nothing this small can add up to much, and most files need no more.
         const NEGLIGIBLE_BYTES: u64 = 16 << 10;
         if bytes <= NEGLIGIBLE_BYTES {
@@ -95,7 +95,10 @@ impl PackFile<'_> {
     }
 
     /// As [`Self::json`], failing with a warning about this file.
-    pub(crate) fn json_or_warn<T: DeserializeOwned>(&self, code: Code) -> Result<T, Warning> {
+    pub(crate) fn json_or_warn<T: DeserializeOwned>(
+        &self,
+        code: WarningCode,
+    ) -> Result<T, Warning> {
         self.json()
             .map_err(|fault| fault.warning(code, self.name()))
     }

@@ -10,9 +10,9 @@ use super::files::{self, PackFiles};
 use super::mcmeta::PackMcmeta;
 use super::open::Pack;
 use super::version::{GameVersion, PackFormat};
-use super::{Assets, PackFile, launchers};
-use crate::diagnostics::{Code, Fault, Result, Warnings};
-use crate::file::{Limit, ReadLog};
+use super::{GameAssets, PackFile, launchers};
+use crate::diagnostics::{Fault, Result, WarningCode, Warnings};
+use crate::file::{FileSizeLimit, ReadLog};
 
 static BASE: Dir = include_dir!("$CARGO_MANIFEST_DIR/resourcepacks/base");
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/resourcepacks/starter");
@@ -29,7 +29,7 @@ const DEFAULT_FORMAT: PackFormat = PackFormat {
     minor: 0,
 };
 
-pub(crate) struct Stack {
+pub(crate) struct PackStack {
     /// Lowest first. The first is the assets, even if they are empty.
     packs: Vec<Pack>,
     version: Option<GameVersion>,
@@ -38,14 +38,14 @@ pub(crate) struct Stack {
     pub(crate) warnings: Warnings,
 }
 
-impl Stack {
-    pub(crate) fn open(assets: &Assets, user_packs: &[PathBuf]) -> Result<Self> {
+impl PackStack {
+    pub(crate) fn open(assets: &GameAssets, user_packs: &[PathBuf]) -> Result<Self> {
         let log = ReadLog::default();
         let mut warnings = Warnings::default();
         let game = match assets {
-            Assets::Game(path) => Pack::open(path, true, &log, &mut warnings)?,
-            Assets::Starter | Assets::NotFound => Pack::embedded("starter", &STARTER),
-            Assets::None => Pack::new("none".into(), PackFiles::default()),
+            GameAssets::Game(path) => Pack::open(path, true, &log, &mut warnings)?,
+            GameAssets::Starter | GameAssets::NotFound => Pack::embedded("starter", &STARTER),
+            GameAssets::None => Pack::new("none".into(), PackFiles::default()),
         };
         let version = game
             .file(0, "version.json")
@@ -102,7 +102,7 @@ impl Stack {
         let Some(file) = pack.file(0, "pack.mcmeta") else {
             return PackMcmeta::default();
         };
-        let mcmeta = file.json_or_warn(Code::BadPack);
+        let mcmeta = file.json_or_warn(WarningCode::BadPack);
         self.warnings.ok(mcmeta).unwrap_or_default()
     }
 
@@ -128,14 +128,14 @@ impl Stack {
         );
         let fault = fault.in_file(&pack.path);
         self.warnings
-            .note(fault.warning(Code::BadPack, pack.path.display()));
+            .note(fault.warning(WarningCode::BadPack, pack.path.display()));
     }
 
     /// A file of the game's that is not in its jar, since launchers download it apart.
     pub(crate) fn launcher_asset(&self, name: &str) -> Option<Vec<u8>> {
         let path = launchers::asset_object(&self.packs[0].path, name)?;
         self.log.note_file(&path);
-        crate::file::read(&path, Limit::HEX_FONT).ok()
+        crate::file::read(&path, FileSizeLimit::HEX_FONT).ok()
     }
 
     /// The newest pack format that the pack at `level` says it is for.
@@ -162,7 +162,7 @@ impl Stack {
     }
 
     /// The level that one more pack would have.
-    pub(crate) fn height(&self) -> usize {
+    pub(crate) fn pack_count(&self) -> usize {
         self.packs.len()
     }
 
@@ -185,17 +185,17 @@ impl Stack {
 
     /// The highest file at `path`, which is in lower case.
     pub(crate) fn find(&self, path: &str) -> Option<PackFile<'_>> {
-        self.all(path).next_back()
+        self.find_all(path).next_back()
     }
 
     /// Every file whose path starts with `prefix`, in no order.
-    pub(crate) fn under(&self, prefix: &str) -> impl Iterator<Item = PackFile<'_>> {
+    pub(crate) fn files_under(&self, prefix: &str) -> impl Iterator<Item = PackFile<'_>> {
         let packs = self.packs.iter().enumerate();
         packs.flat_map(move |(level, pack)| pack.files_under(level, prefix))
     }
 
     /// Each pack's file at `path`, lowest first.
-    pub(crate) fn all(&self, path: &str) -> impl DoubleEndedIterator<Item = PackFile<'_>> {
+    pub(crate) fn find_all(&self, path: &str) -> impl DoubleEndedIterator<Item = PackFile<'_>> {
         self.packs
             .iter()
             .enumerate()

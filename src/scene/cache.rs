@@ -15,7 +15,7 @@ const CAPACITY: usize = 160;
 /// A chunk, or the error from reading it. The first thread to ask reads it, and the others wait.
 type ChunkCell = Arc<OnceLock<Result<Arc<Chunk>>>>;
 
-pub(crate) struct Cached {
+pub(crate) struct CachedLayer {
     below: Box<dyn Layer>,
     recent: Mutex<RecentChunks>,
 }
@@ -53,7 +53,7 @@ impl RecentChunks {
     }
 }
 
-impl Cached {
+impl CachedLayer {
     pub(crate) fn new(below: Box<dyn Layer>) -> Self {
         Self {
             below,
@@ -62,7 +62,7 @@ impl Cached {
     }
 }
 
-impl Layer for Cached {
+impl Layer for CachedLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }

@@ -7,22 +7,22 @@ use std::sync::{Arc, LazyLock};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
-use super::{Paletted, damage_warning};
+use super::{PalettedArray, damage_warning};
 use crate::diagnostics::{ErrorKind, Fault, Result, Warning};
 use crate::game::{BiomeId, BlockPos, ChunkPos, Compound, Id, StateId};
 
 #[derive(Clone)]
 pub(crate) struct Chunk {
-    pub(crate) status: Status,
+    pub(crate) status: ChunkStatus,
     /// Whether its blocks have yet to take their shapes from their neighbours. An input sees to
     /// that before any other layer reads it.
     pub(crate) needs_joining: bool,
     /// By height, in sections. One that is absent is air.
     pub(crate) sections: BTreeMap<i32, Section>,
-    pub(crate) block_entities: FxHashMap<BlockPos, Data>,
+    pub(crate) block_entities: FxHashMap<BlockPos, LazyNbt>,
     pub(crate) entities: Vec<Entity>,
     /// Each layer passes this on, for whoever counts or draws the chunk to report.
-    pub(crate) omission: Option<UnreadData>,
+    pub(crate) unread: Option<UnreadData>,
 }
 
 /// Something that a world lists for a chunk, but that could not be read.
@@ -35,7 +35,7 @@ pub(crate) enum UnreadData {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
+pub(crate) enum ChunkStatus {
     Finished,
     /// The game had not finished generating it, so it is read as empty.
     Unfinished,
@@ -44,14 +44,14 @@ pub(crate) enum Status {
 }
 
 impl Chunk {
-    pub(crate) fn empty(status: Status) -> Self {
+    pub(crate) fn empty(status: ChunkStatus) -> Self {
         Self {
             status,
             needs_joining: false,
             sections: BTreeMap::new(),
             block_entities: FxHashMap::default(),
             entities: Vec::new(),
-            omission: None,
+            unread: None,
         }
     }
 
@@ -59,7 +59,7 @@ impl Chunk {
     /// `keep_going`.
     pub(crate) fn warning(&self, pos: ChunkPos, keep_going: bool) -> Result<Option<Warning>> {
         let error = |fault: &Fault| fault.clone().error(ErrorKind::DamagedChunk);
-        match &self.omission {
+        match &self.unread {
             None => Ok(None),
             Some(UnreadData::Damaged(fault)) if !keep_going => Err(error(fault)),
             Some(UnreadData::Damaged(fault) | UnreadData::Absent(fault)) => {
@@ -106,15 +106,15 @@ impl Chunk {
 #[derive(Clone)]
 pub(crate) struct Section {
     /// Indexed by [`cell_index`].
-    pub(crate) blocks: Paletted<StateId, 4096>,
+    pub(crate) blocks: PalettedArray<StateId, 4096>,
     /// One for each 4³ blocks, in the same order.
-    pub(crate) biomes: Option<Paletted<BiomeId, 64>>,
+    pub(crate) biomes: Option<PalettedArray<BiomeId, 64>>,
 }
 
 impl Default for Section {
     fn default() -> Self {
         Self {
-            blocks: Paletted::filled(StateId::AIR),
+            blocks: PalettedArray::filled(StateId::AIR),
             biomes: None,
         }
     }
@@ -129,7 +129,7 @@ pub(crate) fn cell_index(pos: BlockPos) -> usize {
 pub(crate) struct Entity {
     pub(crate) id: Id,
     pub(crate) pos: DVec3,
-    pub(crate) data: Data,
+    pub(crate) data: LazyNbt,
 }
 
 impl Entity {
@@ -140,21 +140,21 @@ impl Entity {
 
 /// The NBT of a block entity or entity. Most is never looked at, so it is parsed on first use.
 #[derive(Clone)]
-pub(crate) struct Data(Arc<LazyLock<Compound, Box<dyn FnOnce() -> Compound + Send>>>);
+pub(crate) struct LazyNbt(Arc<LazyLock<Compound, Box<dyn FnOnce() -> Compound + Send>>>);
 
-impl Data {
+impl LazyNbt {
     pub(crate) fn lazy(parse: impl FnOnce() -> Compound + Send + 'static) -> Self {
         Self(Arc::new(LazyLock::new(Box::new(parse))))
     }
 }
 
-impl From<Compound> for Data {
+impl From<Compound> for LazyNbt {
     fn from(fields: Compound) -> Self {
         Self::lazy(|| fields)
     }
 }
 
-impl Deref for Data {
+impl Deref for LazyNbt {
     type Target = Compound;
 
     fn deref(&self) -> &Compound {

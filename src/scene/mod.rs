@@ -10,12 +10,12 @@ mod timeline;
 
 use std::sync::Arc;
 
-pub(crate) use cache::Cached;
-pub(crate) use chunk::{Chunk, Data, Entity, Section, Status, UnreadData, cell_index};
-pub(crate) use palette::Paletted;
-pub(crate) use timeline::History;
+pub(crate) use cache::CachedLayer;
+pub(crate) use chunk::{Chunk, ChunkStatus, Entity, LazyNbt, Section, UnreadData, cell_index};
+pub(crate) use palette::PalettedArray;
+pub(crate) use timeline::BlockTimeline;
 
-use crate::diagnostics::{Code, Error, Result, Warning};
+use crate::diagnostics::{Error, Result, Warning, WarningCode};
 use crate::game::{BiomeId, BiomeZoom, BlockPos, Bounds, ChunkPos};
 
 /// A source of chunks: a world, or an edit of the layer below it.
@@ -27,9 +27,9 @@ pub(crate) trait Layer: Send + Sync {
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>>;
 
     /// A neighbour, if it has blocks to look at. A damaged one is reported when its own turn comes.
-    fn finished(&self, pos: ChunkPos) -> Option<Arc<Chunk>> {
+    fn finished_chunk(&self, pos: ChunkPos) -> Option<Arc<Chunk>> {
         match self.chunk(pos) {
-            Ok(chunk) if chunk.status == Status::Finished => Some(chunk),
+            Ok(chunk) if chunk.status == ChunkStatus::Finished => Some(chunk),
             _ => None,
         }
     }
@@ -52,37 +52,37 @@ pub(crate) fn chunks_with(
 pub(crate) fn damage_warning(damage: Error, pos: ChunkPos) -> Warning {
     damage
         .into_fault()
-        .warning(Code::DamagedChunk, format!("{},{}", pos.x, pos.z))
+        .warning(WarningCode::DamagedChunk, format!("{},{}", pos.x, pos.z))
 }
 
 /// Air without end: what lies under a scene that starts from no world.
-pub(crate) struct Air;
+pub(crate) struct EmptyWorld;
 
-impl Layer for Air {
+impl Layer for EmptyWorld {
     fn chunks(&self, _: Bounds) -> Vec<ChunkPos> {
         Vec::new()
     }
 
     fn chunk(&self, _: ChunkPos) -> Result<Arc<Chunk>> {
-        Ok(Arc::new(Chunk::empty(Status::Finished)))
+        Ok(Arc::new(Chunk::empty(ChunkStatus::Finished)))
     }
 }
 
 /// The pictures on map items, which a world keeps apart from its chunks.
-pub(crate) trait Maps: Send + Sync {
+pub(crate) trait MapItemColors: Send + Sync {
     /// The 128 × 128 colour bytes of a map, row by row from the north-west, if it is known.
     fn colors(&self, id: i64) -> Option<Vec<u8>>;
 }
 
-impl Maps for Air {
+impl MapItemColors for EmptyWorld {
     fn colors(&self, _: i64) -> Option<Vec<u8>> {
         None
     }
 }
 
 pub(crate) struct Scene {
-    pub(crate) layers: Cached,
-    pub(crate) maps: Arc<dyn Maps>,
+    pub(crate) layers: CachedLayer,
+    pub(crate) maps: Arc<dyn MapItemColors>,
     /// The biome throughout, whatever the layers say.
     pub(crate) forced_biome: Option<BiomeId>,
     /// The biome wherever the layers give none.
@@ -90,37 +90,37 @@ pub(crate) struct Scene {
     /// Only a world has the seed for one.
     pub(crate) biome_zoom: Option<BiomeZoom>,
     /// Around all that lists and schematics place.
-    pub(crate) placed: Option<Bounds>,
+    pub(crate) placed_bounds: Option<Bounds>,
     /// The height above which nothing is exported.
     pub(crate) ceiling: i32,
     /// A flow to be played. The layers hold the last block of each of its cells, unless that is
     /// masked.
-    pub(crate) history: Option<Arc<History>>,
+    pub(crate) timeline: Option<Arc<BlockTimeline>>,
 }
 
 impl Scene {
     /// Puts one more layer on top.
-    pub(crate) fn cover<L: Layer + 'static>(&mut self, layer: impl FnOnce(Cached) -> L) {
-        let below = std::mem::replace(&mut self.layers, Cached::new(Box::new(Air)));
-        self.layers = Cached::new(Box::new(layer(below)));
+    pub(crate) fn push_layer<L: Layer + 'static>(&mut self, layer: impl FnOnce(CachedLayer) -> L) {
+        let below = std::mem::replace(&mut self.layers, CachedLayer::new(Box::new(EmptyWorld)));
+        self.layers = CachedLayer::new(Box::new(layer(below)));
     }
 
     /// Air without end, in plains.
     pub(crate) fn empty() -> Self {
         Self {
-            layers: Cached::new(Box::new(Air)),
-            maps: Arc::new(Air),
+            layers: CachedLayer::new(Box::new(EmptyWorld)),
+            maps: Arc::new(EmptyWorld),
             forced_biome: None,
             biome_zoom: None,
-            placed: None,
+            placed_bounds: None,
             ceiling: Bounds::EVERYWHERE.max.y,
-            history: None,
+            timeline: None,
             default_biome: BiomeId::PLAINS,
         }
     }
 
     /// The biome that is stored for the cell of `pos`, which is in `chunk`.
-    pub(crate) fn stored_biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
+    pub(crate) fn cell_biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
         self.forced_biome
             .or_else(|| chunk.biome(pos))
             .unwrap_or(self.default_biome)
@@ -130,24 +130,24 @@ impl Scene {
     pub(crate) fn biome(&self, chunk: &Chunk, pos: BlockPos) -> BiomeId {
         if let Some(zoom) = self.biome_zoom {
             let cell_corner = zoom.cell(pos) * 4;
-            if let Some(cell_chunk) = self.layers.finished(ChunkPos::of(cell_corner)) {
-                return self.stored_biome(&cell_chunk, cell_corner);
+            if let Some(cell_chunk) = self.layers.finished_chunk(ChunkPos::of(cell_corner)) {
+                return self.cell_biome(&cell_chunk, cell_corner);
             }
         }
-        self.stored_biome(chunk, pos)
+        self.cell_biome(chunk, pos)
     }
 
     /// The height of the highest block that is placed, or in the chunks around `pos`.
     pub(crate) fn top_near(&self, pos: BlockPos) -> i32 {
         let mut top = pos.y;
         for near in ChunkPos::of(pos).around() {
-            if let Some(chunk) = self.layers.finished(near)
+            if let Some(chunk) = self.layers.finished_chunk(near)
                 && let Some(chunk_top) = chunk.top()
             {
                 top = top.max(chunk_top);
             }
         }
-        if let Some(placed) = self.placed {
+        if let Some(placed) = self.placed_bounds {
             top = top.max(placed.max.y);
         }
         top.min(self.ceiling)

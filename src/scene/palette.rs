@@ -2,13 +2,13 @@
 
 /// The palette may list values that no cell has.
 #[derive(Clone, Debug)]
-pub(crate) struct Paletted<T, const CELLS: usize> {
+pub(crate) struct PalettedArray<T, const CELLS: usize> {
     palette: Vec<T>,
     /// Indices into the palette. `None` means that all are 0.
     cells: Option<Box<[u16; CELLS]>>,
 }
 
-impl<T: Copy + PartialEq, const CELLS: usize> Paletted<T, CELLS> {
+impl<T: Copy + PartialEq, const CELLS: usize> PalettedArray<T, CELLS> {
     pub(crate) fn filled(value: T) -> Self {
         Self {
             palette: vec![value],
@@ -55,12 +55,15 @@ impl<T: Copy + PartialEq, const CELLS: usize> Paletted<T, CELLS> {
     }
 
     /// Changes each entry of the palette.
-    pub(crate) fn map<U: Copy + PartialEq>(&self, change: impl Fn(T) -> U) -> Paletted<U, CELLS> {
+    pub(crate) fn map<U: Copy + PartialEq>(
+        &self,
+        change: impl Fn(T) -> U,
+    ) -> PalettedArray<U, CELLS> {
         let palette: Vec<U> = self.palette.iter().copied().map(change).collect();
         if palette.iter().all(|value| *value == palette[0]) {
-            return Paletted::filled(palette[0]);
+            return PalettedArray::filled(palette[0]);
         }
-        Paletted {
+        PalettedArray {
             palette,
             cells: self.cells.clone(),
         }
@@ -138,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_cell_can_be_overwritten_without_end() {
-        let mut cells = Paletted::<u32, 4>::filled(0);
+        let mut cells = PalettedArray::<u32, 4>::filled(0);
         cells.fill([3], 7);
         for value in 0..70_000 {
             cells.fill([1], value);

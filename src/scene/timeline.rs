@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::game::{BlockPos, ChunkPos, StateId};
 
 #[derive(Default)]
-pub(crate) struct History {
+pub(crate) struct BlockTimeline {
     /// Each cell's changes in order, as a tick and the state from then on. It starts as air.
     cells: BTreeMap<ChunkPos, BTreeMap<[i32; 3], Vec<TickAndState>>>,
     /// How long it lasts, in ticks.
@@ -14,7 +14,7 @@ pub(crate) struct History {
 
 type TickAndState = (u64, StateId);
 
-impl History {
+impl BlockTimeline {
     /// Gives a cell a state from `tick` on, in place of whatever was to follow. Says whether that
     /// is a change.
     pub(crate) fn record(&mut self, pos: BlockPos, tick: u64, state: StateId) -> bool {

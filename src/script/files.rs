@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicBool;
 use parking_lot::Mutex;
 use serde_json::Value as Json;
 
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::expr::Expr;
 use crate::game::Id;
-use crate::pack::{PackFile, Stack};
+use crate::pack::{PackFile, PackStack};
 
 /// Every file under `builtins/`, by its path there and its pack's level.
-pub(crate) struct Sources {
+pub(crate) struct ScriptFiles {
     files: BTreeMap<(String, usize), ScriptFile>,
     /// About files that are not JSON.
     pub(crate) warnings: Warnings,
@@ -36,11 +36,11 @@ pub(super) struct ScriptFile {
     pub(super) misspelt_keys: Mutex<BTreeMap<String, Option<String>>>,
 }
 
-impl Sources {
-    pub(crate) fn load(stack: &Stack) -> Self {
+impl ScriptFiles {
+    pub(crate) fn load(stack: &PackStack) -> Self {
         let mut files = BTreeMap::new();
         let mut warnings = Warnings::default();
-        for file in stack.under("builtins/") {
+        for file in stack.files_under("builtins/") {
             let Some(path) = script_path(file.path) else {
                 continue;
             };
@@ -51,7 +51,7 @@ impl Sources {
                 Ok(source) => {
                     files.insert((path.into(), file.level), source);
                 }
-                Err(fault) => warnings.note(fault.warning(Code::BadBuiltin, file.name())),
+                Err(fault) => warnings.note(fault.warning(WarningCode::BadBuiltin, file.name())),
             }
         }
         Self { files, warnings }

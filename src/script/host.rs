@@ -4,15 +4,15 @@ use std::rc::Rc;
 
 use glam::IVec3;
 
-use super::Subject;
+use super::ScriptSubject;
 use super::color::{color, color_value};
-use crate::expr::{CallArguments, Dict, Fault, Fuel, Host, HostClass, HostNames, Value};
+use crate::expr::{CallArguments, Dict, Fuel, Host, HostClass, HostNames, RuntimeFault, Value};
 use crate::game::{
     BlockPos, BlockState, ChunkPos, Compound, Id, LinearRgb, Nbt, Registry, Srgb, StateId, vanilla,
 };
 use crate::scene::{Layer, Scene};
 
-pub(crate) const NAMES: HostNames = HostNames {
+pub(crate) const HOST_NAMES: HostNames = HostNames {
     objects: &[&["thisBlock", "thisEntity", "thisAttachment"]],
     classes: &[
         HostClass {
@@ -45,11 +45,11 @@ const FAR_BLOCK_STEPS: usize = 5000;
 const SEARCH_STEPS: usize = 4000;
 
 /// What only the modules above this one know about the packs.
-pub(crate) trait Resources {
+pub(crate) trait PackQueries {
     fn registry(&self) -> &Registry;
     fn has_tag(&self, tag: &Id, block: &Id) -> bool;
     /// The liquid that a waterlogged block holds.
-    fn soaking(&self, state: &BlockState) -> Option<&Id>;
+    fn waterlogging_liquid(&self, state: &BlockState) -> Option<&Id>;
     /// Whether a block stops all light.
     fn is_opaque(&self, state: &BlockState) -> bool;
     fn has_texture(&self, id: &Id) -> bool;
@@ -61,26 +61,31 @@ pub(crate) trait Resources {
 
 /// Where in a scene something is.
 #[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
+pub(crate) struct ScenePosition<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) pos: BlockPos,
 }
 
 /// The host of one evaluation.
-pub(crate) struct Environment<'a> {
-    pub(crate) subject: Rc<Subject>,
+pub(crate) struct ScriptHost<'a> {
+    pub(crate) subject: Rc<ScriptSubject>,
     /// Only where the script is location dependent.
-    pub(crate) place: Option<Place<'a>>,
-    pub(crate) resources: &'a dyn Resources,
+    pub(crate) place: Option<ScenePosition<'a>>,
+    pub(crate) resources: &'a dyn PackQueries,
     pub(crate) fuel: &'a Fuel,
 }
 
-impl Host for Environment<'_> {
+impl Host for ScriptHost<'_> {
     fn object(&self, _: &str) -> Value {
         Value::Object(self.subject.clone())
     }
 
-    fn call(&self, _: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault> {
+    fn call(
+        &self,
+        _: &str,
+        function: &str,
+        arguments: CallArguments,
+    ) -> Result<Value, RuntimeFault> {
         let resources = self.resources;
         let first = arguments.get(0);
         Ok(match function {
@@ -97,7 +102,7 @@ impl Host for Environment<'_> {
             }
             "getSceneTop" => {
                 self.fuel.charge(SEARCH_STEPS)?;
-                let Place { scene, pos } = self.place_for(function)?;
+                let ScenePosition { scene, pos } = self.place_for(function)?;
                 Value::Int(scene.top_near(pos).into())
             }
             "intToRGB" => color_value(Srgb::packed(arguments.int(0)?).linear()),
@@ -117,18 +122,18 @@ impl Host for Environment<'_> {
     }
 }
 
-impl Environment<'_> {
-    fn place_for(&self, function: &str) -> Result<Place<'_>, Fault> {
+impl ScriptHost<'_> {
+    fn place_for(&self, function: &str) -> Result<ScenePosition<'_>, RuntimeFault> {
         self.place.ok_or_else(|| {
-            Fault::invalid(format!(
+            RuntimeFault::invalid(format!(
                 "`{function}` needs \"isLocationDependent\": true in the file"
             ))
         })
     }
 
     /// `getBlockRelative(x, y, z, layer)`
-    fn block_relative(&self, arguments: CallArguments) -> Result<Value, Fault> {
-        let Place { scene, pos } = self.place_for("getBlockRelative")?;
+    fn block_relative(&self, arguments: CallArguments) -> Result<Value, RuntimeFault> {
+        let ScenePosition { scene, pos } = self.place_for("getBlockRelative")?;
         let offset = offset_argument(arguments)?;
         let is_far = offset.x.abs().max(offset.z.abs()) > NEAR_REACH;
         self.fuel.charge(if is_far {
@@ -150,7 +155,7 @@ impl Environment<'_> {
         scene: &Scene,
         pos: BlockPos,
         arguments: CallArguments,
-    ) -> Result<Subject, Fault> {
+    ) -> Result<ScriptSubject, RuntimeFault> {
         let registry = self.resources.registry();
         let chunk = scene.layers.chunk(ChunkPos::of(pos)).ok();
         let state_id = chunk
@@ -158,20 +163,20 @@ impl Environment<'_> {
             .map_or(StateId::AIR, |chunk| chunk.state(pos));
         let state = registry.state(state_id);
         let layer = arguments.int(3)?;
-        Ok(match (layer, self.resources.soaking(state)) {
+        Ok(match (layer, self.resources.waterlogging_liquid(state)) {
             (0, _) => {
                 let data = chunk.and_then(|chunk| chunk.block_entities.get(&pos).cloned());
-                Subject::block(state.clone(), data)
+                ScriptSubject::block(state.clone(), data)
             }
             (1, Some(liquid)) => {
-                Subject::block(vanilla::complete(BlockState::new(liquid.clone())), None)
+                ScriptSubject::block(vanilla::complete(BlockState::new(liquid.clone())), None)
             }
-            _ => Subject::block(registry.state(StateId::AIR).clone(), None),
+            _ => ScriptSubject::block(registry.state(StateId::AIR).clone(), None),
         })
     }
 
     /// `equipmentLayers(item, layer)`
-    fn equipment_layers(&self, arguments: CallArguments) -> Result<Value, Fault> {
+    fn equipment_layers(&self, arguments: CallArguments) -> Result<Value, RuntimeFault> {
         let nbt = arguments.get(0).to_nbt(self.fuel)?;
         let item = nbt
             .as_ref()
@@ -193,34 +198,34 @@ impl Environment<'_> {
 }
 
 /// An id, which may have a tag's `#` before it.
-fn id_argument(arguments: CallArguments, position: usize) -> Result<Id, Fault> {
+fn id_argument(arguments: CallArguments, position: usize) -> Result<Id, RuntimeFault> {
     let text = arguments.text(position)?;
     Ok(Id::new(text.trim_start_matches('#')))
 }
 
 /// The first three arguments, in blocks.
-fn offset_argument(arguments: CallArguments) -> Result<IVec3, Fault> {
+fn offset_argument(arguments: CallArguments) -> Result<IVec3, RuntimeFault> {
     let offset = [arguments.int(0)?, arguments.int(1)?, arguments.int(2)?];
     let reach = -MAX_REACH..=MAX_REACH;
     if !offset.iter().all(|blocks| reach.contains(blocks)) {
-        return Err(Fault::invalid(format!(
+        return Err(RuntimeFault::invalid(format!(
             "`getBlockRelative` sees {MAX_REACH} blocks at most"
         )));
     }
     Ok(IVec3::from(offset.map(|blocks| blocks as i32)))
 }
 
-fn as_neighbour<'a>(value: &'a Value, function: &str) -> Result<&'a Subject, Fault> {
-    match value.as_object::<Subject>() {
+fn as_neighbour<'a>(value: &'a Value, function: &str) -> Result<&'a ScriptSubject, RuntimeFault> {
+    match value.as_object::<ScriptSubject>() {
         Some(block) if block.is_neighbour => Ok(block),
-        _ => Err(Fault::invalid(format!(
+        _ => Err(RuntimeFault::invalid(format!(
             "`{function}` needs a block from `getBlockRelative`"
         ))),
     }
 }
 
 /// From 1.20.5 to 1.21.4 the component is `{rgb}` rather than the number itself.
-fn dye_color(item: &Value) -> Result<Option<LinearRgb>, Fault> {
+fn dye_color(item: &Value) -> Result<Option<LinearRgb>, RuntimeFault> {
     let component = item
         .get("components")
         .and_then(|components| components.get("minecraft:dyed_color"));

@@ -8,18 +8,18 @@ use rustc_hash::FxHashMap;
 use wildmatch::WildMatch;
 
 use super::files::ScriptFile;
-use super::{Document, Node, Sources};
-use crate::diagnostics::{Code, Fault, Warning, Warnings};
+use super::{MergedScript, ScriptFiles, ScriptJson};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings};
 use crate::game::Id;
 
 /// After this many evaluations have run out of budget, a script is not run again. Without that,
 /// an endless loop in a common block would cost its whole budget thousands of times.
 const MAX_OVERRUNS: u32 = 8;
 
-type CompileFn<T> = Box<dyn Fn(&Document) -> Result<T, Fault> + Send + Sync>;
+type CompileFn<T> = Box<dyn Fn(&MergedScript) -> Result<T, Fault> + Send + Sync>;
 
-pub(crate) struct Library<T> {
-    sources: Arc<Sources>,
+pub(crate) struct ScriptIndex<T> {
+    sources: Arc<ScriptFiles>,
     compile: CompileFn<T>,
     scripts: Vec<Script<T>>,
     /// Indices into `scripts`, by the key that lists a name and that name.
@@ -46,15 +46,15 @@ pub(crate) struct Script<T> {
     first_overrun: OnceLock<Fault>,
 }
 
-impl<T> Library<T> {
+impl<T> ScriptIndex<T> {
     /// Reads the folder `kind`, whose files list what they apply to under `keys`.
     ///
     /// The user's files are compiled at once, so that a broken one is reported and skipped. Our own
     /// wait until they are needed.
     pub(crate) fn load(
-        sources: &Arc<Sources>,
+        sources: &Arc<ScriptFiles>,
         (kind, keys): (&str, &[&'static str]),
-        compile: impl Fn(&Document) -> Result<T, Fault> + Send + Sync + 'static,
+        compile: impl Fn(&MergedScript) -> Result<T, Fault> + Send + Sync + 'static,
         warnings: &mut Warnings,
     ) -> Self {
         let mut index = Self {
@@ -68,7 +68,7 @@ impl<T> Library<T> {
             if file.kind == kind
                 && let Err(fault) = index.add_file(sources, file, source_index, keys)
             {
-                warnings.note(fault.warning(Code::BadBuiltin, &file.name));
+                warnings.note(fault.warning(WarningCode::BadBuiltin, &file.name));
             }
         }
         index
@@ -77,7 +77,7 @@ impl<T> Library<T> {
     /// Returns the file's first problem. A missing include is one, but the script is still added.
     fn add_file(
         &mut self,
-        sources: &Sources,
+        sources: &ScriptFiles,
         file: &ScriptFile,
         source_index: usize,
         keys: &[&'static str],
@@ -102,12 +102,12 @@ impl<T> Library<T> {
     fn add_script(
         &mut self,
         mut script: Script<T>,
-        document: &Document,
+        document: &MergedScript,
         keys: &[&'static str],
     ) -> Result<bool, Fault> {
         let mut names = Vec::new();
         for &key in keys {
-            for name in document.each(key).iter().flat_map(Node::items) {
+            for name in document.values_of(key).iter().flat_map(ScriptJson::items) {
                 names.push((key, name.parse::<Id>()?));
             }
         }
@@ -139,7 +139,7 @@ impl<T> Library<T> {
 
     /// The scripts that list `name` under `key`, best first: by pack, then an exact name before a
     /// longer pattern before a shorter, then the last by path.
-    pub(crate) fn claims(&self, key: &'static str, name: &Id) -> Vec<&Script<T>> {
+    pub(crate) fn scripts_for(&self, key: &'static str, name: &Id) -> Vec<&Script<T>> {
         const EXACT: usize = usize::MAX;
         let mut found = Vec::new();
         if let Some(indices) = self.exact.get(&(key, name.clone())) {
@@ -167,7 +167,7 @@ impl<T> Library<T> {
     }
 
     /// The names that the user's packs list in full, in no order.
-    pub(crate) fn users_names(&self) -> impl Iterator<Item = &Id> {
+    pub(crate) fn names_in_user_packs(&self) -> impl Iterator<Item = &Id> {
         let is_users = |&script: &usize| !self.scripts[script].is_embedded;
         self.exact
             .iter()
@@ -210,7 +210,7 @@ impl<T> Library<T> {
             (self.compile)(&self.sources.document(file, &mut Vec::new())?)
         };
         let compiled = script.compiled.get_or_init(compile).as_ref();
-        compiled.map_err(|fault| fault.clone().warning(Code::BadBuiltin, &script.name))
+        compiled.map_err(|fault| fault.clone().warning(WarningCode::BadBuiltin, &script.name))
     }
 }
 
@@ -229,13 +229,13 @@ impl<T> Script<T> {
     }
 
     /// Records that an evaluation ran out of budget.
-    pub(crate) fn overran(&self, fault: &Fault) {
+    pub(crate) fn record_overrun(&self, fault: &Fault) {
         self.first_overrun.get_or_init(|| fault.clone());
         self.overrun_count.fetch_add(1, Ordering::Relaxed);
     }
 
     /// Why the script should not be run again, if it should not.
-    pub(crate) fn given_up(&self) -> Option<&Fault> {
+    pub(crate) fn reason_disabled(&self) -> Option<&Fault> {
         if self.overrun_count.load(Ordering::Relaxed) < MAX_OVERRUNS {
             return None;
         }

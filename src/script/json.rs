@@ -4,8 +4,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::files::ScriptFile;
-use crate::diagnostics::{FaultPlace, Fault, is_slip_for};
-use crate::expr::{Code, Expr, Linker};
+use crate::diagnostics::{Fault, FaultPlace, is_slip_for};
+use crate::expr::{Bytecode, Expr, Linker};
 
 /// How deep a script's JSON may nest.
 const MAX_DEPTH: usize = 128;
@@ -16,14 +16,14 @@ const MAX_CANDIDATES: usize = 64;
 
 /// A JSON value, and the way to it.
 #[derive(Clone)]
-pub(crate) struct Node<'a> {
+pub(crate) struct ScriptJson<'a> {
     pub(crate) json: &'a Json,
     file: &'a ScriptFile,
     path: String,
     depth: usize,
 }
 
-impl<'a> Node<'a> {
+impl<'a> ScriptJson<'a> {
     pub(super) fn root(file: &'a ScriptFile) -> Self {
         Self {
             json: &file.json,
@@ -141,7 +141,10 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn place(&self) -> FaultPlace {
-        FaultPlace { within: Some(self.path.clone()), ..self.file.name.as_str().into() }
+        FaultPlace {
+            within: Some(self.path.clone()),
+            ..self.file.name.as_str().into()
+        }
     }
 
     pub(crate) fn fault(&self, message: impl std::fmt::Display) -> Fault {
@@ -179,31 +182,38 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(crate) fn code(&self, linker: &mut Linker) -> Result<Code, Fault> {
+    pub(crate) fn compile(&self, linker: &mut Linker) -> Result<Bytecode, Fault> {
         if self.json.is_array() {
             return Err(self
                 .fault("expected an expression; a list goes inside the string, as in \"[1, 2]\""));
         }
-        self.lines(linker)
+        self.compile_lines(linker)
     }
 
     /// One expression, which may be written as an array of its lines.
-    pub(crate) fn lines(&self, linker: &mut Linker) -> Result<Code, Fault> {
+    pub(crate) fn compile_lines(&self, linker: &mut Linker) -> Result<Bytecode, Fault> {
         Ok(linker.link(&self.expression()?))
     }
 
     /// The expression under `key`, if there is one.
-    pub(crate) fn code_at(&self, key: &str, linker: &mut Linker) -> Result<Option<Code>, Fault> {
-        self.get(key).map(|node| node.code(linker)).transpose()
+    pub(crate) fn compile_field(
+        &self,
+        key: &str,
+        linker: &mut Linker,
+    ) -> Result<Option<Bytecode>, Fault> {
+        self.get(key).map(|node| node.compile(linker)).transpose()
     }
 
     /// One expression, or an array of them.
-    pub(crate) fn codes(&self, linker: &mut Linker) -> Result<Vec<Code>, Fault> {
-        self.items().iter().map(|item| item.code(linker)).collect()
+    pub(crate) fn compile_items(&self, linker: &mut Linker) -> Result<Vec<Bytecode>, Fault> {
+        self.items()
+            .iter()
+            .map(|item| item.compile(linker))
+            .collect()
     }
 
     /// Makes something of each item under `key`, which may be one item or an array.
-    pub(crate) fn each<T>(
+    pub(crate) fn map_items<T>(
         &self,
         key: &str,
         make: impl FnMut(&Self) -> Result<T, Fault>,

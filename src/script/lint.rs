@@ -2,8 +2,8 @@
 
 use std::sync::atomic::Ordering;
 
-use super::files::{ScriptFile, Sources};
-use crate::diagnostics::{Code, Fault, Warning};
+use super::files::{ScriptFile, ScriptFiles};
+use crate::diagnostics::{Fault, Warning, WarningCode};
 use crate::expr::{self, Lint, LintKind, NumberType, ScriptExpr};
 
 /// Names that scripts of some kind are given.
@@ -27,7 +27,7 @@ const HOST_VARIABLES: [&str; 17] = [
     "tick",
 ];
 
-impl Sources {
+impl ScriptFiles {
     /// The doubts about the file called `name`. Every [`ScriptIndex`](super::ScriptIndex) must have
     /// been loaded.
     pub(crate) fn lint(&self, name: &str) -> Vec<Warning> {
@@ -37,7 +37,11 @@ impl Sources {
         if !file.is_used.load(Ordering::Relaxed) {
             let message = "this file has no effect: no other includes it, \
                            and it lists nothing that its folder is for";
-            return vec![Fault::new(message).at(name).warning(Code::UnusedFile, name)];
+            return vec![
+                Fault::new(message)
+                    .at(name)
+                    .warning(WarningCode::UnusedFile, name),
+            ];
         }
 
         let mut warnings = Vec::new();
@@ -47,7 +51,12 @@ impl Sources {
         for (path, meant) in file.misspelt_keys.lock().iter() {
             if let Some(meant) = meant {
                 let fault = Fault::new(format!("this key is ignored; did you mean `{meant}`?"));
-                warnings.push(fault.at(path).at(name).warning(Code::Misspelling, name));
+                warnings.push(
+                    fault
+                        .at(path)
+                        .at(name)
+                        .warning(WarningCode::Misspelling, name),
+                );
             }
         }
         warnings
@@ -76,11 +85,11 @@ fn lint_expressions(file: &ScriptFile) -> Vec<Lint> {
     lints
 }
 
-fn warning_code(kind: LintKind) -> Code {
+fn warning_code(kind: LintKind) -> WarningCode {
     match kind {
-        LintKind::Precedence => Code::Precedence,
-        LintKind::Truncation => Code::Truncation,
-        LintKind::Misspelling => Code::Misspelling,
+        LintKind::Precedence => WarningCode::Precedence,
+        LintKind::Truncation => WarningCode::Truncation,
+        LintKind::Misspelling => WarningCode::Misspelling,
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
-use super::Node;
-use super::files::{ScriptFile, Sources};
+use super::ScriptJson;
+use super::files::{ScriptFile, ScriptFiles};
 use crate::diagnostics::Fault;
 use crate::expr::{HostNames, Linker};
 use crate::game::Id;
@@ -14,13 +14,13 @@ use crate::game::Id;
 /// How many files one script may include, counting each time that one is reached.
 const MAX_INCLUDES: usize = 256;
 
-impl Sources {
+impl ScriptFiles {
     /// Merges `file` with its includes. Those that are missing are skipped, and added to `skipped`.
     pub(super) fn document<'a>(
         &'a self,
         file: &'a ScriptFile,
         skipped: &mut Vec<Fault>,
-    ) -> Result<Document<'a>, Fault> {
+    ) -> Result<MergedScript<'a>, Fault> {
         let mut merger = IncludeMerger {
             sources: self,
             include_chain: Vec::new(),
@@ -32,7 +32,7 @@ impl Sources {
 }
 
 struct IncludeMerger<'a, 'b> {
-    sources: &'a Sources,
+    sources: &'a ScriptFiles,
     /// The names of the files that are being merged, outermost first.
     include_chain: Vec<&'a str>,
     include_count: usize,
@@ -40,11 +40,11 @@ struct IncludeMerger<'a, 'b> {
 }
 
 impl<'a> IncludeMerger<'a, '_> {
-    fn merge(&mut self, file: &'a ScriptFile) -> Result<Document<'a>, Fault> {
-        let root = Node::root(file);
-        let mut document = Document::default();
+    fn merge(&mut self, file: &'a ScriptFile) -> Result<MergedScript<'a>, Fault> {
+        let root = ScriptJson::root(file);
+        let mut document = MergedScript::default();
         self.include_chain.push(&file.name);
-        for include in root.get("include").iter().flat_map(Node::items) {
+        for include in root.get("include").iter().flat_map(ScriptJson::items) {
             let id: Id = include.parse()?;
             let Some(included) = self.sources.included(file, &id) else {
                 self.skipped
@@ -80,14 +80,14 @@ impl<'a> IncludeMerger<'a, '_> {
 
 /// The keys of a file and of its includes.
 #[derive(Clone, Default)]
-pub(crate) struct Document<'a> {
+pub(crate) struct MergedScript<'a> {
     /// Each key's values, from the first include to the file itself.
-    values: IndexMap<&'a str, Vec<Node<'a>>>,
+    values: IndexMap<&'a str, Vec<ScriptJson<'a>>>,
     /// The objects that they came from.
-    objects: Vec<Node<'a>>,
+    objects: Vec<ScriptJson<'a>>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> MergedScript<'a> {
     /// These keys add to what is included. Any other replaces it.
     const CUMULATIVE_KEYS: [&'static str; 5] =
         ["handler", "functions", "generators", "variables", "tints"];
@@ -100,7 +100,7 @@ impl<'a> Document<'a> {
     }
 
     /// Lays the keys of `object` over this document's.
-    pub(crate) fn overlay(&mut self, object: &Node<'a>) {
+    pub(crate) fn overlay(&mut self, object: &ScriptJson<'a>) {
         self.objects.push(object.clone());
         for (key, node) in object.fields() {
             let nodes = self.values.entry(key).or_default();
@@ -112,12 +112,14 @@ impl<'a> Document<'a> {
     }
 
     /// The last value of `key`.
-    pub(crate) fn get(&self, key: &str) -> Option<&Node<'a>> {
-        self.each(key).last().filter(|node| !node.json.is_null())
+    pub(crate) fn get(&self, key: &str) -> Option<&ScriptJson<'a>> {
+        self.values_of(key)
+            .last()
+            .filter(|node| !node.json.is_null())
     }
 
     /// The values that the includes give `key`, and then the file's own.
-    pub(crate) fn each(&self, key: &str) -> &[Node<'a>] {
+    pub(crate) fn values_of(&self, key: &str) -> &[ScriptJson<'a>] {
         for object in &self.objects {
             object.note_lookup(key);
         }
@@ -125,23 +127,26 @@ impl<'a> Document<'a> {
     }
 
     /// The entries of all the objects under `key`. Of two with one name, the later wins.
-    pub(crate) fn named(&self, key: &str) -> IndexMap<&'a str, Node<'a>> {
-        self.each(key).iter().flat_map(Node::fields).collect()
+    pub(crate) fn entries_of(&self, key: &str) -> IndexMap<&'a str, ScriptJson<'a>> {
+        self.values_of(key)
+            .iter()
+            .flat_map(ScriptJson::fields)
+            .collect()
     }
 
     /// Whether the file, or failing that any of its includes, sets `key`.
     pub(crate) fn flag(&self, key: &str) -> bool {
-        self.each(key).iter().any(Node::is_true)
+        self.values_of(key).iter().any(ScriptJson::is_true)
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Fault> {
-        self.get(key).map(Node::parse).transpose()
+        self.get(key).map(ScriptJson::parse).transpose()
     }
 
     /// A linker that knows the document's `functions`.
     pub(crate) fn linker(&self, host: HostNames) -> Result<Linker, Fault> {
         let mut functions = Vec::new();
-        for (name, body) in self.named("functions") {
+        for (name, body) in self.entries_of("functions") {
             functions.push((name, body.expression()?));
         }
         let functions = functions.iter().map(|(name, body)| (*name, body));

@@ -11,18 +11,18 @@ mod merge;
 mod subject;
 
 pub(crate) use color::{color, text_color};
-pub(crate) use files::Sources;
-pub(crate) use host::{Environment, NAMES, Place, Resources};
-pub(crate) use index::{Library, Script};
-pub(crate) use json::Node;
-pub(crate) use merge::Document;
-pub(crate) use subject::Subject;
+pub(crate) use files::ScriptFiles;
+pub(crate) use host::{HOST_NAMES, PackQueries, ScenePosition, ScriptHost};
+pub(crate) use index::{Script, ScriptIndex};
+pub(crate) use json::ScriptJson;
+pub(crate) use merge::MergedScript;
+pub(crate) use subject::ScriptSubject;
 
 use crate::diagnostics::Fault;
 use crate::expr;
 
-impl From<expr::Error> for Fault {
-    fn from(error: expr::Error) -> Self {
+impl From<expr::ExprError> for Fault {
+    fn from(error: expr::ExprError) -> Self {
         let text = &error.source.text;
         let position = describe_position(text, error.span.start);
         Self::new(&error.message)

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use glam::DVec3;
 
-use crate::expr::{Fault, HostObject, LazyCompound, Value};
+use crate::expr::{HostObject, LazyCompound, RuntimeFault, Value};
 use crate::game::{BlockState, Compound, Id, Nbt};
-use crate::scene::Data;
+use crate::scene::LazyNbt;
 
 #[derive(Clone)]
-pub(crate) struct Subject {
+pub(crate) struct ScriptSubject {
     state: Rc<StateWithData>,
     /// Only where the script is location dependent.
     pub(crate) position: Option<DVec3>,
@@ -25,12 +25,12 @@ pub(crate) struct Subject {
 /// Properties and NBT as one compound. Properties win.
 struct StateWithData {
     block: BlockState,
-    data: Option<Data>,
+    data: Option<LazyNbt>,
     data_was_read: Cell<bool>,
 }
 
-impl Subject {
-    pub(crate) fn block(block: BlockState, data: Option<Data>) -> Self {
+impl ScriptSubject {
+    pub(crate) fn block(block: BlockState, data: Option<LazyNbt>) -> Self {
         let state = Rc::new(StateWithData {
             block,
             data,
@@ -47,7 +47,7 @@ impl Subject {
     }
 
     /// An entity or an item, which has only NBT.
-    pub(crate) fn named(name: Id, data: Data) -> Self {
+    pub(crate) fn named(name: Id, data: LazyNbt) -> Self {
         Self::block(BlockState::new(name), Some(data))
     }
 
@@ -60,13 +60,13 @@ impl Subject {
     }
 
     /// Whether a script has asked this subject, or a clone of it, for more than its properties.
-    pub(crate) fn wanted_data(&self) -> bool {
+    pub(crate) fn data_was_read(&self) -> bool {
         self.state.data_was_read.get()
     }
 
-    fn position_for(&self, member: &str) -> Result<DVec3, Fault> {
+    fn position_for(&self, member: &str) -> Result<DVec3, RuntimeFault> {
         self.position.ok_or_else(|| {
-            Fault::invalid(format!(
+            RuntimeFault::invalid(format!(
                 "`{member}` needs \"isLocationDependent\": true in the file"
             ))
         })
@@ -92,7 +92,7 @@ impl LazyCompound for StateWithData {
     }
 }
 
-impl HostObject for Subject {
+impl HostObject for ScriptSubject {
     fn type_name(&self) -> &'static str {
         if self.is_neighbour {
             "block"
@@ -101,7 +101,7 @@ impl HostObject for Subject {
         }
     }
 
-    fn member(&self, name: &str) -> Result<Value, Fault> {
+    fn member(&self, name: &str) -> Result<Value, RuntimeFault> {
         let position = || self.position_for(name);
         Ok(match name {
             "name" => self.state.block.name.as_str().into(),

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use image::{Rgba, RgbaImage};
 
-use super::processing::{MetadataProcessor, PackImage, Playback};
+use super::processing::{MetadataProcessor, PackImage, PlaybackOptions};
 use super::sprite_sources::{self, SpriteOrigin, SpriteSources};
-use super::{Opacity, Skins, Texture, old_chest, read_image};
-use crate::diagnostics::{Code, Fault, Warning, Warnings};
+use super::{Opacity, SkinFiles, Texture, old_chest, read_image};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings};
 use crate::game::Id;
 use crate::memo::Memo;
-use crate::pack::{PackFile, Stack};
-use crate::script::Sources;
+use crate::pack::{PackFile, PackStack};
+use crate::script::ScriptFiles;
 
-pub(crate) struct Textures {
-    stack: Arc<Stack>,
+pub(crate) struct TextureCache {
+    stack: Arc<PackStack>,
     sprite_sources: SpriteSources,
     processor: MetadataProcessor,
-    pub(crate) skins: Skins,
+    pub(crate) skins: SkinFiles,
     loaded: Memo<Id, LoadedTexture>,
     replacing_opaque: Memo<Id, bool>,
     /// For whatever has no texture to name.
@@ -42,20 +42,20 @@ impl LoadedTexture {
     fn missing(id: &Id, fault: Fault) -> Self {
         Self {
             texture: Arc::new(Texture::placeholder(id.clone())),
-            warning: Some(fault.warning(Code::MissingTexture, id)),
+            warning: Some(fault.warning(WarningCode::MissingTexture, id)),
         }
     }
 }
 
-impl Textures {
+impl TextureCache {
     /// A white pixel, for faces that have only a colour.
     pub(crate) const WHITE: &str = "blockbake:white";
 
     pub(crate) fn new(
-        stack: Arc<Stack>,
-        sources: &Arc<Sources>,
-        skins: Skins,
-        playback: Playback,
+        stack: Arc<PackStack>,
+        sources: &Arc<ScriptFiles>,
+        skins: SkinFiles,
+        playback: PlaybackOptions,
         warnings: &mut Warnings,
     ) -> Self {
         Self {
@@ -101,7 +101,7 @@ impl Textures {
 
     fn is_replaced_and_opaque(&self, id: &Id) -> bool {
         let path = id.file("assets", "textures", ".png");
-        let mut files = self.stack.all(&path);
+        let mut files = self.stack.find_all(&path);
         let Some(lowest) = files.next() else {
             return false;
         };
@@ -114,7 +114,7 @@ impl Textures {
 
     /// Whether the texture's `.mcmeta` applies in spite of what is wrong with it, as it does in the
     /// game.
-    pub(crate) fn has_only_lapses(&self, id: &Id) -> bool {
+    pub(crate) fn mcmeta_applies_despite_faults(&self, id: &Id) -> bool {
         self.image(id)
             .is_ok_and(|image| self.processor.lenient_metadata_applies(id, &image))
     }
@@ -193,7 +193,7 @@ impl Textures {
         let first_fault = faults.into_iter().next();
         LoadedTexture {
             texture: Arc::new(texture),
-            warning: first_fault.map(|fault| fault.warning(Code::BadMetadata, id)),
+            warning: first_fault.map(|fault| fault.warning(WarningCode::BadMetadata, id)),
         }
     }
 }

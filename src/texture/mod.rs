@@ -14,15 +14,15 @@ mod sprite_sources;
 use image::{Rgba, RgbaImage};
 
 pub(crate) use flipbook::{Flipbook, TICKS_PER_SECOND, lcm};
-pub(crate) use loading::Textures;
+pub(crate) use loading::TextureCache;
 pub(crate) use pixels::{Opacity, tint};
 pub(crate) use png_codec::encode_png;
-pub(crate) use processing::Playback;
-pub(crate) use skins::Skins;
+pub(crate) use processing::PlaybackOptions;
+pub(crate) use skins::SkinFiles;
 
 use crate::diagnostics::Fault;
 use crate::game::Id;
-use crate::pack::{PackFile, Use};
+use crate::pack::{MemoryPurpose, PackFile};
 
 pub(crate) struct Texture {
     pub(crate) id: Id,
@@ -94,6 +94,8 @@ fn image_id(name: &str) -> Id {
 }
 
 fn read_image(file: PackFile) -> Result<RgbaImage, Fault> {
-    png_codec::decode_png(&file.read()?, |bytes| file.reserve(Use::Pixels, bytes))
-        .map_err(|problem| file.fault(problem))
+    png_codec::decode_png(&file.read()?, |bytes| {
+        file.reserve(MemoryPurpose::Pixels, bytes)
+    })
+    .map_err(|problem| file.fault(problem))
 }

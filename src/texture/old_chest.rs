@@ -9,7 +9,7 @@ use image::{RgbaImage, imageops};
 use super::read_image;
 use crate::diagnostics::Fault;
 use crate::game::Id;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
 /// The pack format of 1.15.
 const NEW_LAYOUT_SINCE: u64 = 5;
@@ -31,7 +31,7 @@ enum ChestHalf {
 }
 
 /// The image for `id`, if it is a chest's and the highest pack with that chest has the old layout.
-pub(super) fn convert(stack: &Stack, id: &Id) -> Option<Result<RgbaImage, Fault>> {
+pub(super) fn convert(stack: &PackStack, id: &Id) -> Option<Result<RgbaImage, Fault>> {
     let name = id.vanilla()?.strip_prefix("entity/chest/")?;
     let (kind, half) = match name.rsplit_once('_') {
         Some((kind, "left")) => (kind, Some(ChestHalf::Left)),

@@ -9,15 +9,15 @@ use super::plugin::{LayerStack, PluginContext, PluginRegistry};
 use super::{Flipbook, Opacity, TICKS_PER_SECOND, Texture};
 use crate::diagnostics::{Fault, Warnings};
 use crate::game::Id;
-use crate::pack::{PackFile, Stack, Use};
-use crate::script::Sources;
+use crate::pack::{MemoryPurpose, PackFile, PackStack};
+use crate::script::ScriptFiles;
 
 /// About how many copies of an image its plugins have at once.
 const LAYER_COPIES: usize = 3;
 
 /// What is wanted of animated textures.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Playback {
+pub(crate) struct PlaybackOptions {
     /// The most frames that one may have. `None` asks for a still.
     pub(crate) max_frames: Option<usize>,
     /// The moment of a still.
@@ -33,7 +33,7 @@ pub(super) struct PackImage<'a> {
 }
 
 impl PackImage<'_> {
-    fn reserve(&self, purpose: Use, bytes: usize) -> Result<(), Fault> {
+    fn reserve(&self, purpose: MemoryPurpose, bytes: usize) -> Result<(), Fault> {
         self.file
             .reserve(purpose, bytes as u64)
             .map_err(|refusal| self.file.fault(refusal))
@@ -42,17 +42,17 @@ impl PackImage<'_> {
 
 /// Finds the metadata of images, and runs the plugins that it names.
 pub(super) struct MetadataProcessor {
-    stack: Arc<Stack>,
+    stack: Arc<PackStack>,
     pub(super) finder: MetadataFinder,
     plugins: PluginRegistry,
-    playback: Playback,
+    playback: PlaybackOptions,
 }
 
 impl MetadataProcessor {
     pub(super) fn new(
-        stack: Arc<Stack>,
-        sources: &Arc<Sources>,
-        playback: Playback,
+        stack: Arc<PackStack>,
+        sources: &Arc<ScriptFiles>,
+        playback: PlaybackOptions,
         warnings: &mut Warnings,
     ) -> Self {
         Self {
@@ -99,7 +99,7 @@ impl MetadataProcessor {
         image: &PackImage,
         remarks: &mut Vec<Fault>,
     ) -> Result<Texture, Fault> {
-        image.reserve(Use::Layers, LAYER_COPIES * image.pixels.len())?;
+        image.reserve(MemoryPurpose::Layers, LAYER_COPIES * image.pixels.len())?;
         let mut context = PluginContext {
             stack: &self.stack,
             image_size: image.pixels.dimensions().into(),
@@ -134,7 +134,7 @@ impl MetadataProcessor {
             None => None,
         };
         if let Some(flipbook) = &flipbook {
-            image.reserve(Use::Frames, flipbook.frames.len() * still.len())?;
+            image.reserve(MemoryPurpose::Frames, flipbook.frames.len() * still.len())?;
         }
 
         let mut texture = Texture {

@@ -10,16 +10,16 @@ use image::{RgbaImage, imageops};
 use super::png_codec;
 use crate::diagnostics::{ErrorKind, Fault, Result};
 use crate::file::path::has_extension;
-use crate::file::{self, Limit};
+use crate::file::{self, FileSizeLimit};
 use crate::game::{Id, Nbt};
 
 const PREFIX: &str = "blockbake:skin/";
 
 /// PNG files by their names, in lower case and without dashes.
 #[derive(Default)]
-pub(crate) struct Skins(BTreeMap<String, PathBuf>);
+pub(crate) struct SkinFiles(BTreeMap<String, PathBuf>);
 
-impl Skins {
+impl SkinFiles {
     pub(crate) fn in_folder(folder: &Path) -> Result<Self> {
         let entries = std::fs::read_dir(folder)
             .map_err(|error| Fault::new(error).in_file(folder).error(ErrorKind::BadInput))?;
@@ -86,7 +86,7 @@ fn uuid_as_hex(uuid: &Nbt) -> Option<String> {
 }
 
 fn read_skin(path: &Path) -> Result<RgbaImage, String> {
-    let bytes = file::read(path, Limit::IMAGE).map_err(|error| error.to_string())?;
+    let bytes = file::read(path, FileSizeLimit::IMAGE).map_err(|error| error.to_string())?;
     let skin = png_codec::decode_png(&bytes, |_| Ok(()))?;
     Ok(to_square_layout(skin))
 }

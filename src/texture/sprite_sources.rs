@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::game::Id;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
 /// The sources of the block and item atlases, from all packs. Later ones win.
 pub(super) struct SpriteSources(Vec<SpriteSource>);
@@ -71,10 +71,10 @@ pub(super) struct CropArea {
 
 impl SpriteSources {
     /// Sources of other types, such as filters and those of mods, make no sprites.
-    pub(super) fn load(stack: &Stack) -> Self {
+    pub(super) fn load(stack: &PackStack) -> Self {
         let mut sources = Vec::new();
         for atlas in ["blocks", "items"] {
-            for file in stack.all(&format!("assets/minecraft/atlases/{atlas}.json")) {
+            for file in stack.find_all(&format!("assets/minecraft/atlases/{atlas}.json")) {
                 if let Ok(json) = file.json::<Json>()
                     && let Some(listed) = json["sources"].as_array()
                 {

@@ -6,27 +6,27 @@ use std::sync::{Arc, OnceLock};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::config::Config;
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::game::{BiomeId, BlockPos, Id, Registry, Srgb, noise};
 use crate::memo::DenseMemo;
-use crate::pack::Stack;
-use crate::texture::Textures;
+use crate::pack::PackStack;
+use crate::pack::settings::PackSettings;
+use crate::texture::TextureCache;
 
 /// One of the colours that every biome has, such as that of grass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct BiomeColor(usize);
+pub(crate) struct BiomeColorId(usize);
 
 /// What a biome makes of one of those.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(expecting = "a colour")]
-pub(crate) struct GroundColor {
+pub(crate) struct BiomeColorValue {
     color: Srgb,
     /// The colour where the game's noise is low. Outside swamps it is the same.
     patches: Srgb,
 }
 
-impl GroundColor {
+impl BiomeColorValue {
     fn uniform(color: Srgb) -> Self {
         Self {
             color,
@@ -35,12 +35,12 @@ impl GroundColor {
     }
 
     /// The colour, if it is the same everywhere.
-    pub(crate) fn plain(self) -> Option<Srgb> {
+    pub(crate) fn if_uniform(self) -> Option<Srgb> {
         (self.color == self.patches).then_some(self.color)
     }
 
     pub(crate) fn at(self, pos: BlockPos) -> Srgb {
-        if self.plain().is_none() && noise::is_in_patch(pos.x, pos.z) {
+        if self.if_uniform().is_none() && noise::is_in_swamp_patch(pos.x, pos.z) {
             self.patches
         } else {
             self.color
@@ -50,7 +50,10 @@ impl GroundColor {
 
 /// An entry of the `biomeColors` setting: how to work that colour out.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", expecting = "an object that says how a biome's colour is made")]
+#[serde(
+    rename_all = "camelCase",
+    expecting = "an object that says how a biome's colour is made"
+)]
 struct ColorDefinition {
     /// The key in a biome's `effects` that states the colour outright.
     effect: String,
@@ -75,7 +78,7 @@ impl ColorDefinition {
 enum ColorModifier {
     ReplaceWith(Srgb),
     AverageWith(Srgb),
-    ByNoise(GroundColor),
+    ByNoise(BiomeColorValue),
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -90,13 +93,13 @@ struct BiomeFile {
 /// A biome with its colours, which are each worked out when first needed.
 pub(crate) struct BiomePalette {
     biome: BiomeFile,
-    colors: Vec<OnceLock<GroundColor>>,
+    colors: Vec<OnceLock<BiomeColorValue>>,
     pub(crate) warnings: Warnings,
 }
 
 pub(crate) struct BiomeColors {
-    stack: Arc<Stack>,
-    textures: Arc<Textures>,
+    stack: Arc<PackStack>,
+    textures: Arc<TextureCache>,
     registry: Arc<Registry>,
     definitions: Vec<(Id, ColorDefinition)>,
     palettes: DenseMemo<BiomePalette>,
@@ -104,10 +107,10 @@ pub(crate) struct BiomeColors {
 
 impl BiomeColors {
     pub(crate) fn new(
-        stack: Arc<Stack>,
-        textures: Arc<Textures>,
+        stack: Arc<PackStack>,
+        textures: Arc<TextureCache>,
         registry: Arc<Registry>,
-        config: &mut Config,
+        config: &mut PackSettings,
     ) -> Self {
         let definitions = config
             .table("biomeColors")
@@ -123,10 +126,10 @@ impl BiomeColors {
         }
     }
 
-    pub(crate) fn named(&self, id: &Id) -> Result<BiomeColor, String> {
+    pub(crate) fn named(&self, id: &Id) -> Result<BiomeColorId, String> {
         let names = || self.definitions.iter().map(|(name, _)| name);
         if let Some(index) = names().position(|name| name == id) {
-            return Ok(BiomeColor(index));
+            return Ok(BiomeColorId(index));
         }
         let known: Vec<_> = names().map(Id::as_str).collect();
         Err(format!(
@@ -135,7 +138,11 @@ impl BiomeColors {
         ))
     }
 
-    pub(crate) fn color(&self, biome: BiomeId, BiomeColor(index): BiomeColor) -> GroundColor {
+    pub(crate) fn color(
+        &self,
+        biome: BiomeId,
+        BiomeColorId(index): BiomeColorId,
+    ) -> BiomeColorValue {
         let palette = self.palette(biome);
         *palette.colors[index].get_or_init(|| {
             let (_, definition) = &self.definitions[index];
@@ -155,7 +162,7 @@ impl BiomeColors {
         let biome = match self.read(id) {
             Ok(biome) => biome,
             Err(fault) => {
-                warnings.note(fault.warning(Code::UnknownBiome, id));
+                warnings.note(fault.warning(WarningCode::UnknownBiome, id));
                 let plains = self.registry.biome(BiomeId::PLAINS);
                 self.read(plains).unwrap_or_default()
             }
@@ -172,7 +179,7 @@ impl BiomeColors {
         if let Some(file) = self.stack.find(&id.file("data", "worldgen/biome", ".json")) {
             return file.json();
         }
-        for table in self.stack.all("fallback_biomes.json").rev() {
+        for table in self.stack.find_all("fallback_biomes.json").rev() {
             if let Some(biome) = table.json::<BTreeMap<Id, BiomeFile>>()?.remove(id) {
                 return Ok(biome);
             }
@@ -182,14 +189,16 @@ impl BiomeColors {
         )))
     }
 
-    fn compute_color(&self, biome: &BiomeFile, definition: &ColorDefinition) -> GroundColor {
+    fn compute_color(&self, biome: &BiomeFile, definition: &ColorDefinition) -> BiomeColorValue {
         let color = self
             .unmodified_color(biome, definition)
             .unwrap_or(definition.default);
         match definition.modifier_for(biome) {
-            None => GroundColor::uniform(color),
-            Some(ColorModifier::ReplaceWith(other)) => GroundColor::uniform(*other),
-            Some(ColorModifier::AverageWith(other)) => GroundColor::uniform(average(color, *other)),
+            None => BiomeColorValue::uniform(color),
+            Some(ColorModifier::ReplaceWith(other)) => BiomeColorValue::uniform(*other),
+            Some(ColorModifier::AverageWith(other)) => {
+                BiomeColorValue::uniform(average(color, *other))
+            }
             Some(ColorModifier::ByNoise(colors)) => *colors,
         }
     }

@@ -4,15 +4,15 @@ use std::ops::RangeInclusive;
 
 use super::{BiomeColors, Tint};
 use crate::diagnostics::Fault;
-use crate::expr::{self, Code, Machine, Program, Slot, Value};
+use crate::expr::{self, Bytecode, LinkedProgram, StackMachine, Value, VariableSlot};
 use crate::game::Id;
-use crate::script::{self, Document, Environment};
+use crate::script::{self, MergedScript, ScriptHost};
 
 pub(crate) struct TintFunction {
     pub(crate) is_location_dependent: bool,
-    program: Program,
-    variables: Vec<Code>,
-    tint_index: Slot,
+    program: LinkedProgram,
+    variables: Vec<Bytecode>,
+    tint_index: VariableSlot,
     /// Narrowest first, so that an index beats a range and a range beats `*`.
     rules: Vec<TintRule>,
 }
@@ -20,25 +20,25 @@ pub(crate) struct TintFunction {
 /// The expression that gives the tint of some tint indices.
 struct TintRule {
     indices: RangeInclusive<u32>,
-    code: Code,
+    code: Bytecode,
 }
 
 impl TintFunction {
-    pub(crate) fn compile(document: &Document) -> Result<Self, Fault> {
-        let mut linker = document.linker(script::NAMES)?;
+    pub(crate) fn compile(document: &MergedScript) -> Result<Self, Fault> {
+        let mut linker = document.linker(script::HOST_NAMES)?;
         let mut variables = Vec::new();
-        for node in document.each("variables") {
-            variables.extend(node.codes(&mut linker)?);
+        for node in document.values_of("variables") {
+            variables.extend(node.compile_items(&mut linker)?);
         }
-        for node in document.each("tints") {
+        for node in document.values_of("tints") {
             node.object("expressions by tint index")?;
         }
         let mut rules = Vec::new();
-        for (key, node) in document.named("tints").iter().rev() {
+        for (key, node) in document.entries_of("tints").iter().rev() {
             let indices = parse_indices(key).ok_or_else(|| {
                 node.fault("expected a tint index, a range such as `2-6`, or `*`")
             })?;
-            let code = node.code(&mut linker)?;
+            let code = node.compile(&mut linker)?;
             rules.push(TintRule { indices, code });
         }
         rules.sort_by_key(|rule| rule.indices.end() - rule.indices.start());
@@ -57,11 +57,11 @@ impl TintFunction {
     pub(crate) fn run(
         &self,
         indices: &[u32],
-        host: &Environment,
+        host: &ScriptHost,
         colors: &BiomeColors,
-        notes: &mut Vec<expr::Error>,
+        notes: &mut Vec<expr::ExprError>,
     ) -> Result<Vec<Tint>, Fault> {
-        let mut machine = Machine::new(&self.program, host, host.fuel);
+        let mut machine = StackMachine::new(&self.program, host, host.fuel);
         for code in &self.variables {
             machine.run(code)?;
         }
@@ -76,15 +76,15 @@ impl TintFunction {
     fn run_rule(
         &self,
         index: u32,
-        machine: &mut Machine,
+        machine: &mut StackMachine,
         colors: &BiomeColors,
-    ) -> Result<Tint, expr::Error> {
+    ) -> Result<Tint, expr::ExprError> {
         let Some(rule) = self.rules.iter().find(|rule| rule.indices.contains(&index)) else {
             return Ok(Tint::NONE);
         };
         machine.set(self.tint_index, Value::Int(index.into()));
         let value = machine.run(&rule.code)?;
-        to_tint(&value, colors).map_err(|fault| rule.code.blame(fault))
+        to_tint(&value, colors).map_err(|fault| rule.code.error_from(fault))
     }
 }
 
@@ -98,10 +98,12 @@ fn parse_indices(key: &str) -> Option<RangeInclusive<u32>> {
     (first <= last).then_some(first..=last)
 }
 
-fn to_tint(value: &Value, colors: &BiomeColors) -> Result<Tint, expr::Fault> {
+fn to_tint(value: &Value, colors: &BiomeColors) -> Result<Tint, expr::RuntimeFault> {
     match value {
         Value::String(id) if !id.starts_with('#') => {
-            let color = colors.named(&Id::new(id)).map_err(expr::Fault::invalid)?;
+            let color = colors
+                .named(&Id::new(id))
+                .map_err(expr::RuntimeFault::invalid)?;
             Ok(Tint::of_biome(color))
         }
         _ => Ok(script::color(value)?.map_or(Tint::NONE, Tint::fixed)),

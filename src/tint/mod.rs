@@ -4,9 +4,9 @@ mod biome;
 mod function;
 mod table;
 
-pub(crate) use biome::{BiomeColor, BiomeColors, GroundColor};
+pub(crate) use biome::{BiomeColorId, BiomeColorValue, BiomeColors};
 pub(crate) use function::TintFunction;
-pub(crate) use table::{TintObject, TintTable};
+pub(crate) use table::{TintTable, TintsByState};
 
 use crate::game::LinearRgb;
 
@@ -14,7 +14,7 @@ use crate::game::LinearRgb;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Tint {
     pub(crate) color: LinearRgb,
-    pub(crate) biome: Option<BiomeColor>,
+    pub(crate) biome: Option<BiomeColorId>,
 }
 
 impl Tint {
@@ -24,7 +24,7 @@ impl Tint {
         Self { color, biome: None }
     }
 
-    const fn of_biome(color: BiomeColor) -> Self {
+    const fn of_biome(color: BiomeColorId) -> Self {
         Self {
             color: LinearRgb::WHITE,
             biome: Some(color),

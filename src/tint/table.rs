@@ -7,29 +7,29 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{BiomeColors, Tint};
-use crate::config::{Config, Selector, Tags};
-use crate::diagnostics::Code;
+use crate::diagnostics::WarningCode;
 use crate::game::{BlockState, Id, Srgb};
-use crate::pack::Stack;
+use crate::pack::PackStack;
+use crate::pack::settings::{BlockSelector, BlockTags, PackSettings};
 
 pub(crate) struct TintTable {
     /// Lowest pack first.
     entries: Vec<TintTableEntry>,
-    tags: Arc<Tags>,
+    tags: Arc<BlockTags>,
 }
 
 struct TintTableEntry {
-    blocks: Selector,
+    blocks: BlockSelector,
     pack_level: usize,
-    tints: TintObject,
+    tints: TintsByState,
 }
 
 impl TintTable {
-    pub(crate) fn load(stack: &Stack, colors: &BiomeColors, config: &mut Config) -> Self {
+    pub(crate) fn load(stack: &PackStack, colors: &BiomeColors, config: &mut PackSettings) -> Self {
         let mut entries = Vec::new();
-        for file in stack.all("miex_block_tints.json") {
+        for file in stack.find_all("miex_block_tints.json") {
             let table: Option<IndexMap<String, Json>> =
-                config.warnings.ok(file.json_or_warn(Code::BadPack));
+                config.warnings.ok(file.json_or_warn(WarningCode::BadPack));
             for (key, json) in table.unwrap_or_default() {
                 match TintTableEntry::parse(&key, &json, file.level, colors) {
                     Ok(entry) => entries.push(entry),
@@ -37,7 +37,7 @@ impl TintTable {
                         let fault = file.fault(format!("in `{key}`, {problem}"));
                         config
                             .warnings
-                            .note(fault.warning(Code::BadPack, file.name()));
+                            .note(fault.warning(WarningCode::BadPack, file.name()));
                     }
                 }
             }
@@ -49,7 +49,7 @@ impl TintTable {
     }
 
     /// The highest entry for `state`, and its pack's level.
-    pub(crate) fn find(&self, state: &BlockState) -> Option<(usize, &TintObject)> {
+    pub(crate) fn find(&self, state: &BlockState) -> Option<(usize, &TintsByState)> {
         let entry = self
             .entries
             .iter()
@@ -66,20 +66,20 @@ impl TintTableEntry {
         colors: &BiomeColors,
     ) -> Result<Self, String> {
         Ok(Self {
-            blocks: Selector::try_from(key.to_owned())?,
+            blocks: BlockSelector::try_from(key.to_owned())?,
             pack_level,
-            tints: TintObject::parse(json, colors)?,
+            tints: TintsByState::parse(json, colors)?,
         })
     }
 }
 
 /// `{"tint": layers, "states": {condition: layers}}`.
-pub(crate) struct TintObject {
+pub(crate) struct TintsByState {
     base: Option<TintsByIndex>,
     states: Vec<(String, TintsByIndex)>,
 }
 
-impl TintObject {
+impl TintsByState {
     pub(crate) fn parse(json: &Json, colors: &BiomeColors) -> Result<Self, String> {
         let fields = json
             .as_object()

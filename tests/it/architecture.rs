@@ -11,8 +11,14 @@ const NOT_MODULES: [&str; 3] = ["lib", "main", "fuzzing"];
 /// Those of the page's table, in order.
 fn listed_modules() -> Vec<&'static str> {
     let page = include_str!("../../docs/architecture.md");
-    let section = page.split("\n## ").find(|section| section.starts_with("Modules")).unwrap();
-    section.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect()
+    let section = page
+        .split("\n## ")
+        .find(|section| section.starts_with("Modules"))
+        .unwrap();
+    section
+        .lines()
+        .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
+        .collect()
 }
 
 fn sources() -> Files {
@@ -35,10 +41,15 @@ fn the_table_lists_every_module() {
 fn a_module_uses_only_those_above_it() {
     let order = listed_modules();
     for (path, bytes) in sources().iter() {
-        let Some(own_place) = order.iter().position(|module| *module == module_of(path)) else { continue };
+        let Some(own_place) = order.iter().position(|module| *module == module_of(path)) else {
+            continue;
+        };
         let text = String::from_utf8_lossy(bytes);
         for later in &order[own_place + 1..] {
-            assert!(!text.contains(&format!("crate::{later}::")), "{path} uses {later}");
+            assert!(
+                !text.contains(&format!("crate::{later}::")),
+                "{path} uses {later}"
+            );
         }
     }
 }

@@ -15,7 +15,10 @@ fn assert_warns(pack: Pack, warning: &str, words: &[&str]) -> Export {
     assert_eq!(export.warnings(), [warning]);
     let message = export.report["warnings"][0]["message"].as_str().unwrap();
     assert!(words.iter().all(|word| message.contains(word)), "{message}");
-    assert_eq!([export.mesh.textured("stone").area(), export.mesh.area()], [6.0, 20.0]);
+    assert_eq!(
+        [export.mesh.textured("stone").area(), export.mesh.area()],
+        [6.0, 20.0]
+    );
     export
 }
 
@@ -24,14 +27,24 @@ fn gear() -> Pack {
 }
 
 fn gear_with_textures(textures: serde_json::Value) -> Pack {
-    Pack::new().block("demo:gear", json!({ "textures": textures, "elements": [cuboid([0; 3], [16; 3])] }))
+    Pack::new().block(
+        "demo:gear",
+        json!({ "textures": textures, "elements": [cuboid([0; 3], [16; 3])] }),
+    )
 }
 
 #[test]
 fn an_unknown_block_is_a_magenta_and_black_cube() {
-    let export = assert_warns(Pack::new(), "unknown-block demo:gear 3", &["demo:gear", "-p"]);
+    let export = assert_warns(
+        Pack::new(),
+        "unknown-block demo:gear 3",
+        &["demo:gear", "-p"],
+    );
     let image = &export.mesh.textured("missing").quads[0].material.image;
-    assert_eq!([image.get_pixel(0, 0).0, image.get_pixel(8, 0).0], [[0, 0, 0, 255], [248, 0, 248, 255]]);
+    assert_eq!(
+        [image.get_pixel(0, 0).0, image.get_pixel(8, 0).0],
+        [[0, 0, 0, 255], [248, 0, 248, 255]]
+    );
 }
 
 #[test]
@@ -53,7 +66,11 @@ fn a_missing_texture_is_named() {
 
 #[test]
 fn a_texture_variable_that_is_never_set_is_named() {
-    assert_warns(gear_with_textures(json!({})), "missing-texture demo:block/gear 3", &["#all", "gear.json"]);
+    assert_warns(
+        gear_with_textures(json!({})),
+        "missing-texture demo:block/gear 3",
+        &["#all", "gear.json"],
+    );
 }
 
 #[test]
@@ -69,7 +86,11 @@ fn an_unreadable_image_is_named() {
 #[test]
 fn a_cycle_of_texture_variables_is_shown() {
     let pack = gear_with_textures(json!({ "all": "#a", "a": "#b", "b": "#a" }));
-    assert_warns(pack, "bad-model demo:block/gear 3", &["cycle", "#a → #b → #a", "gear.json"]);
+    assert_warns(
+        pack,
+        "bad-model demo:block/gear 3",
+        &["cycle", "#a → #b → #a", "gear.json"],
+    );
 }
 
 #[test]
@@ -77,7 +98,11 @@ fn a_cycle_of_parents_is_shown() {
     let pack = Pack::new()
         .block("demo:gear", json!({ "parent": "demo:other" }))
         .model("demo:other", json!({ "parent": "demo:block/gear" }));
-    assert_warns(pack, "bad-model demo:block/gear 3", &["cycle", "demo:other", "gear.json"]);
+    assert_warns(
+        pack,
+        "bad-model demo:block/gear 3",
+        &["cycle", "demo:other", "gear.json"],
+    );
 }
 
 #[test]
@@ -101,14 +126,24 @@ fn malformed_json_is_located() {
         "bad-model demo:gear 3",
         &["blockstates/gear.json"],
     );
-    assert_warns(gear().file("pack.mcmeta", "{"), "bad-pack pack/pack.mcmeta 1", &["pack.mcmeta:1:"]);
+    assert_warns(
+        gear().file("pack.mcmeta", "{"),
+        "bad-pack pack/pack.mcmeta 1",
+        &["pack.mcmeta:1:"],
+    );
 }
 
 #[test]
 fn a_value_of_the_wrong_type_gives_its_path() {
-    let pack =
-        Pack::new().block("demo:gear", json!({ "elements": [{ "from": [0, 0, "a"], "to": [1, 1, 1] }] }));
-    assert_warns(pack, "bad-model demo:block/gear 3", &["elements[0].from[2]"]);
+    let pack = Pack::new().block(
+        "demo:gear",
+        json!({ "elements": [{ "from": [0, 0, "a"], "to": [1, 1, 1] }] }),
+    );
+    assert_warns(
+        pack,
+        "bad-model demo:block/gear 3",
+        &["elements[0].from[2]"],
+    );
 }
 
 #[test]
@@ -120,7 +155,10 @@ fn bad_metadata_leaves_the_texture_usable() {
 
 #[test]
 fn an_id_cannot_reach_outside_its_pack() {
-    let sandbox = Sandbox::with("pack", gear_with_textures(json!({ "all": "demo:../../../../outside" })));
+    let sandbox = Sandbox::with(
+        "pack",
+        gear_with_textures(json!({ "all": "demo:../../../../outside" })),
+    );
     sandbox
         .write("outside.png", image::png(&image::solid(RED)))
         .write("pack/assets/demo/textures/own.png", "");
@@ -133,9 +171,18 @@ fn an_id_cannot_reach_outside_its_pack() {
 #[test]
 fn a_pack_that_cannot_be_opened_is_an_error() {
     let sandbox = Sandbox::new();
-    sandbox.write("text.zip", "hello").write("photos/cat.png", "");
-    for (pack, message) in [("absent.zip", "absent.zip"), ("text.zip", "not a zip"), ("photos", "not a pack")]
-    {
-        sandbox.run(&format!("export --block stone --assets starter -p {pack} -o out.glb")).fails(1, message);
+    sandbox
+        .write("text.zip", "hello")
+        .write("photos/cat.png", "");
+    for (pack, message) in [
+        ("absent.zip", "absent.zip"),
+        ("text.zip", "not a zip"),
+        ("photos", "not a pack"),
+    ] {
+        sandbox
+            .run(&format!(
+                "export --block stone --assets starter -p {pack} -o out.glb"
+            ))
+            .fails(1, message);
     }
 }

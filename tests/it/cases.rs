@@ -41,15 +41,22 @@ impl Case {
             .model("demo:case", self.model.unwrap_or(json!({})))
             .blockstate(
                 "demo:case",
-                self.blockstate.unwrap_or(json!({ "variants": { "": { "model": "demo:case" } } })),
+                self.blockstate
+                    .unwrap_or(json!({ "variants": { "": { "model": "demo:case" } } })),
             );
         for (path, file) in self.files {
             pack = pack.json(&path, file);
         }
-        let list = self.list.unwrap_or(json!([{ "pos": [0, 0, 0], "block": "demo:case" }]));
-        let export = Sandbox::with("pack", pack).export_list(list, &format!("--assets pack {}", self.args));
-        let warnings: String =
-            export.warnings().iter().map(|warning| format!("warning: {warning}\n")).collect();
+        let list = self
+            .list
+            .unwrap_or(json!([{ "pos": [0, 0, 0], "block": "demo:case" }]));
+        let export =
+            Sandbox::with("pack", pack).export_list(list, &format!("--assets pack {}", self.args));
+        let warnings: String = export
+            .warnings()
+            .iter()
+            .map(|warning| format!("warning: {warning}\n"))
+            .collect();
         warnings + &export.mesh.to_string()
     }
 }
@@ -57,11 +64,21 @@ impl Case {
 #[test]
 fn each_case_matches_its_snapshot() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let paths = WalkDir::new(root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
-    let paths: Vec<_> = paths.filter(|path| path.extension().is_some_and(|end| end == "json")).collect();
-    let failed: Vec<_> =
-        paths.iter().filter(|path| std::panic::catch_unwind(|| check(path)).is_err()).collect();
-    assert!(!paths.is_empty() && failed.is_empty(), "these cases failed: {failed:#?}");
+    let paths = WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let paths: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|end| end == "json"))
+        .collect();
+    let failed: Vec<_> = paths
+        .iter()
+        .filter(|path| std::panic::catch_unwind(|| check(path)).is_err())
+        .collect();
+    assert!(
+        !paths.is_empty() && failed.is_empty(),
+        "these cases failed: {failed:#?}"
+    );
 }
 
 fn check(path: &Path) {

@@ -17,8 +17,16 @@ fn sandbox() -> Sandbox {
         .cube("spawner", image::cutout())
         .cube("oak_leaves", image::solid(RED))
         .cube("barrier", image::solid(RED))
-        .shape("demo:low", &[cuboid([0, 0, 0], [16, 8, 16])], image::solid(RED))
-        .shape("demo:high", &[cuboid([0, 8, 0], [16, 16, 16])], image::solid(RED));
+        .shape(
+            "demo:low",
+            &[cuboid([0, 0, 0], [16, 8, 16])],
+            image::solid(RED),
+        )
+        .shape(
+            "demo:high",
+            &[cuboid([0, 8, 0], [16, 16, 16])],
+            image::solid(RED),
+        );
     Sandbox::with("pack", pack)
 }
 
@@ -84,12 +92,23 @@ fn a_cullface_turns_with_its_model() {
     let face = json!({ "from": [0, 0, 4], "to": [16, 16, 4], "faces": { "north": { "texture": "#all", "cullface": "north" } } });
     let pack = Pack::new()
         .shape("demo:panel", &[face], image::solid(RED))
-        .blockstate("demo:panel", json!({ "variants": { "": { "model": "demo:block/panel", "y": 90 } } }));
+        .blockstate(
+            "demo:panel",
+            json!({ "variants": { "": { "model": "demo:block/panel", "y": 90 } } }),
+        );
     let sandbox = sandbox();
     sandbox.add("pack", pack);
     for (stone, shown) in [([1, 0, 0], 0), ([0, 0, -1], 1)] {
         let list = json!([{ "pos": [0, 0, 0], "block": "demo:panel" }, { "pos": stone, "block": "stone" }]);
-        assert_eq!(sandbox.export_list(list, "--assets pack").clean().textured("panel").quads.len(), shown);
+        assert_eq!(
+            sandbox
+                .export_list(list, "--assets pack")
+                .clean()
+                .textured("panel")
+                .quads
+                .len(),
+            shown
+        );
     }
 }
 
@@ -105,5 +124,8 @@ fn only_the_outside_is_left_across_sections_chunks_and_tiles() {
 #[test]
 fn a_closed_room_keeps_its_inside() {
     let list = json!([{ "from": [0, 0, 0], "to": [2, 2, 2], "block": "stone" }, { "pos": [1, 1, 1], "block": "air" }]);
-    assert_eq!(sandbox().export_list(list, "--assets pack").clean().area(), 54.0 + 6.0);
+    assert_eq!(
+        sandbox().export_list(list, "--assets pack").clean().area(),
+        54.0 + 6.0
+    );
 }

@@ -19,7 +19,11 @@ fn second() -> Chunk {
 #[track_caller]
 fn assert_damaged(region: Vec<u8>, message: &str) {
     let sandbox = Sandbox::with("world", Files::default().with("region/r.0.0.mca", region));
-    sandbox.run(&format!("export {EXPORT}")).fails(1, message).says("r.0.0.mca").says("--keep-going");
+    sandbox
+        .run(&format!("export {EXPORT}"))
+        .fails(1, message)
+        .says("r.0.0.mca")
+        .says("--keep-going");
     sandbox.run("inspect world").fails(1, message);
     assert!(!sandbox.path("out.glb").exists());
 
@@ -27,12 +31,17 @@ fn assert_damaged(region: Vec<u8>, message: &str) {
     assert_eq!(export.warnings(), ["damaged-chunk 1,0 1"]);
     assert_eq!(export.mesh.textures(), ["minecraft:block/stone"]);
     assert_eq!(sandbox.inspect("world --keep-going")["blocks"], 1);
-    sandbox.run(&format!("export {EXPORT} --keep-going --strict")).fails(1, "--strict");
+    sandbox
+        .run(&format!("export {EXPORT} --keep-going --strict"))
+        .fails(1, "--strict");
 }
 
 fn with_blocks(blocks: Value) -> Vec<u8> {
     good()
-        .chunk(&second().field("sections", nbt!([{ "Y": 0_i8, "block_states": blocks }])), Compression::Zlib)
+        .chunk(
+            &second().field("sections", nbt!([{ "Y": 0_i8, "block_states": blocks }])),
+            Compression::Zlib,
+        )
         .bytes()
 }
 
@@ -46,8 +55,14 @@ fn a_truncated_region_is_noticed() {
 
 #[test]
 fn a_region_cut_inside_its_header_is_noticed() {
-    let sandbox = Sandbox::with("world", Files::default().with("region/r.0.0.mca", &good().bytes()[..100]));
-    sandbox.run(&format!("export {EXPORT}")).fails(1, "truncated").says("r.0.0.mca");
+    let sandbox = Sandbox::with(
+        "world",
+        Files::default().with("region/r.0.0.mca", &good().bytes()[..100]),
+    );
+    sandbox
+        .run(&format!("export {EXPORT}"))
+        .fails(1, "truncated")
+        .says("r.0.0.mca");
 }
 
 #[test]
@@ -55,7 +70,9 @@ fn a_payload_cut_short_is_noticed_in_every_compression() {
     for compression in Compression::ALL {
         let payload = compression.pack(&second().nbt());
         assert_damaged(
-            good().stored([1, 0], compression as u8, &payload[..payload.len() / 2]).bytes(),
+            good()
+                .stored([1, 0], compression as u8, &payload[..payload.len() / 2])
+                .bytes(),
             "cut short",
         );
     }
@@ -70,8 +87,14 @@ fn an_lz4_checksum_is_checked() {
 
 #[test]
 fn an_unknown_compression_is_named() {
-    assert_damaged(good().stored([1, 0], 127, b"x").bytes(), "custom compression");
-    assert_damaged(good().stored([1, 0], 9, b"x").bytes(), "compression type, 9");
+    assert_damaged(
+        good().stored([1, 0], 127, b"x").bytes(),
+        "custom compression",
+    );
+    assert_damaged(
+        good().stored([1, 0], 9, b"x").bytes(),
+        "compression type, 9",
+    );
 }
 
 #[test]
@@ -97,7 +120,13 @@ fn blocks_that_disagree_with_their_palette_are_noticed() {
 fn damage_outside_the_box_does_not_matter() {
     let region = good().stored([1, 0], 2, b"junk").bytes();
     let sandbox = Sandbox::with("world", Files::default().with("region/r.0.0.mca", region));
-    assert_eq!(sandbox.export(&format!("{EXPORT} --from 0,0 --to 15,15")).clean().area(), 6.0);
+    assert_eq!(
+        sandbox
+            .export(&format!("{EXPORT} --from 0,0 --to 15,15"))
+            .clean()
+            .area(),
+        6.0
+    );
 }
 
 #[test]
@@ -114,24 +143,46 @@ fn an_entry_that_points_into_the_header_or_past_the_end_is_an_absent_chunk() {
         region[8..12].copy_from_slice(&entry);
         let sandbox = Sandbox::with("world", Files::default().with("region/r.0.0.mca", region));
         let export = sandbox.export(EXPORT);
-        assert_eq!(export.warnings(), ["damaged-chunk 1,0 1", "damaged-chunk 2,0 1"]);
+        assert_eq!(
+            export.warnings(),
+            ["damaged-chunk 1,0 1", "damaged-chunk 2,0 1"]
+        );
         assert_eq!(export.mesh.area(), 6.0);
-        sandbox.run("inspect world").succeeds().says(target).says("r.0.0.mca");
-        assert_eq!(sandbox.export(&format!("{EXPORT} --from 0,0 --to 15,15")).clean().area(), 6.0);
+        sandbox
+            .run("inspect world")
+            .succeeds()
+            .says(target)
+            .says("r.0.0.mca");
+        assert_eq!(
+            sandbox
+                .export(&format!("{EXPORT} --from 0,0 --to 15,15"))
+                .clean()
+                .area(),
+            6.0
+        );
     }
 }
 
 #[test]
 fn damaged_entities_do_not_take_the_blocks_with_them() {
-    for entities in [Region::new().stored([0, 0], 2, b"junk").bytes(), vec![1; 100]] {
+    for entities in [
+        Region::new().stored([0, 0], 2, b"junk").bytes(),
+        vec![1; 100],
+    ] {
         let sandbox = Sandbox::with("world", World::of([Chunk::of_block([0; 3], "stone")]));
         sandbox.write("world/entities/r.0.0.mca", entities);
         sandbox.write("list.json", r#"[{"pos": [0, 1, 0], "block": "stone"}]"#);
-        sandbox.run(&format!("export {EXPORT}")).fails(1, "in `entities`").says("--keep-going");
+        sandbox
+            .run(&format!("export {EXPORT}"))
+            .fails(1, "in `entities`")
+            .says("--keep-going");
         sandbox.run("inspect world").fails(1, "in `entities`");
-        for (layers, area) in
-            [("", 6.0), ("list.json", 10.0), ("--exclude dirt", 6.0), ("--remove-caves", 6.0)]
-        {
+        for (layers, area) in [
+            ("", 6.0),
+            ("list.json", 10.0),
+            ("--exclude dirt", 6.0),
+            ("--remove-caves", 6.0),
+        ] {
             let export = sandbox.export(&format!("{EXPORT} {layers} --keep-going"));
             assert_eq!(export.warnings(), ["damaged-chunk 0,0 1"], "{layers}");
             assert_eq!(export.mesh.area(), area);
@@ -154,8 +205,13 @@ fn entities_that_are_listed_past_the_end_are_absent() {
 #[test]
 fn what_is_not_a_world_is_told_apart() {
     let sandbox = Sandbox::new();
-    sandbox.write("saves/Survival/level.dat", "").write("bedrock/db/CURRENT", "");
-    sandbox.run("inspect saves").fails(1, "not a world").says("Survival");
+    sandbox
+        .write("saves/Survival/level.dat", "")
+        .write("bedrock/db/CURRENT", "");
+    sandbox
+        .run("inspect saves")
+        .fails(1, "not a world")
+        .says("Survival");
     sandbox.run("inspect bedrock").fails(1, "Bedrock");
     sandbox.run("inspect absent.json").fails(1, "absent.json");
 }

@@ -9,19 +9,28 @@ use serde_json::json;
 use crate::fixture::{Chunk, Pack, World, image};
 use crate::sandbox::Sandbox;
 
-const DATA: &str =
-    if cfg!(target_os = "macos") { "home/Library/Application Support" } else { "home/.local/share" };
+const DATA: &str = if cfg!(target_os = "macos") {
+    "home/Library/Application Support"
+} else {
+    "home/.local/share"
+};
 
 fn game(name: &str, data_version: i32) -> Pack {
     Pack::game(name, data_version, json!(46)).cube("stone", image::solid(image::RED))
 }
 
 fn install(sandbox: &Sandbox, name: &str, data_version: i32) {
-    sandbox.add(&format!("home/.minecraft/versions/{name}/{name}.jar"), game(name, data_version));
+    sandbox.add(
+        &format!("home/.minecraft/versions/{name}/{name}.jar"),
+        game(name, data_version),
+    );
 }
 
 fn chosen(sandbox: &Sandbox, line: &str) -> String {
-    sandbox.export(line).report["assets"].as_str().unwrap().into()
+    sandbox.export(line).report["assets"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 fn world(data_version: i32) -> World {
@@ -30,8 +39,10 @@ fn world(data_version: i32) -> World {
 
 #[test]
 fn each_launchers_jar_is_found() {
-    let (plain, library) =
-        ("versions/1.21.4/1.21.4.jar", "libraries/com/mojang/minecraft/1.21.4/minecraft-1.21.4-client.jar");
+    let (plain, library) = (
+        "versions/1.21.4/1.21.4.jar",
+        "libraries/com/mojang/minecraft/1.21.4/minecraft-1.21.4-client.jar",
+    );
     let jars = [
         format!("home/.minecraft/{plain}"),
         format!("{DATA}/minecraft/{plain}"),
@@ -57,31 +68,51 @@ fn a_portable_launcher_is_found_above_its_save() {
         game("1.20.1", 3465),
     );
     sandbox.add("usb/instances/Pack/.minecraft/saves/Home", world(3465));
-    assert_eq!(chosen(&sandbox, "usb/instances/Pack/.minecraft/saves/Home"), "1.20.1");
+    assert_eq!(
+        chosen(&sandbox, "usb/instances/Pack/.minecraft/saves/Home"),
+        "1.20.1"
+    );
 }
 
 #[test]
 fn a_servers_own_jar_is_not_taken_for_the_game() {
-    let sandbox =
-        Sandbox::with("server/versions/1.21.4/server-1.21.4.jar", Pack::game("1.21.4", 4189, json!(46)));
-    sandbox.write("server/server.properties", "").add("server/world", world(4189));
+    let sandbox = Sandbox::with(
+        "server/versions/1.21.4/server-1.21.4.jar",
+        Pack::game("1.21.4", 4189, json!(46)),
+    );
+    sandbox
+        .write("server/server.properties", "")
+        .add("server/world", world(4189));
     assert_eq!(chosen(&sandbox, "server/world"), "starter");
 }
 
 #[test]
 fn a_world_gets_the_oldest_game_that_is_new_enough_and_a_list_the_newest_release() {
     let sandbox = Sandbox::new();
-    for (name, data_version) in
-        [("1.20.1", 3465), ("1.21.4", 4189), ("26.2", 4903), ("26.3-snapshot-9", 5011)]
-    {
+    for (name, data_version) in [
+        ("1.20.1", 3465),
+        ("1.21.4", 4189),
+        ("26.2", 4903),
+        ("26.3-snapshot-9", 5011),
+    ] {
         install(&sandbox, name, data_version);
     }
     sandbox.write("home/.minecraft/versions/broken/broken.jar", "");
-    for (data_version, expected) in [(3465, "1.20.1"), (3700, "1.21.4"), (9000, "26.3-snapshot-9")] {
-        assert_eq!(chosen(sandbox.add("world", world(data_version)), "world"), expected);
+    for (data_version, expected) in [
+        (3465, "1.20.1"),
+        (3700, "1.21.4"),
+        (9000, "26.3-snapshot-9"),
+    ] {
+        assert_eq!(
+            chosen(sandbox.add("world", world(data_version)), "world"),
+            expected
+        );
     }
     assert_eq!(
-        chosen(sandbox.add("world", world(3465).level(nbt!({ "DataVersion": 4903 }))), "world"),
+        chosen(
+            sandbox.add("world", world(3465).level(nbt!({ "DataVersion": 4903 }))),
+            "world"
+        ),
         "26.2"
     );
     assert_eq!(chosen(&sandbox, "--block stone"), "26.2");
@@ -93,20 +124,24 @@ fn an_installed_version_can_be_named() {
     install(&sandbox, "1.20.1", 3465);
     install(&sandbox, "26.2", 4903);
     assert_eq!(chosen(&sandbox, "--block stone --assets 1.20.1"), "1.20.1");
-    sandbox.run("export --block stone --assets 1.19 -o out.glb").fails(1, "installed: 1.20.1, 26.2");
+    sandbox
+        .run("export --block stone --assets 1.19 -o out.glb")
+        .fails(1, "installed: 1.20.1, 26.2");
 }
 
 #[test]
 fn the_flag_beats_the_variable_which_beats_discovery() {
     let sandbox = Sandbox::with("own.jar", game("own", 4000));
     install(&sandbox, "26.2", 4903);
-    for (variable, flags, expected) in
-        [("own.jar", "", "own"), ("own.jar", "--assets starter", "starter"), ("", "", "26.2")]
-    {
-        let run = sandbox
-            .run_with(&format!("export --block stone -o out.glb --report - {flags}"), |command| {
-                command.env("BLOCKBAKE_ASSETS", variable)
-            });
+    for (variable, flags, expected) in [
+        ("own.jar", "", "own"),
+        ("own.jar", "--assets starter", "starter"),
+        ("", "", "26.2"),
+    ] {
+        let run = sandbox.run_with(
+            &format!("export --block stone -o out.glb --report - {flags}"),
+            |command| command.env("BLOCKBAKE_ASSETS", variable),
+        );
         assert_eq!(run.succeeds().json()["assets"], expected);
     }
 }

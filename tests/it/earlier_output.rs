@@ -17,7 +17,9 @@ fn row() -> Sandbox {
 
 #[track_caller]
 fn export(sandbox: &Sandbox, flags: &str) {
-    sandbox.run(&format!("export list.json --assets starter {flags}")).succeeds();
+    sandbox
+        .run(&format!("export list.json --assets starter {flags}"))
+        .succeeds();
 }
 
 #[test]
@@ -36,7 +38,11 @@ fn a_folder_ends_up_as_if_only_the_last_export_had_run() {
             export(&sandbox, &format!("-o 'used/my land.{format}' {later}"));
             export(&sandbox, &format!("-o 'fresh/my land.{format}' {later}"));
             let [used, fresh] = ["used", "fresh"].map(|folder| sandbox.files(folder));
-            assert_eq!(used.names(), fresh.names(), "{format}: `{earlier}`, then `{later}`");
+            assert_eq!(
+                used.names(),
+                fresh.names(),
+                "{format}: `{earlier}`, then `{later}`"
+            );
         }
     }
 }
@@ -46,10 +52,15 @@ fn other_exports_and_the_users_files_stay() {
     let sandbox = row();
     export(&sandbox, "-o out/other.gltf");
     export(&sandbox, "-o out/land_7_7.gltf");
-    sandbox.write("out/land_8_8.gltf", "{}").write("out/textures/mine.png", "mine");
+    sandbox
+        .write("out/land_8_8.gltf", "{}")
+        .write("out/textures/mine.png", "mine");
     let before = sandbox.files("out");
     export(&sandbox, "-o out/land.gltf --split 16");
-    export(&sandbox, "-o out/land.gltf --split 16 --from 0,0 --to 15,15");
+    export(
+        &sandbox,
+        "-o out/land.gltf --split 16 --from 0,0 --to 15,15",
+    );
     let after = sandbox.files("out");
     for file in before.iter() {
         assert!(after.iter().any(|kept| kept == file), "{}", file.0);
@@ -62,7 +73,10 @@ fn a_shard_leaves_the_squares_of_the_others() {
     export(&sandbox, "-o whole/land.gltf --split 16");
     export(&sandbox, "-o shared/land.gltf --split 32");
     for shard in ["1/2", "2/2", "1/2"] {
-        export(&sandbox, &format!("-o shared/land.gltf --split 16 --shard {shard}"));
+        export(
+            &sandbox,
+            &format!("-o shared/land.gltf --split 16 --shard {shard}"),
+        );
     }
     assert_eq!(sandbox.files("shared"), sandbox.files("whole"));
 }
@@ -74,7 +88,8 @@ fn a_report_that_cannot_be_written_leaves_the_earlier_output() {
         export(&sandbox, "-o out/land.gltf --from 0,0 --to 15,15");
         let before = sandbox.write("folder/file", "").files("out");
         for target in ["folder", "folder/file/under"] {
-            let line = format!("export list.json --assets starter -o out/land.gltf {flag} {target}");
+            let line =
+                format!("export list.json --assets starter -o out/land.gltf {flag} {target}");
             sandbox.run(&line).fails(1, "folder");
             assert_eq!(sandbox.files("out"), before, "{flag} {target}");
         }
@@ -97,9 +112,19 @@ fn a_report_is_written_through_a_link() {
 fn a_depfile_is_written_into_a_pipe() {
     let sandbox = row();
     let pipe = sandbox.path("pipe");
-    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
     // Open for writing too, so that opening does not wait for the program.
-    let mut reader = std::fs::File::options().read(true).write(true).open(&pipe).unwrap();
+    let mut reader = std::fs::File::options()
+        .read(true)
+        .write(true)
+        .open(&pipe)
+        .unwrap();
     export(&sandbox, "-o land.glb --depfile pipe");
     assert!(!pipe.is_file());
     let mut start = [0; 9];
@@ -116,15 +141,23 @@ fn a_kill_leaves_earlier_output_whole_and_the_next_export_clears_up() {
     let forest = json!([{ "from": [0, 0, 0], "to": [511, 15, 511], "block": "oak_fence" }]);
     sandbox.write("forest.json", forest.to_string());
 
-    let mut child =
-        sandbox.command("export forest.json --assets starter -q -o out/land.glb").spawn().unwrap();
+    let mut child = sandbox
+        .command("export forest.json --assets starter -q -o out/land.glb")
+        .spawn()
+        .unwrap();
     while sandbox.path("out").read_dir().unwrap().count() == before.names().len() {
-        assert!(child.try_wait().unwrap().is_none(), "it ended before it wrote anything");
+        assert!(
+            child.try_wait().unwrap().is_none(),
+            "it ended before it wrote anything"
+        );
         std::thread::yield_now();
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(sandbox.read("out/land.glb"), before.iter().next().unwrap().1);
+    assert_eq!(
+        sandbox.read("out/land.glb"),
+        before.iter().next().unwrap().1
+    );
 
     export(&sandbox, "-o out/land.glb");
     assert_eq!(sandbox.files("out"), before);

@@ -13,8 +13,11 @@ use serde_json::{Value as Json, json};
 use crate::fixture::{Files, Pack, image};
 use crate::sandbox::{Run, Sandbox};
 
-const CACHE: &str =
-    if cfg!(target_os = "macos") { "home/Library/Caches/blockbake" } else { "home/.cache/blockbake" };
+const CACHE: &str = if cfg!(target_os = "macos") {
+    "home/Library/Caches/blockbake"
+} else {
+    "home/.cache/blockbake"
+};
 
 /// It also acts as a proxy, to itself.
 #[derive(Clone)]
@@ -29,7 +32,11 @@ impl Server {
     fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let address = listener.local_addr().unwrap().to_string();
-        let server = Self { address, answers: Arc::default(), requests: Arc::default() };
+        let server = Self {
+            address,
+            answers: Arc::default(),
+            requests: Arc::default(),
+        };
         let serving = server.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -45,7 +52,11 @@ impl Server {
         let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
         while let Some(request) = lines.next() {
             lines.by_ref().find(String::is_empty);
-            let target = request.split(' ').nth(1).unwrap().replace(&self.url(""), "");
+            let target = request
+                .split(' ')
+                .nth(1)
+                .unwrap()
+                .replace(&self.url(""), "");
             self.requests.lock().unwrap().push(target.clone());
             let other = if request.starts_with("CONNECT") {
                 "HTTP/1.1 200 OK\r\n\r\n"
@@ -64,15 +75,20 @@ impl Server {
 
     fn put(&self, path: &str, body: &[u8]) {
         let head = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n", body.len());
-        self.answers.lock().unwrap().insert(path.into(), [head.as_bytes(), body].concat());
+        self.answers
+            .lock()
+            .unwrap()
+            .insert(path.into(), [head.as_bytes(), body].concat());
     }
 
     /// Serves one version, after `adjust` has changed what is said of its jar.
     fn offering(id: &str, jar: &[u8], adjust: impl FnOnce(&mut Json)) -> Self {
         let server = Self::start();
-        let mut client = json!({ "sha1": sha1(jar), "size": jar.len(), "url": server.url("/client.jar") });
+        let mut client =
+            json!({ "sha1": sha1(jar), "size": jar.len(), "url": server.url("/client.jar") });
         adjust(&mut client);
-        let version = json!({ "id": id, "downloads": { "client": client }, "libraries": [] }).to_string();
+        let version =
+            json!({ "id": id, "downloads": { "client": client }, "libraries": [] }).to_string();
         let listed = json!({
             "id": id, "type": "release", "url": server.url("/version.json"), "sha1": sha1(version.as_bytes()),
             "time": "2026-01-01T00:00:00+00:00", "releaseTime": "2026-01-01T00:00:00+00:00", "complianceLevel": 1,
@@ -89,11 +105,19 @@ impl Server {
     }
 
     fn fetch(&self, sandbox: &Sandbox, line: &str) -> Run {
-        sandbox.run(&format!("assets fetch {line} --manifest-url {}", self.url("/manifest.json")))
+        sandbox.run(&format!(
+            "assets fetch {line} --manifest-url {}",
+            self.url("/manifest.json")
+        ))
     }
 
     fn count(&self, target: &str) -> usize {
-        self.requests.lock().unwrap().iter().filter(|request| *request == target).count()
+        self.requests
+            .lock()
+            .unwrap()
+            .iter()
+            .filter(|request| *request == target)
+            .count()
     }
 }
 
@@ -117,7 +141,11 @@ fn a_fetched_jar_is_found_by_its_version_and_by_default() {
         assert_eq!(sandbox.files("."), Files::default().with(&name, jar()));
         for flags in ["", "--assets 26.2"] {
             assert_eq!(
-                sandbox.export(&format!("--block stone {flags}")).clean().quads[0].middle_texel(),
+                sandbox
+                    .export(&format!("--block stone {flags}"))
+                    .clean()
+                    .quads[0]
+                    .middle_texel(),
                 image::RED
             );
         }
@@ -126,27 +154,48 @@ fn a_fetched_jar_is_found_by_its_version_and_by_default() {
 
 #[test]
 fn a_jar_that_does_not_state_its_version_can_be_named() {
-    let (sandbox, jar) =
-        (Sandbox::new(), Files::from(Pack::new().cube("stone", image::solid(image::BLUE))).zip());
-    Server::offering("1.13.2", &jar, |_| {}).fetch(&sandbox, "1.13.2 --accept-eula").succeeds();
-    assert_eq!(sandbox.export("--block stone --assets 1.13.2").clean().quads[0].middle_texel(), image::BLUE);
+    let (sandbox, jar) = (
+        Sandbox::new(),
+        Files::from(Pack::new().cube("stone", image::solid(image::BLUE))).zip(),
+    );
+    Server::offering("1.13.2", &jar, |_| {})
+        .fetch(&sandbox, "1.13.2 --accept-eula")
+        .succeeds();
+    assert_eq!(
+        sandbox
+            .export("--block stone --assets 1.13.2")
+            .clean()
+            .quads[0]
+            .middle_texel(),
+        image::BLUE
+    );
 }
 
 #[test]
 fn nothing_is_asked_for_until_the_licence_is_accepted() {
     let server = Server::usual();
-    server.fetch(&Sandbox::new(), "26.2").fails(2, "--accept-eula");
+    server
+        .fetch(&Sandbox::new(), "26.2")
+        .fails(2, "--accept-eula");
     assert_eq!(server.count("/manifest.json"), 0);
 }
 
 #[test]
 fn a_jar_is_downloaded_again_only_if_it_is_damaged() {
-    let (sandbox, server, name) =
-        (Sandbox::new(), Server::usual(), format!("{CACHE}/versions/26.2/26.2.jar"));
+    let (sandbox, server, name) = (
+        Sandbox::new(),
+        Server::usual(),
+        format!("{CACHE}/versions/26.2/26.2.jar"),
+    );
     server.fetch(&sandbox, "26.2 --accept-eula").succeeds();
-    server.fetch(&sandbox, "26.2 --accept-eula").succeeds().says("Already fetched");
+    server
+        .fetch(&sandbox, "26.2 --accept-eula")
+        .succeeds()
+        .says("Already fetched");
     assert_eq!(server.count("/client.jar"), 1);
-    server.fetch(sandbox.write(&name, "damaged"), "26.2 --accept-eula").succeeds();
+    server
+        .fetch(sandbox.write(&name, "damaged"), "26.2 --accept-eula")
+        .succeeds();
     assert_eq!(sandbox.read(&name), jar());
 }
 
@@ -158,23 +207,50 @@ fn a_failed_download_names_its_cause_and_changes_no_file() {
         server
     };
     let stalling = Server::usual();
-    stalling.answers.lock().unwrap().get_mut("/client.jar").unwrap().truncate(100);
+    stalling
+        .answers
+        .lock()
+        .unwrap()
+        .get_mut("/client.jar")
+        .unwrap()
+        .truncate(100);
     let cases = [
         (replacing("/client.jar", b"another file"), "its SHA-1 is"),
         (replacing("/version.json", b"{}"), "its SHA-1 is"),
-        (replacing("/manifest.json", b"<html>Sign in</html>"), "not the JSON of Mojang"),
+        (
+            replacing("/manifest.json", b"<html>Sign in</html>"),
+            "not the JSON of Mojang",
+        ),
         (Server::start(), "404"),
-        (Server::offering("26.2", &jar(), |client| client["size"] = json!(10)), "longer than 10 bytes"),
-        (Server::offering("26.2", &jar(), |client| client["size"] = json!(1_u64 << 40)), "256 MiB at most"),
-        (Server::offering("26.3", &jar(), |_| {}), "the latest release is 26.3"),
+        (
+            Server::offering("26.2", &jar(), |client| client["size"] = json!(10)),
+            "longer than 10 bytes",
+        ),
+        (
+            Server::offering("26.2", &jar(), |client| client["size"] = json!(1_u64 << 40)),
+            "256 MiB at most",
+        ),
+        (
+            Server::offering("26.3", &jar(), |_| {}),
+            "the latest release is 26.3",
+        ),
         (stalling, "timeout"),
     ];
     for (server, cause) in cases {
         let sandbox = Sandbox::new();
-        let before = sandbox.write(&format!("{CACHE}/versions/26.2/26.2.jar"), "earlier").files(".");
-        let patience = if cause == "timeout" { "--timeout 1" } else { "" };
+        let before = sandbox
+            .write(&format!("{CACHE}/versions/26.2/26.2.jar"), "earlier")
+            .files(".");
+        let patience = if cause == "timeout" {
+            "--timeout 1"
+        } else {
+            ""
+        };
         assert_eq!(
-            server.fetch(&sandbox, &format!("26.2 --accept-eula {patience}")).fails(1, cause).stdout,
+            server
+                .fetch(&sandbox, &format!("26.2 --accept-eula {patience}"))
+                .fails(1, cause)
+                .stdout,
             ""
         );
         assert_eq!(sandbox.files("."), before);
@@ -202,7 +278,9 @@ fn variables_name_the_manifest_and_the_proxy() {
             ("NO_PROXY", exempt.into()),
         ];
         Sandbox::new()
-            .run_with("assets fetch 26.2 --accept-eula", |command| command.envs(variables))
+            .run_with("assets fetch 26.2 --accept-eula", |command| {
+                command.envs(variables)
+            })
             .succeeds();
         assert_eq!(server.count(&server.address) > 0, tunnels);
     }
@@ -211,12 +289,24 @@ fn variables_name_the_manifest_and_the_proxy() {
 #[test]
 fn the_list_has_installed_and_fetched_games_oldest_first() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run("assets list").succeeds().says("assets fetch").stdout, "");
+    assert_eq!(
+        sandbox
+            .run("assets list")
+            .succeeds()
+            .says("assets fetch")
+            .stdout,
+        ""
+    );
+    let [installed, fetched] = [
+        "home/.minecraft/versions/1.21.4/1.21.4.jar",
+        &format!("{CACHE}/versions/26.2/26.2.jar"),
+    ]
+    .map(String::from);
+    sandbox
+        .add(&installed, Pack::game("1.21.4", 4189, json!(46)))
+        .write(&fetched, jar());
     let [installed, fetched] =
-        ["home/.minecraft/versions/1.21.4/1.21.4.jar", &format!("{CACHE}/versions/26.2/26.2.jar")]
-            .map(String::from);
-    sandbox.add(&installed, Pack::game("1.21.4", 4189, json!(46))).write(&fetched, jar());
-    let [installed, fetched] = [installed, fetched].map(|name| sandbox.path(&name).display().to_string());
+        [installed, fetched].map(|name| sandbox.path(&name).display().to_string());
     assert_eq!(
         sandbox.run("assets list --json").succeeds().json(),
         json!([
@@ -232,41 +322,73 @@ fn the_list_has_installed_and_fetched_games_oldest_first() {
 
 #[test]
 fn an_export_with_no_game_says_how_to_fetch_one() {
-    for (flags, status) in [("--block stone", 0), ("--block sculk", 1), ("--block stone --assets 26.2", 1)] {
-        Sandbox::new().run(&format!("export {flags} -o out.obj")).fails(status, "blockbake assets fetch");
+    for (flags, status) in [
+        ("--block stone", 0),
+        ("--block sculk", 1),
+        ("--block stone --assets 26.2", 1),
+    ] {
+        Sandbox::new()
+            .run(&format!("export {flags} -o out.obj"))
+            .fails(status, "blockbake assets fetch");
     }
 }
 
 #[test]
 fn a_secure_address_starts_a_handshake() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let line =
-        format!("assets fetch 26.2 --accept-eula --manifest-url https://{}/", listener.local_addr().unwrap());
-    let first_byte =
-        std::thread::spawn(move || BufReader::new(listener.accept().unwrap().0).fill_buf().unwrap()[0]);
+    let line = format!(
+        "assets fetch 26.2 --accept-eula --manifest-url https://{}/",
+        listener.local_addr().unwrap()
+    );
+    let first_byte = std::thread::spawn(move || {
+        BufReader::new(listener.accept().unwrap().0)
+            .fill_buf()
+            .unwrap()[0]
+    });
     Sandbox::new().run(&line).fails(1, "the download failed");
-    assert_eq!(first_byte.join().unwrap(), 22, "the type of a TLS handshake record");
+    assert_eq!(
+        first_byte.join().unwrap(),
+        22,
+        "the type of a TLS handshake record"
+    );
 }
 
 /// Answers every request with `body`, over TLS. Returns its address, and its certificate as PEM.
 #[cfg(target_os = "linux")]
 fn serve_securely(body: String) -> (String, String) {
     let identity = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap();
-    #[expect(deprecated, reason = "it is the provider that the program is built with")]
+    #[expect(
+        deprecated,
+        reason = "it is the provider that the program is built with"
+    )]
     let provider = rustls::crypto::ring::default_provider();
     let key = rustls::pki_types::PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    let config =
-        rustls::ServerConfig::builder_with_provider(provider.into()).with_safe_default_protocol_versions();
-    let config =
-        config.unwrap().with_no_client_auth().with_single_cert(vec![identity.cert.der().clone()], key.into());
-    let (config, listener) = (Arc::new(config.unwrap()), TcpListener::bind("127.0.0.1:0").unwrap());
+    let config = rustls::ServerConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions();
+    let config = config
+        .unwrap()
+        .with_no_client_auth()
+        .with_single_cert(vec![identity.cert.der().clone()], key.into());
+    let (config, listener) = (
+        Arc::new(config.unwrap()),
+        TcpListener::bind("127.0.0.1:0").unwrap(),
+    );
     let url = format!("https://{}/", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for socket in listener.incoming().flatten() {
             let connection = rustls::ServerConnection::new(Arc::clone(&config)).unwrap();
             let mut stream = rustls::StreamOwned::new(connection, socket);
-            if BufReader::new(&mut stream).lines().map_while(Result::ok).any(|line| line.is_empty()) {
-                write!(stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+            if BufReader::new(&mut stream)
+                .lines()
+                .map_while(Result::ok)
+                .any(|line| line.is_empty())
+            {
+                write!(
+                    stream,
+                    "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}",
+                    body.len()
+                )
+                .unwrap();
             }
         }
     });
@@ -279,13 +401,23 @@ fn serve_securely(body: String) -> (String, String) {
 fn a_server_is_trusted_only_if_the_systems_certificates_vouch_for_it() {
     let manifest = json!({ "latest": { "release": "99.1", "snapshot": "99.1" }, "versions": [] });
     let (url, own) = serve_securely(manifest.to_string());
-    let other = rcgen::generate_simple_self_signed(["127.0.0.1".into()]).unwrap().cert.pem();
-    for (roots, outcome) in [(own, "the latest release is 99.1"), (other, "invalid peer certificate")] {
+    let other = rcgen::generate_simple_self_signed(["127.0.0.1".into()])
+        .unwrap()
+        .cert
+        .pem();
+    for (roots, outcome) in [
+        (own, "the latest release is 99.1"),
+        (other, "invalid peer certificate"),
+    ] {
         let sandbox = Sandbox::new();
         sandbox.write("roots.pem", roots);
         let line = format!("assets fetch 26.2 --accept-eula --manifest-url {url}");
         sandbox
-            .run_with(&line, |command| command.env("SSL_CERT_FILE", "roots.pem").env_remove("SSL_CERT_DIR"))
+            .run_with(&line, |command| {
+                command
+                    .env("SSL_CERT_FILE", "roots.pem")
+                    .env_remove("SSL_CERT_DIR")
+            })
             .fails(1, outcome);
     }
 }

@@ -47,7 +47,9 @@ const EXAMPLES: [(&str, &str); 29] = [
 ];
 
 fn column() -> Vec<Json> {
-    CELLS.map(|(_, pos, block)| json!({ "pos": pos, "block": block })).into()
+    CELLS
+        .map(|(_, pos, block)| json!({ "pos": pos, "block": block }))
+        .into()
 }
 
 /// The cells of the column that an export with these flags draws.
@@ -55,11 +57,19 @@ fn drawn(flags: &str) -> String {
     let sandbox = Sandbox::new();
     sandbox.write("column.json", json!(column()).to_string());
     let line = format!("column.json --assets starter {flags}");
-    if sandbox.run(&format!("export {line} -o probe.obj")).stderr.contains("--exclude leave no blocks") {
+    if sandbox
+        .run(&format!("export {line} -o probe.obj"))
+        .stderr
+        .contains("--exclude leave no blocks")
+    {
         return String::new();
     }
     let mesh = sandbox.export(&line).clean();
-    CELLS.iter().filter(|(.., block)| !mesh.textured(block).quads.is_empty()).map(|cell| cell.0).collect()
+    CELLS
+        .iter()
+        .filter(|(.., block)| !mesh.textured(block).quads.is_empty())
+        .map(|cell| cell.0)
+        .collect()
 }
 
 #[test]
@@ -74,10 +84,17 @@ fn an_entry_applies_where_its_filter_matches() {
     for (filter, expected) in EXAMPLES {
         let mut list = column();
         list.push(json!({ "from": [0, 0, 0], "to": [1, 2, 0], "block": "glass", "where": filter }));
-        let counts =
-            &Sandbox::new().write("list.json", json!(list).to_string()).inspect("list.json")["counts"];
-        let replaced = CELLS.iter().filter(|(.., block)| counts[format!("minecraft:{block}")].is_null());
-        assert_eq!(replaced.map(|cell| cell.0).collect::<String>(), expected, "{filter}");
+        let counts = &Sandbox::new()
+            .write("list.json", json!(list).to_string())
+            .inspect("list.json")["counts"];
+        let replaced = CELLS
+            .iter()
+            .filter(|(.., block)| counts[format!("minecraft:{block}")].is_null());
+        assert_eq!(
+            replaced.map(|cell| cell.0).collect::<String>(),
+            expected,
+            "{filter}"
+        );
     }
 }
 
@@ -92,8 +109,14 @@ fn any_mask_keeps_and_any_exclusion_drops() {
 fn the_selection_is_the_box_unless_another_is_given() {
     assert_eq!(drawn("--mask # --from 0,1,0 --to 0,2,0"), "SD");
     assert_eq!(drawn("--mask !# --from 0,1,0 --to 0,2,0"), "");
-    assert_eq!(drawn("--mask # --select-from 0,1,0 --select-to 0,2,0"), "SD");
-    assert_eq!(drawn("--exclude #,stone|sand --select-from 1,-5 --select-to 9,5"), "BSD");
+    assert_eq!(
+        drawn("--mask # --select-from 0,1,0 --select-to 0,2,0"),
+        "SD"
+    );
+    assert_eq!(
+        drawn("--exclude #,stone|sand --select-from 1,-5 --select-to 9,5"),
+        "BSD"
+    );
 }
 
 #[test]
@@ -105,12 +128,18 @@ fn neighbours_are_read_unmasked_and_outside_the_box() {
 #[test]
 fn neighbours_are_read_across_the_chunks_of_a_world_and_a_missing_one_is_air() {
     let chunks = [
-        Chunk::new(0, 0).set([15, 15, 15], "stone").set([0, 15, 0], "dirt"),
+        Chunk::new(0, 0)
+            .set([15, 15, 15], "stone")
+            .set([0, 15, 0], "dirt"),
         Chunk::of_block([16, 16, 16], "sand"),
     ];
     let sandbox = Sandbox::with("world", World::of(chunks));
     let textures = |filter| {
-        sandbox.export(&format!("world --assets starter --mask {filter}")).clean().textures().join(" ")
+        sandbox
+            .export(&format!("world --assets starter --mask {filter}"))
+            .clean()
+            .textures()
+            .join(" ")
     };
     assert_eq!(textures("^sand"), "minecraft:block/stone");
     assert_eq!(textures("^stone"), "minecraft:block/sand");
@@ -121,10 +150,16 @@ fn neighbours_are_read_across_the_chunks_of_a_world_and_a_missing_one_is_air() {
 fn names_take_properties_and_water_is_also_in_what_it_soaks() {
     let blocks = "--block oak_log[axis=x] --block oak_log --block oak_slab[waterlogged=true] --block water --block kelp";
     let kept = |filter| {
-        Sandbox::new().export(&format!("{blocks} --assets starter --mask {filter}")).report["blocks"].clone()
+        Sandbox::new()
+            .export(&format!("{blocks} --assets starter --mask {filter}"))
+            .report["blocks"]
+            .clone()
     };
     assert_eq!(kept("oak_log"), 2);
-    assert_eq!(kept("*_log[axis=X]|oak_slab[type=bottom,waterlogged=true]"), 2);
+    assert_eq!(
+        kept("*_log[axis=X]|oak_slab[type=bottom,waterlogged=true]"),
+        2
+    );
     assert_eq!(kept("water"), 3);
     assert_eq!(kept("water[level=0]"), 1);
 }
@@ -134,18 +169,22 @@ fn a_masked_block_takes_its_faces_with_it_and_uncovers_its_neighbours() {
     let list = json!([{ "from": [0, 0, 0], "to": [19, 3, 19], "block": "stone" }]);
     let export = Sandbox::new().export_list(list, "--assets starter --mask !air,>air");
     assert_eq!(export.report["blocks"], 400);
-    assert_eq!((export.mesh.bounds(), export.mesh.area()), ([[0.0, 3.0, 0.0], [20.0, 4.0, 20.0]], 880.0));
+    assert_eq!(
+        (export.mesh.bounds(), export.mesh.area()),
+        ([[0.0, 3.0, 0.0], [20.0, 4.0, 20.0]], 880.0)
+    );
 }
 
 #[test]
 fn an_entry_sees_the_entries_before_it_in_other_chunks_but_not_itself() {
-    let spread =
-        json!({ "from": [-40, 0, -40], "to": [40, 0, 40], "block": "moss_block", "where": "~moss_block" });
+    let spread = json!({ "from": [-40, 0, -40], "to": [40, 0, 40], "block": "moss_block", "where": "~moss_block" });
     let mut list = vec![json!({ "pos": [14, 0, -2], "block": "moss_block" })];
     list.extend(std::iter::repeat_n(spread, 20));
     // All the cells within 20 steps.
     assert_eq!(
-        Sandbox::new().write("list.json", json!(list).to_string()).inspect("list.json")["blocks"],
+        Sandbox::new()
+            .write("list.json", json!(list).to_string())
+            .inspect("list.json")["blocks"],
         841
     );
 }
@@ -163,21 +202,44 @@ fn a_chain_of_entries_without_end_is_refused() {
 fn a_mistake_points_at_its_column() {
     let sandbox = Sandbox::new();
     let run = sandbox.run("export --block stone -o out.glb --mask stone,>!air");
-    run.fails(2, "column 8").says("| stone,>!air\n   |        ^^^^");
-    sandbox.write("list.json", r#"[{"pos": [0, 0, 0], "block": "stone", "where": "dirt,+x"}]"#);
-    sandbox.run("inspect list.json").fails(1, "unknown prefix").says("column 6").says("[0].where");
+    run.fails(2, "column 8")
+        .says("| stone,>!air\n   |        ^^^^");
+    sandbox.write(
+        "list.json",
+        r#"[{"pos": [0, 0, 0], "block": "stone", "where": "dirt,+x"}]"#,
+    );
+    sandbox
+        .run("inspect list.json")
+        .fails(1, "unknown prefix")
+        .says("column 6")
+        .says("[0].where");
 }
 
 #[test]
 fn an_unknown_name_suggests_the_nearest_and_is_not_air() {
-    let sandbox = Sandbox::with("pack", Pack::new().cube("demo:gear", image::solid(image::RED)));
-    let export =
-        sandbox.export("--block stone --assets starter -p pack --exclude >stnoe|demo:gaer|demo:g*|other:*");
+    let sandbox = Sandbox::with(
+        "pack",
+        Pack::new().cube("demo:gear", image::solid(image::RED)),
+    );
+    let export = sandbox.export(
+        "--block stone --assets starter -p pack --exclude >stnoe|demo:gaer|demo:g*|other:*",
+    );
     assert_eq!(
         export.warnings(),
-        ["unknown-block demo:gaer 1", "unknown-block minecraft:stnoe 1", "unknown-block other:* 1"]
+        [
+            "unknown-block demo:gaer 1",
+            "unknown-block minecraft:stnoe 1",
+            "unknown-block other:* 1"
+        ]
     );
-    let message = |index: usize| export.report["warnings"][index]["message"].as_str().unwrap();
-    assert!(message(0).contains("did you mean `demo:gear`?") && message(1).contains("did you mean `stone`?"));
+    let message = |index: usize| {
+        export.report["warnings"][index]["message"]
+            .as_str()
+            .unwrap()
+    };
+    assert!(
+        message(0).contains("did you mean `demo:gear`?")
+            && message(1).contains("did you mean `stone`?")
+    );
     assert!(message(0).contains("--exclude"));
 }

@@ -21,24 +21,45 @@ fn every_command_has_a_man_page() {
     assert_eq!(sandbox.files("man1").names().len(), helps.len());
     for (command, _) in helps {
         let name = format!("blockbake {command}").trim().replace(' ', "-");
-        let page = sandbox.run(&format!("man {command}")).succeeds().stdout.clone();
-        assert!(page.contains(&format!(".TH {name} 1")) && page.contains(".SH EXAMPLES"), "{page}");
-        assert_eq!(page.trim_end().as_bytes(), sandbox.read(&format!("man1/{name}.1")).trim_ascii_end());
+        let page = sandbox
+            .run(&format!("man {command}"))
+            .succeeds()
+            .stdout
+            .clone();
+        assert!(
+            page.contains(&format!(".TH {name} 1")) && page.contains(".SH EXAMPLES"),
+            "{page}"
+        );
+        assert_eq!(
+            page.trim_end().as_bytes(),
+            sandbox.read(&format!("man1/{name}.1")).trim_ascii_end()
+        );
     }
     sandbox.run("man exprot").fails(2, "did you mean `export`?");
 }
 
 #[test]
 fn colour_is_for_those_who_ask_and_no_color_has_the_last_word() {
-    let cases: [(&[&str], bool); 3] =
-        [(&[], false), (&["CLICOLOR_FORCE"], true), (&["CLICOLOR_FORCE", "NO_COLOR"], false)];
+    let cases: [(&[&str], bool); 3] = [
+        (&[], false),
+        (&["CLICOLOR_FORCE"], true),
+        (&["CLICOLOR_FORCE", "NO_COLOR"], false),
+    ];
     for (variables, has_colour) in cases {
-        for line in
-            ["export --block demo:gear --assets starter -o out.obj", "check absent", "--help", "--nonsense"]
-        {
-            let run = Sandbox::new()
-                .run_with(line, |command| command.envs(variables.iter().map(|name| (name, "1"))));
-            assert_eq!((run.stdout + &run.stderr).contains('\x1b'), has_colour, "{variables:?} {line}");
+        for line in [
+            "export --block demo:gear --assets starter -o out.obj",
+            "check absent",
+            "--help",
+            "--nonsense",
+        ] {
+            let run = Sandbox::new().run_with(line, |command| {
+                command.envs(variables.iter().map(|name| (name, "1")))
+            });
+            assert_eq!(
+                (run.stdout + &run.stderr).contains('\x1b'),
+                has_colour,
+                "{variables:?} {line}"
+            );
         }
     }
 }
@@ -46,7 +67,9 @@ fn colour_is_for_those_who_ask_and_no_color_has_the_last_word() {
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let sandbox = Sandbox::new();
-    sandbox.write("list.json", r#"[{"pos": [0, 0, 0], "block": "stone"}]"#).write("pack/pack.mcmeta", "{}");
+    sandbox
+        .write("list.json", r#"[{"pos": [0, 0, 0], "block": "stone"}]"#)
+        .write("pack/pack.mcmeta", "{}");
     let lines = [
         "--help",
         "completions bash",
@@ -61,8 +84,12 @@ fn a_closed_pipe_is_no_failure() {
     for line in lines {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status =
-            sandbox.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        let status = sandbox
+            .command(line)
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer)
+            .status()
+            .unwrap();
         assert_eq!(status.code(), Some(0), "{line}");
     }
 }
@@ -72,7 +99,10 @@ fn a_closed_pipe_is_no_failure() {
 fn an_interrupted_export_leaves_earlier_output_and_no_temporary_file() {
     let sandbox = Sandbox::new();
     // It takes minutes, so the signal always comes first.
-    sandbox.write("list.json", r#"[{"from": [0, 0, 0], "to": [4000, 0, 4000], "block": "stone"}]"#);
+    sandbox.write(
+        "list.json",
+        r#"[{"from": [0, 0, 0], "to": [4000, 0, 4000], "block": "stone"}]"#,
+    );
     sandbox.write("out/big.glb", "earlier");
     for signal in ["INT", "TERM"] {
         let mut child = sandbox
@@ -84,7 +114,13 @@ fn an_interrupted_export_leaves_earlier_output_and_no_temporary_file() {
             std::thread::sleep(std::time::Duration::from_millis(5));
         }
         let kill = format!("kill -s {signal} {}", child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            std::process::Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
         assert_eq!(child.wait().unwrap().code(), Some(130));
         assert_eq!(sandbox.files("out").names(), ["big.glb"]);
         assert_eq!(sandbox.read("out/big.glb"), b"earlier");

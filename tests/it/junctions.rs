@@ -1,4 +1,5 @@
-//! Merged faces meet at shared vertices. A vertex in the middle of a neighbour's edge would leave specks.
+//! Merged faces meet at shared vertices. A vertex in the middle of a neighbour's edge would leave
+//! specks.
 
 use std::collections::BTreeMap;
 
@@ -14,27 +15,35 @@ type Point = [i32; 3];
 /// The edges of triangles along which no other triangle runs the opposite way, end to end.
 fn open_edges(meshes: &[Mesh]) -> Vec<[Point; 2]> {
     let mut balance = BTreeMap::<[Point; 2], i32>::new();
-    for triangle in meshes.iter().flat_map(|mesh| &mesh.quads).flat_map(|quad| &quad.triangles) {
+    for triangle in meshes
+        .iter()
+        .flat_map(|mesh| &mesh.quads)
+        .flat_map(|quad| &quad.triangles)
+    {
         let [a, b, c] = triangle.map(|corner| (corner * 16.0).round().as_ivec3().to_array());
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            *balance.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
+            *balance.entry([from.min(to), from.max(to)]).or_default() +=
+                if from < to { 1 } else { -1 };
         }
     }
     balance.retain(|_, count| *count != 0);
     balance.into_keys().collect()
 }
 
-/// Boxes that overlap at random round `[middle, 16, middle]`, where sections, chunks and tiles meet.
+/// Boxes that overlap at random round `[middle, 16, middle]`, where sections, chunks and tiles
+/// meet.
 fn boxes(middle: i32) -> impl Strategy<Value = Json> {
     let block = prop::sample::select(vec!["stone", "dirt", "oak_planks", "air"]);
-    let fill =
-        ([-9..9, -9..9, -9..9], [0..9, 0..9, 0..9], block).prop_map(move |([x, y, z], size, block)| {
+    let fill = ([-9..9, -9..9, -9..9], [0..9, 0..9, 0..9], block).prop_map(
+        move |([x, y, z], size, block)| {
             let from = [middle + x, 16 + y, middle + z];
             let to = [0, 1, 2].map(|axis| from[axis] + size[axis]);
             json!({ "from": from, "to": to, "block": block })
-        });
+        },
+    );
     let ground = json!({ "from": [middle - 20, 10, middle - 20], "to": [middle + 20, 12, middle + 20], "block": "stone" });
-    prop::collection::vec(fill, 1..12).prop_map(move |fills| [vec![ground.clone()], fills].concat().into())
+    prop::collection::vec(fill, 1..12)
+        .prop_map(move |fills| [vec![ground.clone()], fills].concat().into())
 }
 
 proptest! {

@@ -30,15 +30,32 @@ fn described<'a>(quads: impl IntoIterator<Item = &'a Quad>) -> Vec<String> {
 #[test]
 fn the_files_of_a_split_hold_the_same_faces_as_one_file() {
     let sandbox = village();
-    let whole = sandbox.export("village.json --assets starter --no-merge").mesh;
+    let whole = sandbox
+        .export("village.json --assets starter --no-merge")
+        .mesh;
     for width in [16, 10] {
-        sandbox.run(&format!("{EXPORT} --no-merge --split {width} -o {width}/v.glb")).succeeds();
+        sandbox
+            .run(&format!(
+                "{EXPORT} --no-merge --split {width} -o {width}/v.glb"
+            ))
+            .succeeds();
         let files = sandbox.files(&width.to_string());
-        let names = Vec::from_iter(files.names().into_iter().filter(|name| !name.starts_with("textures/")));
+        let names = Vec::from_iter(
+            files
+                .names()
+                .into_iter()
+                .filter(|name| !name.starts_with("textures/")),
+        );
         assert!(names.contains(&&*format!("v_{width}_0.glb")), "{names:?}");
-        let parts =
-            Vec::from_iter(names.iter().map(|name| Mesh::read(&sandbox.path(&format!("{width}/{name}")))));
-        assert!(described(parts.iter().flat_map(|part| &part.quads)) == described(&whole.quads), "{width}");
+        let parts = Vec::from_iter(
+            names
+                .iter()
+                .map(|name| Mesh::read(&sandbox.path(&format!("{width}/{name}")))),
+        );
+        assert!(
+            described(parts.iter().flat_map(|part| &part.quads)) == described(&whole.quads),
+            "{width}"
+        );
         assert!(
             parts
                 .iter()
@@ -52,10 +69,16 @@ fn the_files_of_a_split_hold_the_same_faces_as_one_file() {
 fn shards_together_write_the_same_bytes_as_one_run() {
     let sandbox = village();
     for format in ["glb", "obj"] {
-        sandbox.run(&format!("{EXPORT} --split 16 -o whole/v.{format}")).succeeds();
+        sandbox
+            .run(&format!("{EXPORT} --split 16 -o whole/v.{format}"))
+            .succeeds();
         // With so many, the last gets nothing.
         for shard in ["1/3", "2/3", "3/3", "100/100"] {
-            sandbox.run(&format!("{EXPORT} --split 16 --shard {shard} -o shared/v.{format}")).succeeds();
+            sandbox
+                .run(&format!(
+                    "{EXPORT} --split 16 --shard {shard} -o shared/v.{format}"
+                ))
+                .succeeds();
         }
     }
     assert_eq!(sandbox.files("shared"), sandbox.files("whole"));
@@ -64,9 +87,14 @@ fn shards_together_write_the_same_bytes_as_one_run() {
 #[test]
 fn a_split_that_fails_late_writes_nothing() {
     let sandbox = village();
-    let triangles = sandbox.export("village.json --assets starter").report["triangles"].as_u64().unwrap();
+    let triangles = sandbox.export("village.json --assets starter").report["triangles"]
+        .as_u64()
+        .unwrap();
     sandbox
-        .run(&format!("{EXPORT} --split 16 --max-triangles {} -o out/v.glb", triangles - 1))
+        .run(&format!(
+            "{EXPORT} --split 16 --max-triangles {} -o out/v.glb",
+            triangles - 1
+        ))
         .fails(1, "triangles");
     assert!(!sandbox.path("out").exists());
 }
@@ -76,14 +104,29 @@ fn compression_moves_nothing_that_can_be_seen() {
     let sandbox = village();
     let plain = sandbox.export("village.json --assets starter").mesh;
     for output in ["small.glb", "small.gltf"] {
-        sandbox.run(&format!("{EXPORT} --compress -o {output}")).succeeds().says("Godot");
+        sandbox
+            .run(&format!("{EXPORT} --compress -o {output}"))
+            .succeeds()
+            .says("Godot");
         let small = Mesh::read(&sandbox.path(output));
         assert_eq!(small.quads.len(), plain.quads.len());
         for (small, plain) in small.quads.iter().zip(&plain.quads) {
             let size = glam::UVec2::from(plain.material.image.dimensions()).as_vec2();
             // A quarter of the gap that parts faces, and a fiftieth of a texel.
-            assert!(small.corners.iter().zip(plain.corners).all(|(a, b)| a.abs_diff_eq(b, 0.00025)));
-            assert!(small.uvs.iter().zip(plain.uvs).all(|(a, b)| (a * size).abs_diff_eq(b * size, 0.02)));
+            assert!(
+                small
+                    .corners
+                    .iter()
+                    .zip(plain.corners)
+                    .all(|(a, b)| a.abs_diff_eq(b, 0.00025))
+            );
+            assert!(
+                small
+                    .uvs
+                    .iter()
+                    .zip(plain.uvs)
+                    .all(|(a, b)| (a * size).abs_diff_eq(b * size, 0.02))
+            );
             assert!(small.normal.abs_diff_eq(plain.normal, 0.01) && small.color == plain.color);
         }
     }

@@ -30,7 +30,11 @@ const BLOCKS: [&str; 14] = [
 fn pack() -> Pack {
     let with_uv = |uv: [i32; 4]| {
         let mut element = cuboid([0; 3], [16; 3]);
-        element["faces"].as_object_mut().unwrap().values_mut().for_each(|face| face["uv"] = json!(uv));
+        element["faces"]
+            .as_object_mut()
+            .unwrap()
+            .values_mut()
+            .for_each(|face| face["uv"] = json!(uv));
         [element]
     };
     let turns = [(0, 0), (0, 90), (90, 0), (180, 270)]
@@ -38,18 +42,36 @@ fn pack() -> Pack {
     Pack::new()
         .cube("demo:map", image::coordinates(16))
         .blockstate("demo:turned", json!({ "variants": { "": turns } }))
-        .shape("demo:slab", &[cuboid([0; 3], [16, 8, 16])], image::coordinates(16))
-        .shape("demo:mirrored", &with_uv([16, 0, 0, 16]), image::coordinates(16))
-        .shape("demo:cropped", &with_uv([4, 0, 12, 16]), image::coordinates(16))
+        .shape(
+            "demo:slab",
+            &[cuboid([0; 3], [16, 8, 16])],
+            image::coordinates(16),
+        )
+        .shape(
+            "demo:mirrored",
+            &with_uv([16, 0, 0, 16]),
+            image::coordinates(16),
+        )
+        .shape(
+            "demo:cropped",
+            &with_uv([4, 0, 12, 16]),
+            image::coordinates(16),
+        )
 }
 
 /// Checks points of every unmerged face against the merged face there. With equal areas, that
 /// leaves no room for a merged face that should not be there.
 fn assert_same_look(merged: &Mesh, unmerged: &Mesh) {
-    assert!((merged.area() - unmerged.area()).abs() < 0.01, "{} is not {}", merged.area(), unmerged.area());
+    assert!(
+        (merged.area() - unmerged.area()).abs() < 0.01,
+        "{} is not {}",
+        merged.area(),
+        unmerged.area()
+    );
     for quad in &unmerged.quads {
         let alike = merged.quads.iter().filter(|other| {
-            other.material.texture == quad.material.texture && other.normal.abs_diff_eq(quad.normal, 1e-5)
+            other.material.texture == quad.material.texture
+                && other.normal.abs_diff_eq(quad.normal, 1e-5)
         });
         let alike: Vec<_> = alike.collect();
         // Away from the edges of texels, and not on one line.
@@ -61,7 +83,11 @@ fn assert_same_look(merged: &Mesh, unmerged: &Mesh) {
                 a + (d - a) * along + (c - d) * across
             };
             let look = |quad: &crate::reader::Quad| {
-                Some((quad.texel(quad.uv_at(point)?), quad.color, quad.material.double_sided))
+                Some((
+                    quad.texel(quad.uv_at(point)?),
+                    quad.color,
+                    quad.material.double_sided,
+                ))
             };
             let found: Vec<_> = alike.iter().filter_map(|other| look(other)).collect();
             assert_eq!(found, [look(quad).unwrap()], "at {point} of {quad}");
@@ -94,8 +120,13 @@ proptest! {
 #[test]
 fn a_stone_floor_has_a_face_for_each_chunk_and_one_image() {
     let list = json!([{ "from": [0, 0, 0], "to": [63, 0, 63], "block": "stone" }]);
-    let mesh = Sandbox::new().export_list(list, "--assets starter --variants first").clean();
-    assert!(mesh.facing(Vec3::Y).quads.len() <= 16 && mesh.quads.len() <= 2 * 16 + 4 * 4, "{mesh}");
+    let mesh = Sandbox::new()
+        .export_list(list, "--assets starter --variants first")
+        .clean();
+    assert!(
+        mesh.facing(Vec3::Y).quads.len() <= 16 && mesh.quads.len() <= 2 * 16 + 4 * 4,
+        "{mesh}"
+    );
     assert_eq!(mesh.area(), 2.0 * 64.0 * 64.0 + 4.0 * 64.0);
     assert_eq!(mesh.json["images"].as_array().unwrap().len(), 1);
 }
@@ -105,7 +136,11 @@ fn no_merge_and_raw_keep_a_quad_for_each_face() {
     let list = json!([{ "from": [0, 0, 0], "to": [2, 0, 1], "block": "stone" }]);
     for flag in ["--no-merge", "--raw"] {
         assert_eq!(
-            Sandbox::new().export_list(list.clone(), &format!("--assets starter {flag}")).clean().quads.len(),
+            Sandbox::new()
+                .export_list(list.clone(), &format!("--assets starter {flag}"))
+                .clean()
+                .quads
+                .len(),
             2 * 6 + 10
         );
     }
@@ -116,7 +151,12 @@ fn a_clamped_texture_is_never_repeated() {
     let pack = pack().metadata("demo:block/map", json!({ "texture": { "clamp": true } }));
     let list = json!([{ "from": [0, 0, 0], "to": [2, 0, 0], "block": "demo:map" }]);
     assert_eq!(
-        Sandbox::with("pack", pack).export_list(list, "--assets pack").clean().facing(Vec3::Y).quads.len(),
+        Sandbox::with("pack", pack)
+            .export_list(list, "--assets pack")
+            .clean()
+            .facing(Vec3::Y)
+            .quads
+            .len(),
         3
     );
 }
@@ -127,7 +167,9 @@ fn the_bytes_are_the_same_for_any_number_of_threads() {
     let chunks = (-10..10).map(|x: i32| {
         let block = |z: i32| BLOCKS[(3 * x + z).rem_euclid(BLOCKS.len() as i32) as usize];
         let fill = |chunk: Chunk, z| chunk.fill([16 * x, 0, z], [16 * x + 15, z % 3, z], block(z));
-        (0..8).fold(Chunk::new(x, 0), fill).biomes(|[x, ..]| if x & 32 == 0 { "plains" } else { "swamp" })
+        (0..8)
+            .fold(Chunk::new(x, 0), fill)
+            .biomes(|[x, ..]| if x & 32 == 0 { "plains" } else { "swamp" })
     });
     let world = World::of(chunks);
     for format in ["glb", "gltf", "obj"] {

@@ -9,21 +9,36 @@ use crate::sandbox::Sandbox;
 const V1_12: i32 = 1343;
 
 fn section(blocks: &[([i32; 3], &str)]) -> Build {
-    blocks.iter().fold(Build::new([16; 3]), |build, &(pos, block)| build.set(pos, block))
+    blocks
+        .iter()
+        .fold(Build::new([16; 3]), |build, &(pos, block)| {
+            build.set(pos, block)
+        })
 }
 
 fn chunk(level: Root, data_version: i32) -> Value {
     let root = level.inside("Level");
-    if data_version == 0 { root.into() } else { root.with("DataVersion", data_version).into() }
+    if data_version == 0 {
+        root.into()
+    } else {
+        root.with("DataVersion", data_version).into()
+    }
 }
 
 /// A folder `world` whose chunks stand in a row along X.
 fn world(chunks: impl IntoIterator<Item = Value>) -> Sandbox {
     let add = |region: Region, (root, x)| {
-        region.stored([x, 0], Compression::Zlib as u8, &Compression::Zlib.pack(&root))
+        region.stored(
+            [x, 0],
+            Compression::Zlib as u8,
+            &Compression::Zlib.pack(&root),
+        )
     };
     let sandbox = Sandbox::new();
-    sandbox.write("world/region/r.0.0.mca", chunks.into_iter().zip(0..).fold(Region::new(), add).bytes());
+    sandbox.write(
+        "world/region/r.0.0.mca",
+        chunks.into_iter().zip(0..).fold(Region::new(), add).bytes(),
+    );
     sandbox
 }
 
@@ -37,7 +52,10 @@ fn assert_blocks(sandbox: &Sandbox, expected: &[([i32; 3], &str)]) {
     for &(pos, words) in expected {
         let block = sandbox.block_at("world", pos);
         let found: Vec<_> = block.split(['[', ',', ']']).collect();
-        assert!(words.split(' ').all(|word| found.contains(&word)), "{pos:?} is {block}, not {words}");
+        assert!(
+            words.split(' ').all(|word| found.contains(&word)),
+            "{pos:?} is {block}, not {words}"
+        );
     }
 }
 
@@ -45,7 +63,9 @@ fn assert_blocks(sandbox: &Sandbox, expected: &[([i32; 3], &str)]) {
 fn each_chunk_is_read_as_its_own_version() {
     // Seventeen states need five bits, which do not divide a long.
     let wide = |last| {
-        (0..16).fold(section(&[([15; 3], last)]), |build, x| build.set([x, 0, 0], &format!("demo:b{x}")))
+        (0..16).fold(section(&[([15; 3], last)]), |build, x| {
+            build.set([x, 0, 0], &format!("demo:b{x}"))
+        })
     };
     let sandbox = world([
         chunk(section(&[([15; 3], "44:8"), ([0; 3], "300:0")]).level(0), 0),
@@ -55,25 +75,43 @@ fn each_chunk_is_read_as_its_own_version() {
         Chunk::of_block([79, 15, 15], "stone_slab").nbt(),
         chunk(wide("stone").level(1631).with("Status", "carved"), 1631),
     ]);
-    let names =
-        ["smooth_stone_slab type=top", "smooth_stone_slab", "stone_slab", "dirt_path", "stone_slab", "air"];
+    let names = [
+        "smooth_stone_slab type=top",
+        "smooth_stone_slab",
+        "stone_slab",
+        "dirt_path",
+        "stone_slab",
+        "air",
+    ];
     assert_blocks(
         &sandbox,
-        &names.into_iter().zip(0..).map(|(name, x)| ([x * 16 + 15, 15, 15], name)).collect::<Vec<_>>(),
+        &names
+            .into_iter()
+            .zip(0..)
+            .map(|(name, x)| ([x * 16 + 15, 15, 15], name))
+            .collect::<Vec<_>>(),
     );
     assert_blocks(
         &sandbox,
-        &[([0; 3], "unknown:block_300"), ([28, 0, 0], "demo:b12"), ([60, 0, 0], "demo:b12")],
+        &[
+            ([0; 3], "unknown:block_300"),
+            ([28, 0, 0], "demo:b12"),
+            ([60, 0, 0], "demo:b12"),
+        ],
     );
 }
 
 #[test]
 fn numbered_biomes_take_todays_names() {
-    let ints =
-        |count: i32, number: fn(i32) -> i32| Value::IntArray(IntArray::new((0..count).map(number).collect()));
+    let ints = |count: i32, number: fn(i32) -> i32| {
+        Value::IntArray(IntArray::new((0..count).map(number).collect()))
+    };
     let with = |biomes, version| chunk(section(&[]).level(version).with("Biomes", biomes), version);
     let sandbox = world([
-        with(bytes((0..256).map(|column| if column % 16 < 8 { 2 } else { 140 })), V1_12),
+        with(
+            bytes((0..256).map(|column| if column % 16 < 8 { 2 } else { 140 })),
+            V1_12,
+        ),
         with(ints(1024, |cell| if cell < 16 { 3 } else { 12 }), 2586),
         with(ints(1536, |cell| if cell < 256 { 175 } else { 6 }), 2730),
     ]);
@@ -96,19 +134,36 @@ fn numbered_biomes_take_todays_names() {
 
 #[test]
 fn entities_are_inside_the_chunk() {
-    let level = section(&[([0; 3], "1:0")])
-        .level(0)
-        .with("Entities", nbt!([{ "id": "PigZombie", "Pos": [1.0, 1.0, 1.0] }]));
+    let level = section(&[([0; 3], "1:0")]).level(0).with(
+        "Entities",
+        nbt!([{ "id": "PigZombie", "Pos": [1.0, 1.0, 1.0] }]),
+    );
     let sandbox = world([chunk(level, 0)]);
-    assert_eq!(sandbox.inspect("world")["entity_counts"], json!({ "minecraft:zombified_piglin": 1 }));
-    assert_eq!(sandbox.export("world --assets starter --no-entities").report["undrawn_entities"], 0);
+    assert_eq!(
+        sandbox.inspect("world")["entity_counts"],
+        json!({ "minecraft:zombified_piglin": 1 })
+    );
+    assert_eq!(
+        sandbox
+            .export("world --assets starter --no-entities")
+            .report["undrawn_entities"],
+        0
+    );
 }
 
 #[test]
 fn fences_join_across_chunks_of_any_version_and_newer_ones_stay_as_saved() {
     let sandbox = world([
         chunk(section(&[([15, 0, 0], "85:0")]).level(V1_12), V1_12),
-        chunk(section(&[([0; 3], "188:0"), ([15, 0, 0], "85:0"), ([15, 0, 1], "113:0")]).level(0), 0),
+        chunk(
+            section(&[
+                ([0; 3], "188:0"),
+                ([15, 0, 0], "85:0"),
+                ([15, 0, 1], "113:0"),
+            ])
+            .level(0),
+            0,
+        ),
         Chunk::of_block([32, 0, 0], "oak_fence").nbt(),
     ]);
     let expected = [
@@ -141,8 +196,16 @@ fn stairs_turn_corners() {
         ([2, 6, 1], north),
         ([1, 6, 2], east),
     ]);
-    let shapes = ["shape=outer_left", "shape=inner_right", "shape=straight", "shape=straight"];
-    assert_blocks(&sandbox, &[0, 1, 2, 3].map(|index| ([1, index as i32 * 2, 1], shapes[index])));
+    let shapes = [
+        "shape=outer_left",
+        "shape=inner_right",
+        "shape=straight",
+        "shape=straight",
+    ];
+    assert_blocks(
+        &sandbox,
+        &[0, 1, 2, 3].map(|index| ([1, index as i32 * 2, 1], shapes[index])),
+    );
 }
 
 #[test]
@@ -174,8 +237,10 @@ fn redstone_climbs_descends_and_meets_repeaters_end_on() {
         ([1, 0, 2], "93:0"),
         ([1, 0, 0], "93:1"),
     ]);
-    let expected =
-        [([1, 0, 1], "east=up south=side north=none west=none"), ([2, 1, 1], "west=side east=side")];
+    let expected = [
+        ([1, 0, 1], "east=up south=side north=none west=none"),
+        ([2, 1, 1], "west=side east=side"),
+    ];
     assert_blocks(&sandbox, &expected);
 }
 
@@ -212,31 +277,59 @@ fn block_entities_give_colours_heads_and_potted_plants() {
     let cases = [
         ("26:8", nbt!({ "color": 11 }), "blue_bed part=head"),
         ("177:3", nbt!({ "Base": 1 }), "red_wall_banner facing=south"),
-        ("144:1", nbt!({ "SkullType": 4_i8, "Rot": 6_i8 }), "creeper_head rotation=6"),
-        ("144:5", nbt!({ "SkullType": 1_i8 }), "wither_skeleton_wall_skull facing=east"),
-        ("140:0", nbt!({ "Item": "minecraft:red_flower", "Data": 3 }), "potted_azure_bluet"),
+        (
+            "144:1",
+            nbt!({ "SkullType": 4_i8, "Rot": 6_i8 }),
+            "creeper_head rotation=6",
+        ),
+        (
+            "144:5",
+            nbt!({ "SkullType": 1_i8 }),
+            "wither_skeleton_wall_skull facing=east",
+        ),
+        (
+            "140:0",
+            nbt!({ "Item": "minecraft:red_flower", "Data": 3 }),
+            "potted_azure_bluet",
+        ),
         ("140:1", nbt!({ "Item": 0, "Data": 0 }), "flower_pot"),
     ];
     for (block, fields, expected) in cases {
-        let Value::Compound(mut fields) = fields else { unreachable!() };
+        let Value::Compound(mut fields) = fields else {
+            unreachable!()
+        };
         fields.extend(["x", "y", "z"].map(|key| (key.into(), nbt!(0))));
-        let level = section(&[([0; 3], block)]).level(V1_12).with("TileEntities", nbt!([fields]));
+        let level = section(&[([0; 3], block)])
+            .level(V1_12)
+            .with("TileEntities", nbt!([fields]));
         let sandbox = world([chunk(level, V1_12)]);
         assert_blocks(&sandbox, &[([0; 3], expected)]);
-        assert_eq!(sandbox.inspect("world --at 0,0,0")["data"], json!({ "x": 0, "y": 0, "z": 0 }));
+        assert_eq!(
+            sandbox.inspect("world --at 0,0,0")["data"],
+            json!({ "x": 0, "y": 0, "z": 0 })
+        );
     }
 }
 
 #[test]
 fn a_short_array_is_a_damaged_chunk() {
     let cases = [
-        (nbt!([{ "Y": 2_i8, "Blocks": bytes([1; 9]) }]), "in section 2, `Blocks` has 9 bytes, not 4096"),
-        (nbt!([{ "Y": 0_i8, "Palette": [{ "Name": "air" }, { "Name": "dirt" }] }]), "needs 256 longs"),
+        (
+            nbt!([{ "Y": 2_i8, "Blocks": bytes([1; 9]) }]),
+            "in section 2, `Blocks` has 9 bytes, not 4096",
+        ),
+        (
+            nbt!([{ "Y": 0_i8, "Palette": [{ "Name": "air" }, { "Name": "dirt" }] }]),
+            "needs 256 longs",
+        ),
     ];
     for (sections, message) in cases {
         world([chunk(Root::default().with("Sections", sections), V1_12)])
             .run("inspect world")
             .fails(1, message);
     }
-    Sandbox::new().write("beta/region/r.0.0.mcr", "").run("inspect beta").fails(1, "McRegion");
+    Sandbox::new()
+        .write("beta/region/r.0.0.mcr", "")
+        .run("inspect beta")
+        .fails(1, "McRegion");
 }

@@ -17,11 +17,20 @@ fn draw(blocks: &[(&str, [i32; 3])], flags: &str) -> RgbaImage {
         .cube("demo:sieve", cutout())
         .cube("demo:veil", solid([0, 0, 255, 51]))
         .cube("demo:dyed", solid(WHITE))
-        .script("tints/dyed", json!({ "blocks": ["demo:dyed"], "tints": { "0": "0x336699" } }));
-    let list = blocks.iter().map(|(name, pos)| json!({ "pos": pos, "block": format!("demo:{name}") }));
+        .script(
+            "tints/dyed",
+            json!({ "blocks": ["demo:dyed"], "tints": { "0": "0x336699" } }),
+        );
+    let list = blocks
+        .iter()
+        .map(|(name, pos)| json!({ "pos": pos, "block": format!("demo:{name}") }));
     let sandbox = Sandbox::with("pack", pack);
     sandbox.write("list.json", serde_json::Value::from_iter(list).to_string());
-    sandbox.run(&format!("export list.json --assets pack --strict -o out.png {flags}")).succeeds();
+    sandbox
+        .run(&format!(
+            "export list.json --assets pack --strict -o out.png {flags}"
+        ))
+        .succeeds();
     image::open(sandbox.path("out.png")).unwrap().into_rgba8()
 }
 
@@ -71,19 +80,35 @@ fn from_above_north_is_up_and_a_texture_is_not_mirrored() {
 fn tints_holes_and_translucency_show() {
     let from_above = |blocks: &[_], flags| draw(blocks, &format!("--size 100 --view top {flags}"));
     for flags in ["", "--tints texture"] {
-        assert_eq!(middle(&from_above(&[("dyed", [0; 3])], flags)), [0x33, 0x66, 0x99, 255]);
+        assert_eq!(
+            middle(&from_above(&[("dyed", [0; 3])], flags)),
+            [0x33, 0x66, 0x99, 255]
+        );
     }
     let sieved = from_above(&[("sieve", [0, 2, 0]), ("red", [0; 3])], "");
     assert_eq!([sieved[(4, 4)].0, sieved[(10, 4)].0], [WHITE, RED]);
-    assert_eq!(middle(&from_above(&[("veil", [0, 2, 0]), ("red", [0; 3])], "")), [204, 0, 51, 255]);
-    assert_eq!(middle(&from_above(&[("veil", [0; 3])], "")), [0, 0, 255, 51]);
+    assert_eq!(
+        middle(&from_above(&[("veil", [0, 2, 0]), ("red", [0; 3])], "")),
+        [204, 0, 51, 255]
+    );
+    assert_eq!(
+        middle(&from_above(&[("veil", [0; 3])], "")),
+        [0, 0, 255, 51]
+    );
 }
 
 #[test]
 fn edges_are_smooth_and_keep_their_colour() {
     let picture = draw(&[("red", [0; 3])], "--size 64");
-    let partial = Vec::from_iter(picture.pixels().filter(|pixel| (1..255).contains(&pixel[3])));
-    assert!(partial.len() > 60 && partial.iter().all(|pixel| pixel[0] >= 153), "{partial:?}");
+    let partial = Vec::from_iter(
+        picture
+            .pixels()
+            .filter(|pixel| (1..255).contains(&pixel[3])),
+    );
+    assert!(
+        partial.len() > 60 && partial.iter().all(|pixel| pixel[0] >= 153),
+        "{partial:?}"
+    );
 }
 
 #[test]
@@ -91,14 +116,21 @@ fn a_preview_is_the_same_picture_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
     sandbox.write("village.json", include_str!("../../samples/village.json"));
     let line = "export village.json --assets starter --size 300x260";
-    sandbox.run(&format!("{line} -o a.glb --preview a.png -j 1 --animation none")).succeeds();
+    sandbox
+        .run(&format!(
+            "{line} -o a.glb --preview a.png -j 1 --animation none"
+        ))
+        .succeeds();
     sandbox.run(&format!("{line} -o b.png -j 3")).succeeds();
     assert!(sandbox.read("a.png") == sandbox.read("b.png"));
 }
 
 #[test]
 fn a_background_fills_what_is_left_empty() {
-    let picture = draw(&[("red", [0, 0, 0])], "--size 60x30 --view top --background #00ff00");
+    let picture = draw(
+        &[("red", [0, 0, 0])],
+        "--size 60x30 --view top --background #00ff00",
+    );
     assert_eq!([picture[(0, 0)].0, middle(&picture)], [GREEN, RED]);
 }
 
@@ -114,7 +146,9 @@ fn see_through_faces_that_cross_are_each_in_front_on_one_side() {
         .texture("demo:red", solid([255, 0, 0, 204]))
         .texture("demo:blue", solid([0, 0, 255, 204]));
     let sandbox = Sandbox::with("pack", pack);
-    sandbox.run("export --block demo:cross --assets pack --view top --size 100 -o out.png").succeeds();
+    sandbox
+        .run("export --block demo:cross --assets pack --view top --size 100 -o out.png")
+        .succeeds();
     let picture = image::open(sandbox.path("out.png")).unwrap().into_rgba8();
     let is_red = |x| picture[(x, 50)][0] > picture[(x, 50)][2];
     assert_eq!([is_red(30), is_red(70)], [false, true]);
@@ -125,11 +159,21 @@ fn split_pictures_each_cover_their_square_from_above() {
     let sandbox = Sandbox::with("pack", Pack::new().cube("demo:red", solid(RED)));
     let list = json!([{ "from": [12, 0, 4], "to": [17, 9, 4], "block": "demo:red" }]);
     sandbox.write("list.json", list.to_string());
-    sandbox.run("export list.json --assets pack --split 16 --size 16 -o map.png").succeeds();
+    sandbox
+        .run("export list.json --assets pack --split 16 --size 16 -o map.png")
+        .succeeds();
     let red_pixels = |name| {
         let picture = image::open(sandbox.path(name)).unwrap().into_rgba8();
-        Vec::from_iter(picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(x, y, _)| (x, y)))
+        Vec::from_iter(
+            picture
+                .enumerate_pixels()
+                .filter(|(.., pixel)| pixel[3] > 0)
+                .map(|(x, y, _)| (x, y)),
+        )
     };
-    assert_eq!(red_pixels("map_0_0.png"), [(12, 4), (13, 4), (14, 4), (15, 4)]);
+    assert_eq!(
+        red_pixels("map_0_0.png"),
+        [(12, 4), (13, 4), (14, 4), (15, 4)]
+    );
     assert_eq!(red_pixels("map_16_0.png"), [(0, 4), (1, 4)]);
 }

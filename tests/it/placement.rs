@@ -11,20 +11,30 @@ fn save(sandbox: &Sandbox, name: &str, list: Json) {
 }
 
 fn inspect(list: Json) -> Run {
-    Sandbox::new().write("list.json", list.to_string()).run("inspect list.json")
+    Sandbox::new()
+        .write("list.json", list.to_string())
+        .run("inspect list.json")
 }
 
 /// Whether `placed` replaces `existing`. A block and a file that holds it must agree.
 fn replaces(masks: &Json, mask: &Json, placed: &str, existing: &str) -> bool {
     let sandbox = Sandbox::new();
     // The data shows a write even where the two blocks are the same.
-    save(&sandbox, "prop.json", json!([{ "pos": [0, 0, 0], "block": placed, "data": { "new": 1 } }]));
+    save(
+        &sandbox,
+        "prop.json",
+        json!([{ "pos": [0, 0, 0], "block": placed, "data": { "new": 1 } }]),
+    );
     let blocks = json!([
         { "from": [0, 0, 0], "to": [1, 0, 0], "block": existing },
         { "pos": [0, 0, 0], "block": placed, "data": { "new": 1 }, "mask": mask },
         { "pos": [1, 0, 0], "file": "prop.json", "mask": mask },
     ]);
-    save(&sandbox, "list.json", json!({ "blocks": blocks, "masks": masks }));
+    save(
+        &sandbox,
+        "list.json",
+        json!({ "blocks": blocks, "masks": masks }),
+    );
     let written = sandbox.inspect("list.json")["block_entities"].clone();
     assert_ne!(written, 1);
     written == 2
@@ -48,10 +58,17 @@ fn advanced_rules_decide_in_place_of_dont_replace_as_an_object_or_an_array() {
         ("stone", "sand", false),
         ("stone", "stone", false),
     ];
-    for advanced in [json!({ "leaves_rule": leaves, "stone_rule": stone }), json!([leaves, stone])] {
+    for advanced in [
+        json!({ "leaves_rule": leaves, "stone_rule": stone }),
+        json!([leaves, stone]),
+    ] {
         let mask = json!({ "DontPlace": set(&["water"]), "DontReplace": set(&["bedrock", "barrier"]), "Advanced": advanced });
         for (placed, existing, expected) in cases {
-            assert_eq!(replaces(&json!([]), &mask, placed, existing), expected, "{placed} on {existing}");
+            assert_eq!(
+                replaces(&json!([]), &mask, placed, existing),
+                expected,
+                "{placed} on {existing}"
+            );
         }
     }
 }
@@ -70,7 +87,10 @@ fn the_rules_of_an_object_keep_the_files_order() {
     let list = r#"[{"pos": [0, 0, 0], "block": "stone", "mask": {"Advanced": {
         "z": {"Source": {"Materials": ["stone"]}, "CanReplace": {"Inclusive": false}},
         "a": {"Source": {"Materials": ["stone"]}, "CanReplace": {}}}}}]"#;
-    assert_eq!(Sandbox::new().write("list.json", list).inspect("list.json")["blocks"], 1);
+    assert_eq!(
+        Sandbox::new().write("list.json", list).inspect("list.json")["blocks"],
+        1
+    );
 }
 
 #[test]
@@ -85,8 +105,14 @@ fn a_pair_matches_only_with_both_its_solid_and_its_fluid() {
     let cells = ["oak_slab", "oak_slab[waterlogged=true]", "water", "air"];
     let cases = [
         (json!({ "Solid": "oak_slab" }), [true, false, false, false]),
-        (json!({ "Solid": "oak_slab", "Fluid": "water" }), [false, true, false, false]),
-        (json!({ "Solid": "", "Fluid": "water" }), [false, false, true, false]),
+        (
+            json!({ "Solid": "oak_slab", "Fluid": "water" }),
+            [false, true, false, false],
+        ),
+        (
+            json!({ "Solid": "", "Fluid": "water" }),
+            [false, false, true, false],
+        ),
         (json!({ "Solid": "Empty" }), [false, false, false, true]),
         (json!("water"), [false, true, true, false]),
     ];
@@ -105,15 +131,17 @@ fn an_import_replaces_the_whole_mask_and_may_chain_in_any_order() {
     let masks = json!([{ "ExportAs": "b", "Import": "a" }, { "ExportAs": "a", "DontPlace": set(&["sand"]) }]);
     for name in ["a", "b"] {
         let mask = json!({ "Import": name, "DontPlace": set(&["dirt"]) });
-        assert_eq!(["dirt", "sand"].map(|placed| replaces(&masks, &mask, placed, "air")), [true, false]);
+        assert_eq!(
+            ["dirt", "sand"].map(|placed| replaces(&masks, &mask, placed, "air")),
+            [true, false]
+        );
     }
 }
 
 #[test]
 fn masks_are_shared_between_inputs_and_doubtful_ones_are_warned_of() {
     let sandbox = Sandbox::new();
-    let masks =
-        json!([{ "ExportAs": "a" }, { "ExportAs": "a", "DontPlace": set(&["sand"]) }, { "ExportAs": "b" }]);
+    let masks = json!([{ "ExportAs": "a" }, { "ExportAs": "a", "DontPlace": set(&["sand"]) }, { "ExportAs": "b" }]);
     save(&sandbox, "masks.json", json!({ "masks": masks }));
     let list = json!([
         { "pos": [0, 0, 0], "block": "sand", "mask": { "Import": "a" } },
@@ -127,27 +155,61 @@ fn masks_are_shared_between_inputs_and_doubtful_ones_are_warned_of() {
 #[test]
 fn mistakes_in_masks_and_file_entries_are_named() {
     let masks = [
-        (json!([{ "ExportAs": "gentle" }, { "Import": "gentel" }]), "did you mean `gentle`?"),
-        (json!([{ "ExportAs": "a", "Import": "b" }, { "ExportAs": "b", "Import": "a" }]), "b → a → b"),
-        (json!([{ "Advanced": [{ "Source": {} }] }]), "needs a `Source` and a `CanReplace`"),
+        (
+            json!([{ "ExportAs": "gentle" }, { "Import": "gentel" }]),
+            "did you mean `gentle`?",
+        ),
+        (
+            json!([{ "ExportAs": "a", "Import": "b" }, { "ExportAs": "b", "Import": "a" }]),
+            "b → a → b",
+        ),
+        (
+            json!([{ "Advanced": [{ "Source": {} }] }]),
+            "needs a `Source` and a `CanReplace`",
+        ),
         (json!([{ "dontPlace": {} }]), "did you mean `DontPlace`?"),
-        (json!([{ "DontPlace": { "Materials": ["a|b"] } }]), "cannot hold '|'"),
+        (
+            json!([{ "DontPlace": { "Materials": ["a|b"] } }]),
+            "cannot hold '|'",
+        ),
         (json!([{ "DontPlace": ["stone"] }]), "a set such as"),
     ];
     for (masks, message) in masks {
-        inspect(json!({ "masks": masks })).fails(1, message).says("masks[");
+        inspect(json!({ "masks": masks }))
+            .fails(1, message)
+            .says("masks[");
     }
     let entries = [
-        (json!({ "pos": [0, 0, 0], "file": "gone.schem" }), "cannot open gone.schem"),
-        (json!({ "pos": [0, 0, 0], "file": "." }), "not a schematic or a list"),
+        (
+            json!({ "pos": [0, 0, 0], "file": "gone.schem" }),
+            "cannot open gone.schem",
+        ),
+        (
+            json!({ "pos": [0, 0, 0], "file": "." }),
+            "not a schematic or a list",
+        ),
         (json!({ "file": "a" }), "needs a `pos`"),
-        (json!({ "pos": [0, 0, 0], "file": "a", "block": "stone" }), "not both"),
-        (json!({ "pos": [0, 0, 0], "file": "a", "rotate": 45 }), "multiple of 90"),
-        (json!({ "pos": [0, 0, 0], "file": "a", "mirror": "y" }), "swap east and west"),
-        (json!({ "pos": [0, 0, 0], "block": "stone", "rotate": 90 }), "are for a `file`"),
+        (
+            json!({ "pos": [0, 0, 0], "file": "a", "block": "stone" }),
+            "not both",
+        ),
+        (
+            json!({ "pos": [0, 0, 0], "file": "a", "rotate": 45 }),
+            "multiple of 90",
+        ),
+        (
+            json!({ "pos": [0, 0, 0], "file": "a", "mirror": "y" }),
+            "swap east and west",
+        ),
+        (
+            json!({ "pos": [0, 0, 0], "block": "stone", "rotate": 90 }),
+            "are for a `file`",
+        ),
     ];
     for (entry, message) in entries {
-        inspect(json!({ "blocks": [entry] })).fails(1, message).says("blocks[0]");
+        inspect(json!({ "blocks": [entry] }))
+            .fails(1, message)
+            .says("blocks[0]");
     }
 }
 
@@ -155,15 +217,29 @@ fn mistakes_in_masks_and_file_entries_are_named() {
 fn a_list_that_includes_itself_is_refused() {
     inspect(json!([{ "pos": [0, 0, 0], "file": "./list.json" }])).fails(1, "includes itself");
     let sandbox = Sandbox::new();
-    save(&sandbox, "a.json", json!([{ "pos": [0, 0, 0], "file": "in/b.json" }]));
-    save(&sandbox, "in/b.json", json!([{ "pos": [0, 0, 0], "file": "../a.json" }]));
-    sandbox.run("inspect a.json").fails(1, "a list includes itself: a.json → in/b.json → a.json");
+    save(
+        &sandbox,
+        "a.json",
+        json!([{ "pos": [0, 0, 0], "file": "in/b.json" }]),
+    );
+    save(
+        &sandbox,
+        "in/b.json",
+        json!([{ "pos": [0, 0, 0], "file": "../a.json" }]),
+    );
+    sandbox
+        .run("inspect a.json")
+        .fails(1, "a list includes itself: a.json → in/b.json → a.json");
 }
 
 #[test]
 fn lists_that_double_at_every_level_are_refused() {
     let sandbox = Sandbox::new();
-    save(&sandbox, "30.json", json!([{ "pos": [0, 0, 0], "block": "stone" }]));
+    save(
+        &sandbox,
+        "30.json",
+        json!([{ "pos": [0, 0, 0], "block": "stone" }]),
+    );
     for level in 0..30 {
         let entry = json!({ "pos": [0, 0, 0], "file": format!("{}.json", level + 1) });
         save(&sandbox, &format!("{level}.json"), json!([entry, entry]));
@@ -174,7 +250,13 @@ fn lists_that_double_at_every_level_are_refused() {
 #[test]
 fn a_file_lands_with_its_lowest_corner_at_pos_and_only_what_it_states_replaces() {
     let sandbox = Sandbox::new();
-    sandbox.write("props/é 1.schem", Build::new([2, 1, 1]).set([1, 0, 0], "dirt").sponge(2).gzip());
+    sandbox.write(
+        "props/é 1.schem",
+        Build::new([2, 1, 1])
+            .set([1, 0, 0], "dirt")
+            .sponge(2)
+            .gzip(),
+    );
     let gap = json!([{ "pos": [50, 9, -7], "block": "air" }, { "pos": [52, 9, -7], "file": "é 1.schem" }]);
     save(&sandbox, "props/gap.json", gap);
     let list = json!([
@@ -192,7 +274,11 @@ fn props_go_into_a_world_by_their_masks_and_filters() {
     let sandbox = Sandbox::with("world", World::of([ground(0), ground(1)]));
     sandbox.write(
         "post.schem",
-        Build::new([2, 3, 1]).set([0, 0, 0], "sand").set([1, 2, 0], "sand").sponge(2).gzip(),
+        Build::new([2, 3, 1])
+            .set([0, 0, 0], "sand")
+            .set([1, 2, 0], "sand")
+            .sponge(2)
+            .gzip(),
     );
     let list = json!([
         { "pos": [15, 0, 0], "file": "post.schem", "mask": { "DontReplace": set(&["stone"]) } },
@@ -208,16 +294,39 @@ fn props_go_into_a_world_by_their_masks_and_filters() {
 #[test]
 fn named_files_are_dependencies_and_are_never_overwritten() {
     let sandbox = Sandbox::new();
-    save(&sandbox, "list.json", json!([{ "pos": [0, 0, 0], "file": "in/b.json" }]));
-    save(&sandbox, "in/b.json", json!([{ "pos": [0, 0, 0], "file": "c.gltf" }]));
-    save(&sandbox, "in/c.gltf", json!([{ "pos": [0, 0, 0], "block": "stone" }]));
-    sandbox.export("list.json --assets starter --depfile out.d").clean();
+    save(
+        &sandbox,
+        "list.json",
+        json!([{ "pos": [0, 0, 0], "file": "in/b.json" }]),
+    );
+    save(
+        &sandbox,
+        "in/b.json",
+        json!([{ "pos": [0, 0, 0], "file": "c.gltf" }]),
+    );
+    save(
+        &sandbox,
+        "in/c.gltf",
+        json!([{ "pos": [0, 0, 0], "block": "stone" }]),
+    );
+    sandbox
+        .export("list.json --assets starter --depfile out.d")
+        .clean();
     let listed = String::from_utf8(sandbox.read("out.d")).unwrap();
-    assert!(listed.contains("in/b.json") && listed.contains("in/c.gltf"), "{listed}");
+    assert!(
+        listed.contains("in/b.json") && listed.contains("in/c.gltf"),
+        "{listed}"
+    );
 
     let before = sandbox.read("in/b.json");
-    for flags in ["-o in/c.gltf", "-o out.glb --report in/b.json", "-o out.glb --depfile in/b.json"] {
-        sandbox.run(&format!("export list.json --assets starter {flags}")).fails(2, "this is an input");
+    for flags in [
+        "-o in/c.gltf",
+        "-o out.glb --report in/b.json",
+        "-o out.glb --depfile in/b.json",
+    ] {
+        sandbox
+            .run(&format!("export list.json --assets starter {flags}"))
+            .fails(2, "this is an input");
     }
     assert_eq!(sandbox.read("in/b.json"), before);
 }
@@ -225,28 +334,55 @@ fn named_files_are_dependencies_and_are_never_overwritten() {
 #[test]
 fn a_batch_runs_again_when_a_named_file_changes() {
     let sandbox = Sandbox::new();
-    save(&sandbox, "set.json", json!([{ "pos": [0, 0, 0], "file": "in/b.json" }]));
-    save(&sandbox, "in/b.json", json!([{ "pos": [0, 0, 0], "file": "c.json" }]));
+    save(
+        &sandbox,
+        "set.json",
+        json!([{ "pos": [0, 0, 0], "file": "in/b.json" }]),
+    );
+    save(
+        &sandbox,
+        "in/b.json",
+        json!([{ "pos": [0, 0, 0], "file": "c.json" }]),
+    );
     let built = |block: &str| {
-        save(&sandbox, "in/c.json", json!([{ "pos": [0, 0, 0], "block": block }]));
-        sandbox.run("batch set.json --assets starter --out-dir dist --exclude sand").succeeds();
-        Mesh::read(&sandbox.path("dist/set.glb")).textures().concat()
+        save(
+            &sandbox,
+            "in/c.json",
+            json!([{ "pos": [0, 0, 0], "block": block }]),
+        );
+        sandbox
+            .run("batch set.json --assets starter --out-dir dist --exclude sand")
+            .succeeds();
+        Mesh::read(&sandbox.path("dist/set.glb"))
+            .textures()
+            .concat()
     };
-    assert_eq!(["stone", "dirt"].map(built), ["minecraft:block/stone", "minecraft:block/dirt"]);
+    assert_eq!(
+        ["stone", "dirt"].map(built),
+        ["minecraft:block/stone", "minecraft:block/dirt"]
+    );
 }
 
 #[test]
 fn the_samples_trees_do_not_cut_into_their_hillside() {
     let sandbox = Sandbox::new();
     let mut list: Json = serde_json::from_str(include_str!("../../samples/hillside.json")).unwrap();
-    sandbox.write("props/oak.json", include_str!("../../samples/props/oak.json"));
+    sandbox.write(
+        "props/oak.json",
+        include_str!("../../samples/props/oak.json"),
+    );
     let ground = |list: &Json| {
-        let found = sandbox.write("list.json", list.to_string()).inspect("list.json");
+        let found = sandbox
+            .write("list.json", list.to_string())
+            .inspect("list.json");
         ["stone", "dirt", "grass_block", "oak_log"]
             .map(|name| found["counts"][format!("minecraft:{name}")].as_u64())
     };
     let planted = ground(&list);
-    list["blocks"].as_array_mut().unwrap().retain(|entry| entry["file"].is_null());
+    list["blocks"]
+        .as_array_mut()
+        .unwrap()
+        .retain(|entry| entry["file"].is_null());
     assert_eq!(planted[..3], ground(&list)[..3]);
     assert!(planted[3] > Some(4 * 6));
 }

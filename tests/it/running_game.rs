@@ -19,15 +19,21 @@ fn dirt() -> Chunk {
 
 /// The chunks take their sectors in this order.
 fn region(chunks: &[Chunk]) -> Vec<u8> {
-    chunks.iter().fold(Region::new(), |region, chunk| region.chunk(chunk, Compression::Zlib)).bytes()
+    chunks
+        .iter()
+        .fold(Region::new(), |region, chunk| {
+            region.chunk(chunk, Compression::Zlib)
+        })
+        .bytes()
 }
 
-/// Exports a world whose region is replaced after its table has been read, and before its chunks are.
+/// Exports a world whose region is replaced after its table has been read, and before its chunks
+/// are.
 fn export_across(before: Vec<u8>, after: Vec<u8>, flags: &str) -> Mesh {
     let sandbox = Sandbox::new();
-    let mut command = sandbox
-        .write(REGION, before)
-        .command(&format!("export world - --assets starter --origin 0,0,0 -o out.glb -q {flags}"));
+    let mut command = sandbox.write(REGION, before).command(&format!(
+        "export world - --assets starter --origin 0,0,0 -o out.glb -q {flags}"
+    ));
     let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
     let mut list = child.stdin.take().unwrap();
     // This is more than a pipe holds, so it ends only when the program has gone on to the list.
@@ -41,7 +47,11 @@ fn export_across(before: Vec<u8>, after: Vec<u8>, flags: &str) -> Mesh {
 
 #[test]
 fn a_chunk_whose_sectors_went_to_another_is_found_again() {
-    let mesh = export_across(region(&[stone(), dirt()]), region(&[dirt(), stone()]), "--from 0,0 --to 15,15");
+    let mesh = export_across(
+        region(&[stone(), dirt()]),
+        region(&[dirt(), stone()]),
+        "--from 0,0 --to 15,15",
+    );
     assert_eq!(mesh.textures(), ["minecraft:block/stone"]);
 }
 
@@ -51,14 +61,22 @@ fn a_chunk_whose_sectors_were_overwritten_in_part_is_found_again() {
     after[2 * 4096..3 * 4096].fill(7);
     let mesh = export_across(region(&[stone(), dirt()]), after, "");
     assert_eq!(mesh.in_block([0; 3]).textures(), ["minecraft:block/stone"]);
-    assert_eq!(mesh.in_block([16, 0, 0]).textures(), ["minecraft:block/dirt"]);
+    assert_eq!(
+        mesh.in_block([16, 0, 0]).textures(),
+        ["minecraft:block/dirt"]
+    );
 }
 
 #[test]
 fn a_chunk_that_stays_in_anothers_place_is_drawn_there() {
     let misplaced = Region::new().stored([0, 0], 2, &Compression::Zlib.pack(&dirt().nbt()));
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.write(REGION, misplaced.bytes()).block_at("world", [0, 0, 0]), "dirt");
+    assert_eq!(
+        sandbox
+            .write(REGION, misplaced.bytes())
+            .block_at("world", [0, 0, 0]),
+        "dirt"
+    );
 }
 
 #[test]

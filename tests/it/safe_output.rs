@@ -13,12 +13,19 @@ fn a_failed_run_changes_no_file() {
     let sandbox = Sandbox::new();
     sandbox.write("r.0.0.mca", region.stored([20, 0], 2, b"junk").bytes());
     for format in ["glb", "gltf", "obj"] {
-        sandbox.export(&format!("--block stone --assets starter -o out.{format}")).clean();
+        sandbox
+            .export(&format!("--block stone --assets starter -o out.{format}"))
+            .clean();
         let before = sandbox.files(".");
-        for line in
-            ["r.0.0.mca", "--block demo:gear --strict", "--block air", "--block dirt --max-triangles 1"]
-        {
-            sandbox.run(&format!("export {line} --assets starter -o out.{format}")).fails(1, "error:");
+        for line in [
+            "r.0.0.mca",
+            "--block demo:gear --strict",
+            "--block air",
+            "--block dirt --max-triangles 1",
+        ] {
+            sandbox
+                .run(&format!("export {line} --assets starter -o out.{format}"))
+                .fails(1, "error:");
             assert_eq!(sandbox.files("."), before, "{line}");
         }
     }
@@ -27,7 +34,9 @@ fn a_failed_run_changes_no_file() {
 #[test]
 fn a_failed_run_removes_the_folders_that_it_made() {
     let sandbox = Sandbox::new();
-    sandbox.run("export --block air --assets starter -o new/folder/out.obj").fails(1, "nothing to draw");
+    sandbox
+        .run("export --block air --assets starter -o new/folder/out.obj")
+        .fails(1, "nothing to draw");
     assert!(!sandbox.path("new").exists());
 }
 
@@ -37,9 +46,19 @@ fn exporting_again_leaves_no_outdated_buffer_or_material_library() {
         let sandbox = Sandbox::new();
         sandbox.write(&format!("out.mine{beside}"), "");
         for block in ["stone", "oak_stairs"] {
-            sandbox.export(&format!("--block {block} --assets starter -o out.{format}")).clean();
+            sandbox
+                .export(&format!("--block {block} --assets starter -o out.{format}"))
+                .clean();
         }
-        assert_eq!(sandbox.files(".").names().iter().filter(|name| name.ends_with(beside)).count(), 2);
+        assert_eq!(
+            sandbox
+                .files(".")
+                .names()
+                .iter()
+                .filter(|name| name.ends_with(beside))
+                .count(),
+            2
+        );
         assert!(sandbox.path(&format!("out.mine{beside}")).exists());
     }
 }
@@ -49,9 +68,14 @@ fn exports_in_one_folder_do_not_overwrite_each_others_textures() {
     let sandbox = Sandbox::new();
     for (name, color) in [("red", image::RED), ("blue", image::BLUE)] {
         sandbox.add(name, Pack::new().cube("stone", image::solid(color)));
-        sandbox.export(&format!("--block stone --assets {name} -o {name}.obj")).clean();
+        sandbox
+            .export(&format!("--block stone --assets {name} -o {name}.obj"))
+            .clean();
     }
-    assert_eq!(Mesh::read(&sandbox.path("red.obj")).quads[0].middle_texel(), image::RED);
+    assert_eq!(
+        Mesh::read(&sandbox.path("red.obj")).quads[0].middle_texel(),
+        image::RED
+    );
 }
 
 #[test]
@@ -59,7 +83,9 @@ fn an_input_is_never_overwritten() {
     let (sandbox, list) = (Sandbox::new(), r#"[{"pos": [0, 0, 0], "block": "stone"}]"#);
     sandbox.write("list.obj", list);
     for flags in ["-o ./list.obj", "-o out.glb --report list.obj"] {
-        sandbox.run(&format!("export list.obj --assets starter {flags}")).fails(2, "is an input");
+        sandbox
+            .run(&format!("export list.obj --assets starter {flags}"))
+            .fails(2, "is an input");
     }
     assert_eq!(sandbox.read("list.obj"), list.as_bytes());
 }
@@ -70,7 +96,9 @@ fn an_output_that_cannot_be_written_is_named() {
     sandbox.write("folder.glb/keep", "").write("file", "");
     for output in ["folder.glb", "file/out.glb"] {
         sandbox
-            .run(&format!("export --block stone --assets starter -o {output}"))
+            .run(&format!(
+                "export --block stone --assets starter -o {output}"
+            ))
             .fails(1, "cannot write")
             .says(output);
     }
@@ -85,11 +113,15 @@ fn two_outputs_cannot_be_one_file_under_two_spellings() {
         "-o a.glb --preview p.png --report p.png",
         "-o a.glb --report r --depfile r",
     ] {
-        sandbox.run(&format!("export --block stone --assets starter {flags}")).fails(2, "file");
+        sandbox
+            .run(&format!("export --block stone --assets starter {flags}"))
+            .fails(2, "file");
     }
     sandbox.write(
         "jobs.toml",
         "[[job]]\nblock='stone'\noutput='w.glb'\nsplit=16\n[[job]]\nblock='dirt'\noutput='w_0_0.glb'",
     );
-    sandbox.run("batch jobs.toml --assets starter").fails(2, "w_0_0.glb");
+    sandbox
+        .run("batch jobs.toml --assets starter")
+        .fails(2, "w_0_0.glb");
 }

@@ -49,7 +49,9 @@ impl Sandbox {
         if name.ends_with(".zip") || name.ends_with(".jar") {
             return self.write(name, files.zip());
         }
-        files.iter().for_each(|(path, bytes)| put(&self.path(name).join(path), bytes));
+        files
+            .iter()
+            .for_each(|(path, bytes)| put(&self.path(name).join(path), bytes));
         self
     }
 
@@ -72,8 +74,17 @@ impl Sandbox {
     }
 
     fn enclose(&self, mut command: Command, line: &str) -> Command {
-        command.current_dir(self.0.path()).args(words(line)).env("HOME", self.path("home"));
-        for name in ["BLOCKBAKE_ASSETS", "XDG_DATA_HOME", "XDG_CACHE_HOME", "CLICOLOR_FORCE", "NO_COLOR"] {
+        command
+            .current_dir(self.0.path())
+            .args(words(line))
+            .env("HOME", self.path("home"));
+        for name in [
+            "BLOCKBAKE_ASSETS",
+            "XDG_DATA_HOME",
+            "XDG_CACHE_HOME",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+        ] {
             command.env_remove(name);
         }
         for name in ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"] {
@@ -93,7 +104,8 @@ impl Sandbox {
         self.finish(self.command(line), adjust)
     }
 
-    /// As [`Self::run`], after a shell has run `setup`, such as a `ulimit`. The command is its `"$@"`.
+    /// As [`Self::run`], after a shell has run `setup`, such as a `ulimit`. The command is its
+    /// `"$@"`.
     #[cfg(target_os = "linux")]
     pub fn run_after(&self, setup: &str, line: &str) -> Run {
         let mut shell = Command::new("sh");
@@ -109,30 +121,51 @@ impl Sandbox {
         let mut command = assert_cmd::Command::from_std(command);
         let before = self.gltf_files();
         let output = adjust(&mut command).output().unwrap();
-        let written = self.gltf_files().into_iter().filter(|(path, stamp)| before.get(path) != Some(stamp));
+        let written = self
+            .gltf_files()
+            .into_iter()
+            .filter(|(path, stamp)| before.get(path) != Some(stamp));
         written.for_each(|(path, _)| collect(&path));
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code(), stdout, stderr }
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run {
+            status: output.status.code(),
+            stdout,
+            stderr,
+        }
     }
 
     /// Runs `export`, which must succeed. The output is `out.glb` unless `line` has `-o`.
     #[track_caller]
     pub fn export(&self, line: &str) -> Export {
-        let output = if words(line).contains(&"-o") { "" } else { "-o out.glb" };
-        let report = self.run(&format!("export {line} {output} --report -")).succeeds().json();
-        Export { mesh: Mesh::read(&self.path(report["files"][0]["path"].as_str().unwrap())), report }
+        let output = if words(line).contains(&"-o") {
+            ""
+        } else {
+            "-o out.glb"
+        };
+        let report = self
+            .run(&format!("export {line} {output} --report -"))
+            .succeeds()
+            .json();
+        Export {
+            mesh: Mesh::read(&self.path(report["files"][0]["path"].as_str().unwrap())),
+            report,
+        }
     }
 
     /// As [`Self::export`], with `list` saved as `list.json` for the input.
     #[track_caller]
     pub fn export_list(&self, list: Json, line: &str) -> Export {
-        self.write("list.json", list.to_string()).export(&format!("list.json {line}"))
+        self.write("list.json", list.to_string())
+            .export(&format!("list.json {line}"))
     }
 
     /// Runs `inspect --json`, which must succeed.
     #[track_caller]
     pub fn inspect(&self, line: &str) -> Json {
-        self.run(&format!("inspect {line} --json")).succeeds().json()
+        self.run(&format!("inspect {line} --json"))
+            .succeeds()
+            .json()
     }
 
     /// The block at `pos` in `input`, in `/setblock` syntax without `minecraft:`.
@@ -147,12 +180,20 @@ impl Sandbox {
     fn gltf_files(&self) -> BTreeMap<PathBuf, std::time::SystemTime> {
         let entries = WalkDir::new(self.0.path()).into_iter().flatten();
         let is_gltf = |path: &Path| {
-            path.extension()
-                .is_some_and(|end| ["glb", "gltf"].iter().any(|own| end.eq_ignore_ascii_case(own)))
+            path.extension().is_some_and(|end| {
+                ["glb", "gltf"]
+                    .iter()
+                    .any(|own| end.eq_ignore_ascii_case(own))
+            })
         };
         entries
             .filter(|entry| entry.file_type().is_file() && is_gltf(entry.path()))
-            .map(|entry| (entry.path().into(), entry.metadata().unwrap().modified().unwrap()))
+            .map(|entry| {
+                (
+                    entry.path().into(),
+                    entry.metadata().unwrap().modified().unwrap(),
+                )
+            })
             .collect()
     }
 }
@@ -160,7 +201,13 @@ impl Sandbox {
 fn words(line: &str) -> Vec<&str> {
     let parts = line.split('\'').enumerate();
     parts
-        .flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
+        .flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        })
         .collect()
 }
 
@@ -171,13 +218,24 @@ fn put(path: &Path, bytes: &[u8]) {
 
 /// Copies a glTF file, and the files that it names, to a folder named after the test.
 fn collect(path: &Path) {
-    let Some(collection) = std::env::var_os(COLLECTION) else { return };
+    let Some(collection) = std::env::var_os(COLLECTION) else {
+        return;
+    };
     let bytes = fs::read(path).unwrap();
-    let test = std::thread::current().name().unwrap_or("test").replace("::", "-");
-    let folder = Path::new(&collection).join(format!("{test}.{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes)));
+    let test = std::thread::current()
+        .name()
+        .unwrap_or("test")
+        .replace("::", "-");
+    let folder = Path::new(&collection).join(format!(
+        "{test}.{:016x}",
+        xxhash_rust::xxh3::xxh3_64(&bytes)
+    ));
     put(&folder.join(path.file_name().unwrap()), &bytes);
     for name in gltf::files_named_in(&bytes) {
-        put(&folder.join(&name), &fs::read(path.with_file_name(&name)).unwrap());
+        put(
+            &folder.join(&name),
+            &fs::read(path.with_file_name(&name)).unwrap(),
+        );
     }
 }
 
@@ -205,7 +263,11 @@ impl Run {
 
     #[track_caller]
     pub fn says(&self, message: &str) -> &Self {
-        assert!(self.stderr.contains(message), "expected `{message}` in:\n{}", self.stderr);
+        assert!(
+            self.stderr.contains(message),
+            "expected `{message}` in:\n{}",
+            self.stderr
+        );
         self
     }
 
@@ -228,7 +290,12 @@ impl Export {
             let [code, subject] = ["code", "subject"].map(|key| warning[key].as_str().unwrap());
             format!("{code} {subject} {}", warning["count"])
         };
-        self.report["warnings"].as_array().unwrap().iter().map(line).collect()
+        self.report["warnings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
     }
 
     /// The mesh of an export that must have had no warning.

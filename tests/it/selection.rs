@@ -27,7 +27,10 @@ fn a_box_includes_both_corners_in_any_order() {
     ] {
         let export = export(&format!("{corners} --origin 0,0,0"));
         assert_eq!(export.report["blocks"], 10 * 2 * 8);
-        assert_eq!(export.mesh.bounds(), [[40.0, 61.0, -9.0], [50.0, 63.0, -1.0]]);
+        assert_eq!(
+            export.mesh.bounds(),
+            [[40.0, 61.0, -9.0], [50.0, 63.0, -1.0]]
+        );
     }
 }
 
@@ -49,7 +52,10 @@ fn the_origin_is_reported_and_subtracted() {
     let cases = [
         ("", [48, 0, -8]),
         ("--from 32,0,-16 --to 35,99,-11", [34, 0, -13]),
-        ("--from 30,50,-20 --to 35,99,-11 --origin min", [30, 50, -20]),
+        (
+            "--from 30,50,-20 --to 35,99,-11 --origin min",
+            [30, 50, -20],
+        ),
         ("--origin -1,60,2", [-1, 60, 2]),
     ];
     for (flags, origin) in cases {
@@ -65,11 +71,16 @@ fn the_origin_is_reported_and_subtracted() {
 #[test]
 fn a_list_keeps_its_own_coordinates_unless_asked() {
     let list = json!([{ "from": [10, 5, -8], "to": [13, 5, -7], "block": "stone" }]);
-    for (flags, lowest) in
-        [("", [10.0, 5.0, -8.0]), ("--origin min", [0.0; 3]), ("--origin center", [-2.0, 5.0, -1.0])]
-    {
+    for (flags, lowest) in [
+        ("", [10.0, 5.0, -8.0]),
+        ("--origin min", [0.0; 3]),
+        ("--origin center", [-2.0, 5.0, -1.0]),
+    ] {
         assert_eq!(
-            Sandbox::new().export_list(list.clone(), &format!("--assets starter {flags}")).mesh.bounds()[0],
+            Sandbox::new()
+                .export_list(list.clone(), &format!("--assets starter {flags}"))
+                .mesh
+                .bounds()[0],
             lowest
         );
     }
@@ -78,9 +89,14 @@ fn a_list_keeps_its_own_coordinates_unless_asked() {
 #[test]
 fn an_empty_box_fails_and_says_where_the_world_is() {
     let sandbox = slab();
-    for corners in ["--from 500,500 --to 510,510", "--from 32,100,-16 --to 63,110,-1"] {
+    for corners in [
+        "--from 500,500 --to 510,510",
+        "--from 32,100,-16 --to 63,110,-1",
+    ] {
         sandbox
-            .run(&format!("export world --assets starter {corners} -o out.glb"))
+            .run(&format!(
+                "export world --assets starter {corners} -o out.glb"
+            ))
             .fails(1, "nothing to draw")
             .says("32,-16 to 63,-1");
     }

@@ -7,8 +7,8 @@ use crate::fixture::{Chunk, Files, World, zip_directory};
 use crate::sandbox::Sandbox;
 
 fn world(block: &str) -> World {
-    let chunk =
-        Chunk::of_block([-3, 70, 600], block).entity(nbt!({ "id": "pig", "Pos": [-3.0, 71.0, 600.0] }));
+    let chunk = Chunk::of_block([-3, 70, 600], block)
+        .entity(nbt!({ "id": "pig", "Pos": [-3.0, 71.0, 600.0] }));
     World::of([chunk]).level(nbt!({ "SpawnX": 1, "SpawnY": 2, "SpawnZ": 3 }))
 }
 
@@ -25,7 +25,11 @@ fn a_zip_reads_like_its_folder_with_the_save_at_any_depth() {
         .with("__MACOSX/Map v2/level.dat", "")
         .with("Map v2/readme.txt", "")
         .with_folder("Map v2/saves/My World/backup", world("dirt"));
-    for files in [world("stone").into(), nested("World", world("stone")), littered] {
+    for files in [
+        world("stone").into(),
+        nested("World", world("stone")),
+        littered,
+    ] {
         assert_eq!(sandbox.add("map.zip", files).inspect("map.zip"), expected);
         sandbox.export("map.zip --assets starter -o zip.glb");
         assert!(sandbox.read("zip.glb") == sandbox.read("folder.glb"));
@@ -35,23 +39,42 @@ fn a_zip_reads_like_its_folder_with_the_save_at_any_depth() {
 #[test]
 fn dimensions_are_found_in_every_layout() {
     let with = |folder| World::default().dimension(folder, [Chunk::of_block([0; 3], "dirt")]);
-    let server = nested("world", world("stone")).with_folder("world_nether", with("DIM-1").level(nbt!({})));
+    let server =
+        nested("world", world("stone")).with_folder("world_nether", with("DIM-1").level(nbt!({})));
     let cases = [
-        (server, json!(["minecraft:overworld", "minecraft:the_nether"])),
-        (nested("w", with("dimensions/demo/sky")), json!(["demo:sky"])),
+        (
+            server,
+            json!(["minecraft:overworld", "minecraft:the_nether"]),
+        ),
+        (
+            nested("w", with("dimensions/demo/sky")),
+            json!(["demo:sky"]),
+        ),
         (nested("w", with("DIM1")), json!(["minecraft:the_end"])),
     ];
     for (files, dimensions) in cases {
-        assert_eq!(Sandbox::new().add("map.zip", files).inspect("map.zip")["dimensions"], dimensions);
+        assert_eq!(
+            Sandbox::new().add("map.zip", files).inspect("map.zip")["dimensions"],
+            dimensions
+        );
     }
 }
 
 #[test]
 fn one_of_several_worlds_is_chosen_by_its_path() {
     let sandbox = Sandbox::new();
-    sandbox.add("map.zip", nested("Day", world("stone")).with_folder("Night", world("dirt")));
-    sandbox.run("inspect map.zip").fails(1, "several worlds").says("Night");
-    assert_eq!(sandbox.inspect("map.zip/Night")["counts"], json!({ "minecraft:dirt": 1 }));
+    sandbox.add(
+        "map.zip",
+        nested("Day", world("stone")).with_folder("Night", world("dirt")),
+    );
+    sandbox
+        .run("inspect map.zip")
+        .fails(1, "several worlds")
+        .says("Night");
+    assert_eq!(
+        sandbox.inspect("map.zip/Night")["counts"],
+        json!({ "minecraft:dirt": 1 })
+    );
 }
 
 #[test]
@@ -59,15 +82,33 @@ fn what_is_not_a_whole_java_world_says_why() {
     let whole = nested("World", world("stone")).zip();
     let name = b"World/region/r.-1.1.mca";
     let mut flipped = whole.clone();
-    flipped[whole.windows(name.len()).position(|window| window == name).unwrap() + name.len() + 40] ^= 0xFF;
+    flipped[whole
+        .windows(name.len())
+        .position(|window| window == name)
+        .unwrap()
+        + name.len()
+        + 40] ^= 0xFF;
     let cases = [
         (whole[..whole.len() / 2].to_vec(), "cut short"),
         (flipped, "the zip's entry is damaged"),
-        (Files::default().with("notes.txt", "").zip(), "there is no world here"),
-        (Files::default().with("level.dat", "").with("db/CURRENT", "").zip(), "Bedrock"),
+        (
+            Files::default().with("notes.txt", "").zip(),
+            "there is no world here",
+        ),
+        (
+            Files::default()
+                .with("level.dat", "")
+                .with("db/CURRENT", "")
+                .zip(),
+            "Bedrock",
+        ),
     ];
     for (zip, message) in cases {
-        Sandbox::new().write("map.zip", zip).run("inspect map.zip").fails(1, message).says("map.zip");
+        Sandbox::new()
+            .write("map.zip", zip)
+            .run("inspect map.zip")
+            .fails(1, message)
+            .says("map.zip");
     }
 }
 

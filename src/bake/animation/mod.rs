@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::baker::ModelBaker;
 use super::{BakedModel, NodeModel};
 use crate::game::Id;
-use crate::model::{BlockModel, Quad, Timing, Weighted};
+use crate::model::{AnimationTiming, BlockModel, Quad, Weighted};
 use parts::PartFinder;
 
 /// An animation is sampled at most this often, and until it has made about this many quads.
@@ -20,7 +20,7 @@ pub(super) fn bake(
     baker: ModelBaker,
     name: &Id,
     mut model: BlockModel,
-    timing: Timing,
+    timing: AnimationTiming,
     fps: f64,
     model_at: impl Fn(f64) -> BlockModel,
 ) -> BakedModel {
@@ -36,16 +36,21 @@ pub(super) fn bake(
             continue;
         }
         let mut later = model_at(seconds);
-        model.varies = model.varies.max(later.varies);
+        model.depends_on = model.depends_on.max(later.depends_on);
         model.warnings.note_all(&later.warnings);
         let quads = take_animated_quads(&mut later);
         quad_count += quads.len();
         samples.push(quads);
     }
 
-    let mut finder = PartFinder { baker, times: &times, samples: &samples, warnings: &mut model.warnings };
+    let mut finder = PartFinder {
+        baker,
+        times: &times,
+        samples: &samples,
+        warnings: &mut model.warnings,
+    };
     let (still, parts) = finder.still_quads_and_parts();
-    model.shape.parts.push(Weighted::only(still));
+    model.geometry.parts.push(Weighted::only(still));
     let mut baked = baker.bake(model);
     baked.moving = NodeModel::new(name.to_string(), parts).map(Arc::new);
     baked.class.is_always_visited |= baked.moving.is_some();
@@ -54,12 +59,18 @@ pub(super) fn bake(
 
 /// Only an ordinary model has variants, and it does not move. So the parts that have any are left.
 fn take_animated_quads(model: &mut BlockModel) -> Vec<Quad> {
-    let parts = model.shape.parts.extract_if(.., |part| !part.has_choice());
-    parts.flat_map(Weighted::into_first).filter(Quad::is_drawable).collect()
+    let parts = model
+        .geometry
+        .parts
+        .extract_if(.., |part| !part.has_choice());
+    parts
+        .flat_map(Weighted::into_first)
+        .filter(Quad::is_drawable)
+        .collect()
 }
 
 /// The moments at which an animation is sampled, in seconds. The last is its end.
-fn sample_times(timing: Timing, fps: f64, max_samples: usize) -> Vec<f64> {
+fn sample_times(timing: AnimationTiming, fps: f64, max_samples: usize) -> Vec<f64> {
     let seconds = (f64::from(timing.seconds) * 1000.0).round() / 1000.0;
     let fps = fps.min(max_samples as f64 / seconds);
     let frames = (seconds * fps - 1e-3).ceil().max(1.0) as usize;

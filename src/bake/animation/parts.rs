@@ -1,7 +1,8 @@
 //! Sorting the quads of an animation's samples by the cheapest way of playing each.
 //!
 //! What never changes stays in the tile. Faces that move as one become a node with a transform,
-//! faces that bend get morph targets, and faces that change in any other way are switched on and off.
+//! faces that bend get morph targets, and faces that change in any other way are switched on and
+//! off.
 
 use glam::{Vec3, Vec4};
 use indexmap::{IndexMap, IndexSet};
@@ -9,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::rigid::RigidMotion;
 use crate::bake::baker::ModelBaker;
 use crate::bake::node_model::shift_quads;
-use crate::bake::{AnimatedProperty, Clip, ModelPart, hash_quads};
+use crate::bake::{AnimatedProperty, AnimationClip, ModelPart, hash_quads};
 use crate::diagnostics::Warnings;
 use crate::model::Quad;
 
@@ -45,10 +46,20 @@ struct RigidGroup {
 
 impl PartFinder<'_> {
     pub(super) fn still_quads_and_parts(&mut self) -> (Vec<Quad>, Vec<ModelPart>) {
-        let has_equal_counts = self.samples.iter().all(|sample| sample.len() == self.samples[0].len());
-        let sorted = if has_equal_counts { self.compare_by_index() } else { self.compare_by_content() };
+        let has_equal_counts = self
+            .samples
+            .iter()
+            .all(|sample| sample.len() == self.samples[0].len());
+        let sorted = if has_equal_counts {
+            self.compare_by_index()
+        } else {
+            self.compare_by_content()
+        };
         let (groups, bending) = self.group_by_motion(sorted.moving);
-        let mut parts: Vec<_> = groups.into_iter().map(|group| self.rigid_part(group)).collect();
+        let mut parts: Vec<_> = groups
+            .into_iter()
+            .map(|group| self.rigid_part(group))
+            .collect();
         parts.push(self.morph_part(bending));
         parts.extend(self.switched_parts(sorted.switched));
         (sorted.still, parts)
@@ -74,7 +85,10 @@ impl PartFinder<'_> {
     /// Where quads come and go, none can be followed from sample to sample.
     fn compare_by_content(&self) -> QuadsByChange {
         let hash = |quad: &Quad| hash_quads([quad]);
-        let hashes = self.samples.iter().map(|sample| sample.iter().map(hash).collect::<IndexSet<_>>());
+        let hashes = self
+            .samples
+            .iter()
+            .map(|sample| sample.iter().map(hash).collect::<IndexSet<_>>());
         let in_every_sample = hashes.reduce(|a, b| &a & &b).unwrap_or_default();
         let is_still = |quad: &Quad| in_every_sample.contains(&hash(quad));
         let mut sorted = QuadsByChange::new(self.samples.len());
@@ -92,11 +106,18 @@ impl PartFinder<'_> {
         let mut groups = Vec::<RigidGroup>::new();
         let mut bending = Vec::new();
         for &index in &moving {
-            let path: Vec<_> = self.samples.iter().map(|sample| sample[index].corners).collect();
+            let path: Vec<_> = self
+                .samples
+                .iter()
+                .map(|sample| sample[index].corners)
+                .collect();
             if let Some(group) = groups.iter_mut().find(|group| group.motion.carries(&path)) {
                 group.quads.push(index);
             } else if let Some(motion) = RigidMotion::fit(&path) {
-                groups.push(RigidGroup { motion, quads: vec![index] });
+                groups.push(RigidGroup {
+                    motion,
+                    quads: vec![index],
+                });
             } else {
                 bending.push(index);
             }
@@ -115,10 +136,18 @@ impl PartFinder<'_> {
         let pivot = group.motion.pivot(center);
         shift_quads(&mut quads, -pivot);
 
-        let mut part = ModelPart { quads, pivot, ..ModelPart::default() };
+        let mut part = ModelPart {
+            quads,
+            pivot,
+            ..ModelPart::default()
+        };
         for (property, values) in group.motion.about(pivot) {
-            if values.iter().any(|value| !value.abs_diff_eq(values[0], LEAST_CHANGE)) {
-                part.clips.push(Clip::new(property, self.times, values));
+            if values
+                .iter()
+                .any(|value| !value.abs_diff_eq(values[0], LEAST_CHANGE))
+            {
+                part.clips
+                    .push(AnimationClip::new(property, self.times, values));
             }
         }
         part
@@ -126,9 +155,16 @@ impl PartFinder<'_> {
 
     fn morph_part(&mut self, mut bending: Vec<usize>) -> ModelPart {
         bending.sort_unstable();
-        let mut poses = self.separate_alike(self.samples.iter().map(|sample| select(sample, &bending)).collect());
+        let mut poses = self.separate_alike(
+            self.samples
+                .iter()
+                .map(|sample| select(sample, &bending))
+                .collect(),
+        );
         let last = poses.len() - 1;
-        let kept_samples = (0..last).step_by(last.div_ceil(MAX_MORPH_TARGETS)).chain([last]);
+        let kept_samples = (0..last)
+            .step_by(last.div_ceil(MAX_MORPH_TARGETS))
+            .chain([last]);
 
         // The first distinct pose is the base, and each other is a target.
         let mut distinct = IndexMap::new();
@@ -138,13 +174,20 @@ impl PartFinder<'_> {
             times.push(self.times[sample]);
             numbers.push(Vec4::splat(number as f32));
         }
-        let targets = distinct.values().skip(1).map(|&sample| corner_shifts(&poses[0], &poses[sample]));
+        let targets = distinct
+            .values()
+            .skip(1)
+            .map(|&sample| corner_shifts(&poses[0], &poses[sample]));
 
-        let mut part = ModelPart { morph_targets: targets.collect(), ..ModelPart::default() };
+        let mut part = ModelPart {
+            morph_targets: targets.collect(),
+            ..ModelPart::default()
+        };
         part.quads = poses.swap_remove(0);
         if !part.morph_targets.is_empty() {
             let property = AnimatedProperty::Morph(part.morph_targets.len());
-            part.clips.push(Clip::new(property, &times, numbers));
+            part.clips
+                .push(AnimationClip::new(property, &times, numbers));
         }
         part
     }
@@ -163,8 +206,13 @@ impl PartFinder<'_> {
 
         let mut parts = Vec::new();
         for (number, quads) in distinct.into_values().enumerate() {
-            let clip = Clip::shown(self.times, sequence.iter().map(|&shown| shown == number));
-            parts.push(ModelPart { quads: self.separate(quads), clips: vec![clip], ..ModelPart::default() });
+            let clip =
+                AnimationClip::shown(self.times, sequence.iter().map(|&shown| shown == number));
+            parts.push(ModelPart {
+                quads: self.separate(quads),
+                clips: vec![clip],
+                ..ModelPart::default()
+            });
         }
         parts
     }
@@ -175,18 +223,33 @@ impl PartFinder<'_> {
 
     /// Coincident faces can be separated only if that gives the same faces in every pose.
     fn separate_alike(&mut self, poses: Vec<Vec<Quad>>) -> Vec<Vec<Quad>> {
-        let separated: Vec<_> = poses.iter().map(|pose| self.separate(pose.clone())).collect();
+        let separated: Vec<_> = poses
+            .iter()
+            .map(|pose| self.separate(pose.clone()))
+            .collect();
         let first = &separated[0];
         let is_like_first = |pose: &Vec<Quad>| {
-            pose.len() == first.len() && pose.iter().zip(first).all(|(a, b)| differ_only_in_corners(a, b))
+            pose.len() == first.len()
+                && pose
+                    .iter()
+                    .zip(first)
+                    .all(|(a, b)| differ_only_in_corners(a, b))
         };
-        if separated.iter().all(is_like_first) { separated } else { poses }
+        if separated.iter().all(is_like_first) {
+            separated
+        } else {
+            poses
+        }
     }
 }
 
 impl QuadsByChange {
     fn new(sample_count: usize) -> Self {
-        Self { still: Vec::new(), moving: Vec::new(), switched: vec![Vec::new(); sample_count] }
+        Self {
+            still: Vec::new(),
+            moving: Vec::new(),
+            switched: vec![Vec::new(); sample_count],
+        }
     }
 }
 
@@ -195,7 +258,9 @@ fn select(quads: &[Quad], indices: &[usize]) -> Vec<Quad> {
 }
 
 fn corner_shifts(from: &[Quad], to: &[Quad]) -> Vec<[Vec3; 4]> {
-    let shifts = |(from, to): (&Quad, &Quad)| std::array::from_fn(|corner| to.corners[corner] - from.corners[corner]);
+    let shifts = |(from, to): (&Quad, &Quad)| {
+        std::array::from_fn(|corner| to.corners[corner] - from.corners[corner])
+    };
     from.iter().zip(to).map(shifts).collect()
 }
 

@@ -14,7 +14,9 @@ impl RigidMotion {
     /// `path` has a quad's corners in each sample. `None` if the quad changes its shape.
     pub(super) fn fit(path: &[[Vec3; 4]]) -> Option<Self> {
         let from_start = local_axes(*path.first()?)?.inverse();
-        let transforms = path.iter().map(|&corners| Some(local_axes(corners)? * from_start));
+        let transforms = path
+            .iter()
+            .map(|&corners| Some(local_axes(corners)? * from_start));
         let motion = Self(transforms.collect::<Option<_>>()?);
         motion.carries(path).then_some(motion)
     }
@@ -33,11 +35,16 @@ impl RigidMotion {
         for transform in &self.0 {
             let stretch = Mat3::from(transform.matrix3).as_dmat3() - DMat3::IDENTITY;
             normal += stretch.transpose() * stretch;
-            target += stretch.transpose() * (center - transform.transform_point3(center)).as_dvec3();
+            target +=
+                stretch.transpose() * (center - transform.transform_point3(center)).as_dvec3();
         }
         let shift = (normal.inverse() * target).as_vec3();
         // Something that drifts and barely turns has no hinge nearby.
-        if shift.length() < 16.0 { center + shift } else { center }
+        if shift.length() < 16.0 {
+            center + shift
+        } else {
+            center
+        }
     }
 
     /// The values of a node whose origin is at `pivot` to begin with.
@@ -48,7 +55,11 @@ impl RigidMotion {
             let (_, rotation, _) = transform.to_scale_rotation_translation();
             let rotation = rotation.normalize();
             // Of a rotation's two quaternions, the nearer makes the short way round.
-            previous = if rotation.dot(previous) < 0.0 { -rotation } else { rotation };
+            previous = if rotation.dot(previous) < 0.0 {
+                -rotation
+            } else {
+                rotation
+            };
             rotations.push(Vec4::from(previous));
             translations.push(transform.transform_point3(pivot).extend(0.0));
             scales.push(Vec4::splat(transform.x_axis.length()));

@@ -24,7 +24,9 @@ pub(super) fn finish(mut quads: Vec<LiftedQuad>) -> Vec<LiftedQuad> {
     let mut finished = Vec::new();
     for lifted in quads {
         match cropped(&lifted) {
-            Some(pieces) => finished.extend(pieces.into_iter().map(|quad| LiftedQuad { quad, ..lifted })),
+            Some(pieces) => {
+                finished.extend(pieces.into_iter().map(|quad| LiftedQuad { quad, ..lifted }))
+            }
             None => finished.push(lifted),
         }
     }
@@ -36,7 +38,8 @@ fn cropped(lifted: &LiftedQuad) -> Option<Vec<Quad>> {
     if lifted.lift > (WHOLE_LAYERS + 0.5) * GAP {
         visible_pieces(&lifted.quad, MAX_PIECES)
     } else if lifted.is_doubled {
-        // A path crosses both copies. Cropping alone adds no faces, and keeps redstone's lines apart.
+        // A path crosses both copies. Cropping alone adds no faces, and keeps redstone's lines
+        // apart.
         visible_pieces(&lifted.quad, 1)
     } else {
         None
@@ -46,17 +49,23 @@ fn cropped(lifted: &LiftedQuad) -> Option<Vec<Quad>> {
 /// Stretches two faces of one layer that share an edge, so that they still meet once lifted.
 /// Those in a cell's wall stay as they are, to line up with the next block's.
 fn mitre(quads: &mut [LiftedQuad]) {
-    let is_mitred = |&index: &usize| quads[index].lift > 0.0 && quads[index].quad.wall().is_none();
+    let is_mitred =
+        |&index: &usize| quads[index].lift > 0.0 && quads[index].quad.cell_side().is_none();
     let mitred: Vec<_> = (0..quads.len()).filter(is_mitred).collect();
     let mut by_edge = FxHashMap::<_, Vec<&LiftedQuad>>::default();
     for &index in &mitred {
         for edge in EDGES {
-            by_edge.entry(edge_key(&quads[index].quad, edge)).or_default().push(&quads[index]);
+            by_edge
+                .entry(edge_key(&quads[index].quad, edge))
+                .or_default()
+                .push(&quads[index]);
         }
     }
     let stretch_at = |own: &LiftedQuad, [from, to]: [usize; 2]| {
         let neighbours = by_edge.get(&edge_key(&own.quad, [to, from]));
-        neighbours.and_then(|neighbours| stretch(own, neighbours)).unwrap_or_default()
+        neighbours
+            .and_then(|neighbours| stretch(own, neighbours))
+            .unwrap_or_default()
     };
     let stretches_of = |&index: &usize| EDGES.map(|edge| stretch_at(&quads[index], edge));
     let stretches: Vec<_> = mitred.iter().map(stretches_of).collect();
@@ -83,7 +92,10 @@ fn stretch(own: &LiftedQuad, neighbours: &[&LiftedQuad]) -> Option<Vec3> {
             && normal_of(other).dot(normal).abs() < MAX_COSINE
     };
     let step = |other: &LiftedQuad| (other.lift - own.lift).abs();
-    let other = neighbours.iter().filter(continues_layer).min_by(|a, b| step(a).total_cmp(&step(b)))?;
+    let other = neighbours
+        .iter()
+        .filter(continues_layer)
+        .min_by(|a, b| step(a).total_cmp(&step(b)))?;
     let other_normal = normal_of(other);
     let sideways = other_normal.reject_from_normalized(normal);
     Some(sideways * (other.lift - own.lift * other_normal.dot(normal)) / sideways.length_squared())

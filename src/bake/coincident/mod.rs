@@ -49,7 +49,12 @@ pub(super) struct LiftedQuad {
 
 impl LiftedQuad {
     pub(super) fn new(quad: Quad, variant: VariantIndex) -> Self {
-        Self { quad, variant, lift: 0.0, is_doubled: false }
+        Self {
+            quad,
+            variant,
+            lift: 0.0,
+            is_doubled: false,
+        }
     }
 
     /// The quad where it has been lifted to.
@@ -58,8 +63,10 @@ impl LiftedQuad {
         if lift > 0.0 {
             let shift = quad.area_vector().normalize() * lift;
             quad.corners = quad.corners.map(|corner| corner + shift);
-            // Viewers do not sort blended layers that lie this close, but they do test depth for cut-outs.
-            if quad.material.forced_opacity.is_none() && quad.material.texture.has_only_soft_edges() {
+            // Viewers do not sort blended layers that lie this close, but they do test depth for
+            // cut-outs.
+            if quad.material.forced_opacity.is_none() && quad.material.texture.has_only_soft_edges()
+            {
                 quad.material.forced_opacity = Some(Opacity::Cutout);
             }
         }

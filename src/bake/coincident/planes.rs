@@ -35,7 +35,11 @@ fn parallel_sets(quads: Vec<LiftedQuad>) -> impl Iterator<Item = Vec<ProjectedQu
     for (order, lifted) in quads.into_iter().enumerate() {
         let normal = lifted.quad.area_vector().normalize();
         let rounded = (normal * 1000.0).round().as_ivec3();
-        let either_way = if rounded.to_array() > [0; 3] { rounded } else { -rounded };
+        let either_way = if rounded.to_array() > [0; 3] {
+            rounded
+        } else {
+            -rounded
+        };
         let (shared_normal, set) = sets.entry(either_way).or_insert((normal, Vec::new()));
         set.push(ProjectedQuad::new(lifted, order, *shared_normal));
     }
@@ -49,7 +53,10 @@ fn overlap_groups(quads: Vec<ProjectedQuad>) -> Vec<Vec<ProjectedQuad>> {
     let across: Span = |quad| (quad.min.x, quad.max.x - MARGIN);
     let mut groups = vec![quads];
     for span in [in_depth, along, across, along] {
-        groups = groups.into_iter().flat_map(|group| split_at_gaps(group, span)).collect();
+        groups = groups
+            .into_iter()
+            .flat_map(|group| split_at_gaps(group, span))
+            .collect();
     }
     for group in &mut groups {
         group.sort_by_key(|quad| quad.order);
@@ -89,7 +96,8 @@ fn fold_pairs(quads: &mut Vec<ProjectedQuad>) {
     }
 }
 
-/// A double-sided quad that lies on an earlier one must be on top from both sides, so it becomes two.
+/// A double-sided quad that lies on an earlier one must be on top from both sides, so it becomes
+/// two.
 fn split_overlays(quads: &mut Vec<ProjectedQuad>) {
     for index in 0..quads.len() {
         let quad = &quads[index];
@@ -129,7 +137,12 @@ fn lift_needed(quads: &[ProjectedQuad], index: usize) -> f32 {
         if !(is_behind || is_back_to_back && gives_way(quad, other)) {
             continue;
         }
-        let top = height(other) + if faces_same_way { other.lifted.lift } else { 0.0 };
+        let top = height(other)
+            + if faces_same_way {
+                other.lifted.lift
+            } else {
+                0.0
+            };
         if top + NEAR > clear_height && quad.overlaps(other) {
             clear_height = top + GAP;
         }
@@ -139,5 +152,7 @@ fn lift_needed(quads: &[ProjectedQuad], index: usize) -> f32 {
 
 /// Of two that are back to back, the smaller moves.
 fn gives_way(quad: &ProjectedQuad, other: &ProjectedQuad) -> bool {
-    other.is_double_sided() || other.area > quad.area || other.area == quad.area && other.order < quad.order
+    other.is_double_sided()
+        || other.area > quad.area
+        || other.area == quad.area && other.order < quad.order
 }

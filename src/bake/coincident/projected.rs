@@ -29,7 +29,8 @@ impl ProjectedQuad {
         let (across, along) = normal.any_orthonormal_pair();
         let corners = lifted.quad.corners;
         let signed_area = lifted.quad.area_vector().dot(normal);
-        let outline @ [a, b, c, d] = corners.map(|corner| Vec2::new(corner.dot(across), corner.dot(along)));
+        let outline @ [a, b, c, d] =
+            corners.map(|corner| Vec2::new(corner.dot(across), corner.dot(along)));
         Self {
             lifted,
             order,
@@ -53,7 +54,9 @@ impl ProjectedQuad {
     /// Whether the two can show together, and share some area.
     pub(super) fn overlaps(&self, other: &Self) -> bool {
         let shared_bounds = self.max.min(other.max) - self.min.max(other.min);
-        if !self.lifted.variant.can_show_with(other.lifted.variant) || shared_bounds.min_element() < MARGIN {
+        if !self.lifted.variant.can_show_with(other.lifted.variant)
+            || shared_bounds.min_element() < MARGIN
+        {
             return false;
         }
         let separates = |axis: Vec2| {
@@ -61,7 +64,10 @@ impl ProjectedQuad {
             let (other_start, other_end) = other.span_along(axis);
             own_end.min(other_end) - own_start.max(other_start) < MARGIN
         };
-        !self.edge_normals().chain(other.edge_normals()).any(separates)
+        !self
+            .edge_normals()
+            .chain(other.edge_normals())
+            .any(separates)
     }
 
     fn span_along(&self, axis: Vec2) -> (f32, f32) {
@@ -86,10 +92,17 @@ impl ProjectedQuad {
         if !is_candidate {
             return false;
         }
-        let twin_of = |corner: Vec3| back.corners.iter().position(|twin| corner.abs_diff_eq(*twin, NEAR));
-        let [Some(a), Some(b), Some(c), Some(d)] = front.corners.map(twin_of) else { return false };
+        let twin_of = |corner: Vec3| {
+            back.corners
+                .iter()
+                .position(|twin| corner.abs_diff_eq(*twin, NEAR))
+        };
+        let [Some(a), Some(b), Some(c), Some(d)] = front.corners.map(twin_of) else {
+            return false;
+        };
         let twins = [a, b, c, d];
-        let has_same_uv = |own: usize, theirs: usize| front.uvs[own].abs_diff_eq(back.uvs[theirs], 1e-4);
+        let has_same_uv =
+            |own: usize, theirs: usize| front.uvs[own].abs_diff_eq(back.uvs[theirs], 1e-4);
         let is_same_picture = (0..4).all(|corner| has_same_uv(corner, twins[corner]));
         let has_same_texels = || (0..4).all(|own| (0..4).any(|theirs| has_same_uv(own, theirs)));
         is_same_picture || has_same_texels() && front.opacity() != Opacity::Opaque

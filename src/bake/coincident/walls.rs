@@ -21,10 +21,17 @@ impl Overhang {
         [facing, facing.opposite()].into_iter().find_map(|side| {
             let pixels_beyond = |corner: Vec3| 16.0 * ((corner - 0.5).dot(side.normal()) - 0.5);
             let pixels = pixels_beyond(quad.corners[0]).round();
-            let is_level = quad.corners.iter().all(|&corner| (pixels_beyond(corner) - pixels).abs() < 1e-3);
+            let is_level = quad
+                .corners
+                .iter()
+                .all(|&corner| (pixels_beyond(corner) - pixels).abs() < 1e-3);
             let looks_only_outwards = side == facing && !quad.material.double_sided;
             let is_overhang = is_level && (1.0..=16.0).contains(&pixels);
-            is_overhang.then_some(Self { side, pixels: pixels as usize, looks_only_outwards })
+            is_overhang.then_some(Self {
+                side,
+                pixels: pixels as usize,
+                looks_only_outwards,
+            })
         })
     }
 }
@@ -57,7 +64,10 @@ pub(in crate::bake) fn clear_walls(quads: &mut [Quad], offset: Vec3) {
         let normal = Direction::nearest(quad.area_vector()).normal();
         let height = |corner: Vec3| (corner + offset).dot(normal);
         let wall = height(quad.corners[0]).round();
-        let is_in_wall = quad.corners.iter().all(|&corner| (height(corner) - wall).abs() < GAP / 4.0);
+        let is_in_wall = quad
+            .corners
+            .iter()
+            .all(|&corner| (height(corner) - wall).abs() < GAP / 4.0);
         let depth_behind = quad.corners[0].dot(normal) - min.dot(normal).min(max.dot(normal));
         if is_in_wall && depth_behind > 4.0 * INSET {
             quad.corners = quad.corners.map(|corner| corner - normal * INSET);

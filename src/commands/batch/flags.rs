@@ -21,12 +21,16 @@ pub(crate) struct ExportFlags(IndexMap<&'static str, Vec<OsString>>);
 impl ExportFlags {
     /// All of export's flags.
     pub(super) fn known() -> impl Iterator<Item = (&'static str, &'static Arg)> {
-        EXPORT.get_arguments().filter_map(|arg| Some((arg.get_long()?, arg)))
+        EXPORT
+            .get_arguments()
+            .filter_map(|arg| Some((arg.get_long()?, arg)))
     }
 
     /// Some of them, for another command to take.
     pub(crate) fn args(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Arg> {
-        Self::known().filter(move |(name, _)| is_wanted(name)).map(|(_, arg)| arg.clone())
+        Self::known()
+            .filter(move |(name, _)| is_wanted(name))
+            .map(|(_, arg)| arg.clone())
     }
 
     /// Those that are on a command line.
@@ -47,13 +51,22 @@ impl ExportFlags {
         flags
     }
 
-    pub(super) fn set(&mut self, name: &'static str, values: impl IntoIterator<Item = impl Into<OsString>>) {
+    pub(super) fn set(
+        &mut self,
+        name: &'static str,
+        values: impl IntoIterator<Item = impl Into<OsString>>,
+    ) {
         let word = |value: OsString| OsString::from_iter([format!("--{name}=").into(), value]);
-        self.0.insert(name, values.into_iter().map(Into::into).map(word).collect());
+        self.0
+            .insert(name, values.into_iter().map(Into::into).map(word).collect());
     }
 
     pub(super) fn switch(&mut self, name: &'static str, is_on: bool) {
-        let words = if is_on { vec![format!("--{name}").into()] } else { Vec::new() };
+        let words = if is_on {
+            vec![format!("--{name}").into()]
+        } else {
+            Vec::new()
+        };
         self.0.insert(name, words);
     }
 
@@ -67,7 +80,10 @@ impl ExportFlags {
     pub(crate) fn options(&self) -> Result<Options, String> {
         let mut words = Vec::from(["export", "-", "--output=-"].map(OsString::from));
         words.extend(self.0.values().flatten().cloned());
-        let matches = EXPORT.clone().try_get_matches_from(words).map_err(describe)?;
+        let matches = EXPORT
+            .clone()
+            .try_get_matches_from(words)
+            .map_err(describe)?;
         let mut options = Options::from_arg_matches(&matches).map_err(describe)?;
         options.inputs.clear();
         if options.assets.is_none() {
@@ -81,15 +97,27 @@ impl ExportFlags {
 fn describe(error: clap::Error) -> String {
     let part = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let flag = part(ContextKind::InvalidArg);
-    let invalid_value = format!("invalid value '{}' for '{flag}'", part(ContextKind::InvalidValue));
-    match (error.kind(), error.source(), error.get(ContextKind::ValidValue)) {
+    let invalid_value = format!(
+        "invalid value '{}' for '{flag}'",
+        part(ContextKind::InvalidValue)
+    );
+    match (
+        error.kind(),
+        error.source(),
+        error.get(ContextKind::ValidValue),
+    ) {
         (ErrorKind::ValueValidation, Some(cause), _) => format!("{invalid_value}: {cause}"),
         (ErrorKind::InvalidValue, _, Some(values)) if !values.to_string().is_empty() => {
             format!("{invalid_value} [possible values: {values}]")
         }
         (ErrorKind::InvalidValue, ..) => invalid_value,
-        (ErrorKind::MissingRequiredArgument, ..) => format!("the following required arguments were not provided: {flag}"),
-        (ErrorKind::ArgumentConflict, ..) => format!("the argument '{flag}' cannot be used with '{}'", part(ContextKind::PriorArg)),
+        (ErrorKind::MissingRequiredArgument, ..) => {
+            format!("the following required arguments were not provided: {flag}")
+        }
+        (ErrorKind::ArgumentConflict, ..) => format!(
+            "the argument '{flag}' cannot be used with '{}'",
+            part(ContextKind::PriorArg)
+        ),
         (kind, ..) => format!("{kind}: {flag}"),
     }
 }

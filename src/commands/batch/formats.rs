@@ -12,7 +12,11 @@ pub(in crate::commands) fn in_formats<E>(
     formats: &[OutputFormat],
     path_for: impl Fn(&str) -> Result<PathBuf, E>,
 ) -> Result<Vec<Options>, E> {
-    let mut formats = if formats.is_empty() { vec![OutputFormat::Glb] } else { formats.to_vec() };
+    let mut formats = if formats.is_empty() {
+        vec![OutputFormat::Glb]
+    } else {
+        formats.to_vec()
+    };
     formats.sort();
     formats.dedup();
     let mut jobs = Vec::<Options>::new();
@@ -20,8 +24,14 @@ pub(in crate::commands) fn in_formats<E>(
     for format in formats {
         let output = path_for(format.extension())?;
         match jobs.first_mut() {
-            Some(first) if format == OutputFormat::Png && first.preview.is_none() => first.preview = Some(output),
-            _ => jobs.push(Options { output, preview: preview.take(), ..options.clone() }),
+            Some(first) if format == OutputFormat::Png && first.preview.is_none() => {
+                first.preview = Some(output)
+            }
+            _ => jobs.push(Options {
+                output,
+                preview: preview.take(),
+                ..options.clone()
+            }),
         }
     }
     Ok(jobs)

@@ -25,16 +25,24 @@ pub(crate) use record::BuildRecords;
 use crate::export::{self, ExportCache, ExportContext, ExportJob, FailedExport};
 
 /// Gives each job's outcome, in order. `after_job` is called as each one ends.
-pub(crate) fn run(jobs: &[ExportJob], cache: &ExportCache, records: &BuildRecords, after_job: impl Fn() + Sync) -> Vec<JobOutcome> {
+pub(crate) fn run(
+    jobs: &[ExportJob],
+    cache: &ExportCache,
+    records: &BuildRecords,
+    after_job: impl Fn() + Sync,
+) -> Vec<JobOutcome> {
     create_folders(jobs, records);
 
-    // A thread that waits inside one job would take up another, so only one for each thread is on offer.
+    // A thread that waits inside one job would take up another, so only one for each thread is on
+    // offer.
     let next = AtomicUsize::new(0);
     let work = |_| {
         let mut outcomes = Vec::new();
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(job) = jobs.get(index) else { return outcomes };
+            let Some(job) = jobs.get(index) else {
+                return outcomes;
+            };
             outcomes.push((index, run_job(job, cache, records)));
             after_job();
         }

@@ -37,8 +37,16 @@ impl OutcomeCounts {
 
 /// The JSON of `--report`.
 pub(crate) fn report(jobs: &[ExportJob], outcomes: &[JobOutcome], removed: &[PathBuf]) -> Json {
-    let OutcomeCounts { built, skipped, failed } = OutcomeCounts::of(outcomes);
-    let jobs: Vec<_> = jobs.iter().zip(outcomes).map(|(job, outcome)| job_report(job, outcome)).collect();
+    let OutcomeCounts {
+        built,
+        skipped,
+        failed,
+    } = OutcomeCounts::of(outcomes);
+    let jobs: Vec<_> = jobs
+        .iter()
+        .zip(outcomes)
+        .map(|(job, outcome)| job_report(job, outcome))
+        .collect();
     json!({
         "version": 1,
         "built": built,

@@ -58,7 +58,8 @@ struct JobPlanner<'a> {
 impl BatchRequest {
     /// The arguments that stand for whatever inputs there are: folders, globs and manifests.
     pub(crate) fn searches(&self) -> Vec<PathBuf> {
-        let is_search = |path: &&PathBuf| is_manifest(path) || path.is_dir() || search::is_glob(path);
+        let is_search =
+            |path: &&PathBuf| is_manifest(path) || path.is_dir() || search::is_glob(path);
         self.inputs.iter().filter(is_search).cloned().collect()
     }
 
@@ -70,34 +71,54 @@ impl BatchRequest {
             return Err(Error::usage("give --out-dir, the folder to write into"));
         };
         let ignored = report.into_iter().chain([out_dir.as_path()]).collect();
-        let planner = JobPlanner { request: self, flags, out_dir, ignored };
+        let planner = JobPlanner {
+            request: self,
+            flags,
+            out_dir,
+            ignored,
+        };
         let mut all = match &manifest {
             Some(manifest) => planner.of_manifest(manifest)?,
             None => planner.of_arguments()?,
         };
         drop_unusable_flags(all.iter_mut().collect());
 
-        let located = all.into_iter().map(|options| options.locate().map(ExportJob::new));
+        let located = all
+            .into_iter()
+            .map(|options| options.locate().map(ExportJob::new));
         let jobs = located.collect::<Result<Vec<_>>>()?;
         refuse_conflicts(&jobs, report)?;
         if let Some(report) = report {
             export::refuse_to_overwrite(report, &self.inputs)?;
         }
-        let outputs = jobs.iter().flat_map(|job| job.options.outputs()).cloned().collect();
-        Ok(BatchPlan { out_dir: out_dir.clone(), jobs: self.own_share(jobs), outputs })
+        let outputs = jobs
+            .iter()
+            .flat_map(|job| job.options.outputs())
+            .cloned()
+            .collect();
+        Ok(BatchPlan {
+            out_dir: out_dir.clone(),
+            jobs: self.own_share(jobs),
+            outputs,
+        })
     }
 
     fn read_manifest(&self) -> Result<Option<BatchManifest>> {
         match &self.inputs[..] {
             [path] if is_manifest(path) => BatchManifest::read(path).map(Some),
-            inputs if inputs.iter().any(|path| is_manifest(path)) => Err(Error::usage("a manifest must be the only input")),
+            inputs if inputs.iter().any(|path| is_manifest(path)) => {
+                Err(Error::usage("a manifest must be the only input"))
+            }
             _ => Ok(None),
         }
     }
 
     fn own_share(&self, jobs: Vec<ExportJob>) -> Vec<ExportJob> {
         let Some(share) = self.share else { return jobs };
-        let own = jobs.into_iter().enumerate().filter(|(index, _)| share.takes(*index));
+        let own = jobs
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| share.takes(*index));
         own.map(|(_, job)| job).collect()
     }
 }
@@ -117,7 +138,8 @@ impl JobPlanner<'_> {
     fn of_manifest(&self, manifest: &BatchManifest) -> Result<Vec<Options>> {
         let mut all = Vec::new();
         for job in &manifest.jobs {
-            let in_manifest = |fault: Fault| fault.because_of(&job.place).error(ErrorKind::BadInput);
+            let in_manifest =
+                |fault: Fault| fault.because_of(&job.place).error(ErrorKind::BadInput);
             all.extend(self.of_manifest_job(job).map_err(in_manifest)?);
         }
         Ok(all)
@@ -125,10 +147,17 @@ impl JobPlanner<'_> {
 
     /// A job's inputs are layers of one scene, unless it has just one and names no output.
     fn of_manifest_job(&self, job: &ManifestJob) -> Result<Vec<Options>, Fault> {
-        let mut options = job.flags.clone().under(self.flags).options().map_err(Fault::new)?;
+        let mut options = job
+            .flags
+            .clone()
+            .under(self.flags)
+            .options()
+            .map_err(Fault::new)?;
         options.preview = job.preview.as_ref().map(|path| self.out_dir.join(path));
         match (&job.inputs[..], &job.output) {
-            ([], _) if options.blocks.is_empty() => Err(Fault::new("a job needs an `input` or a `block`")),
+            ([], _) if options.blocks.is_empty() => {
+                Err(Fault::new("a job needs an `input` or a `block`"))
+            }
             ([], None) => Err(Fault::new("a job with no `input` needs an `output`")),
             (_, Some(output)) => self.with_output(job, output, options),
             ([_], None) => {
@@ -136,7 +165,8 @@ impl JobPlanner<'_> {
                 self.for_each_input(&inputs, job, &options)
             }
             ([first, ..], None) => {
-                let mut exports = self.for_each_input(&[NamedInput::alone(first)], job, &options)?;
+                let mut exports =
+                    self.for_each_input(&[NamedInput::alone(first)], job, &options)?;
                 for export in &mut exports {
                     export.inputs = job.inputs.clone();
                 }
@@ -145,9 +175,16 @@ impl JobPlanner<'_> {
         }
     }
 
-    fn with_output(&self, job: &ManifestJob, output: &Path, mut options: Options) -> Result<Vec<Options>, Fault> {
+    fn with_output(
+        &self,
+        job: &ManifestJob,
+        output: &Path,
+        mut options: Options,
+    ) -> Result<Vec<Options>, Fault> {
         if job.inputs.iter().any(|input| search::is_glob(input)) {
-            return Err(Fault::new("a glob makes a job for each match, so it takes a `name` and no `output`"));
+            return Err(Fault::new(
+                "a glob makes a job for each match, so it takes a `name` and no `output`",
+            ));
         }
         options.inputs = job.inputs.clone();
         let output = self.out_dir.join(output);
@@ -159,21 +196,44 @@ impl JobPlanner<'_> {
                 "an `output` ends in .glb, .gltf, .obj or .png, or has no extension and gets each `format`",
             ));
         }
-        in_formats(&options, self.formats(job), |extension| Ok(output.with_extension(extension)))
+        in_formats(&options, self.formats(job), |extension| {
+            Ok(output.with_extension(extension))
+        })
     }
 
-    fn for_each_input(&self, inputs: &[NamedInput], job: &ManifestJob, options: &Options) -> Result<Vec<Options>, Fault> {
-        let template = self.request.name.as_deref().or(job.name.as_deref()).unwrap_or(DEFAULT_NAME);
+    fn for_each_input(
+        &self,
+        inputs: &[NamedInput],
+        job: &ManifestJob,
+        options: &Options,
+    ) -> Result<Vec<Options>, Fault> {
+        let template = self
+            .request
+            .name
+            .as_deref()
+            .or(job.name.as_deref())
+            .unwrap_or(DEFAULT_NAME);
         let mut exports = Vec::new();
         for input in inputs {
-            let options = Options { inputs: vec![input.path.clone()], ..options.clone() };
-            let path_for = |extension: &str| input.output(template, extension).map(|name| self.out_dir.join(name));
+            let options = Options {
+                inputs: vec![input.path.clone()],
+                ..options.clone()
+            };
+            let path_for = |extension: &str| {
+                input
+                    .output(template, extension)
+                    .map(|name| self.out_dir.join(name))
+            };
             exports.extend(in_formats(&options, self.formats(job), path_for)?);
         }
         Ok(exports)
     }
 
     fn formats<'a>(&'a self, job: &'a ManifestJob) -> &'a [OutputFormat] {
-        if self.request.format.is_empty() { &job.formats } else { &self.request.format }
+        if self.request.format.is_empty() {
+            &job.formats
+        } else {
+            &self.request.format
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What each output was made from, kept in the output folder so that a later run can skip it.
 //!
-//! A record holds no times or absolute paths, so it is as good after a checkout somewhere else. Each
-//! job has a file of its own, which lets shards share a folder.
+//! A record holds no times or absolute paths, so it is as good after a checkout somewhere else.
+//! Each job has a file of its own, which lets shards share a folder.
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -18,8 +18,8 @@ use crate::file::path::{archive_of, folder_of, relative, visible_children};
 use crate::file::{ContentHashes, Dependency, ReadLog};
 use crate::memo::Memo;
 use crate::output::{self, FolderCleanup};
-use crate::pack::{self, Assets, AssetsHint};
-use crate::texture::Skins;
+use crate::pack::{self, AssetsHint, GameAssets};
+use crate::texture::SkinFiles;
 
 pub(crate) struct BuildRecords {
     out_dir: PathBuf,
@@ -54,7 +54,10 @@ impl BuildRecords {
         _ = std::fs::create_dir_all(&out_dir);
         Self {
             folder: out_dir.join(".blockbake"),
-            searches: searches.iter().map(|search| relative(search, &out_dir)).collect(),
+            searches: searches
+                .iter()
+                .map(|search| relative(search, &out_dir))
+                .collect(),
             out_dir,
             force,
             hashes: Arc::default(),
@@ -69,8 +72,15 @@ impl BuildRecords {
     /// The log for a job that is about to run. All is hashed before it is read, so that a change in
     /// between is not taken as built.
     pub(super) fn start_log(&self, options: &Options, cache: &ExportCache) -> Arc<ReadLog> {
-        let named_assets = options.assets.as_ref().and(cache.assets(options, &AssetsHint::default()).ok());
-        self.hash_packs(options, &named_assets.unwrap_or(Assets::None), &mut Xxh3Default::new());
+        let named_assets = options
+            .assets
+            .as_ref()
+            .and(cache.assets(options, &AssetsHint::default()).ok());
+        self.hash_packs(
+            options,
+            &named_assets.unwrap_or(GameAssets::None),
+            &mut Xxh3Default::new(),
+        );
         Arc::new(ReadLog::hashing_into(Arc::clone(&self.hashes)))
     }
 
@@ -89,7 +99,12 @@ impl BuildRecords {
         Some(record.report)
     }
 
-    pub(super) fn save(&self, job: &ExportJob, finished: &FinishedExport, context: &ExportContext) -> Result<()> {
+    pub(super) fn save(
+        &self,
+        job: &ExportJob,
+        finished: &FinishedExport,
+        context: &ExportContext,
+    ) -> Result<()> {
         let options = &job.options;
         let path = self.path(options);
         // A record that is lost costs only a rebuild, so none is worth waiting for the disk.
@@ -113,7 +128,9 @@ impl BuildRecords {
             hashes_read.push(self.hashes.of(&dependency));
             match dependency {
                 Dependency::File(file) => record.files.push(relative(&file, input_folder(options))),
-                Dependency::Folder(folder) => record.folders.push(relative(&folder, input_folder(options))),
+                Dependency::Folder(folder) => record
+                    .folders
+                    .push(relative(&folder, input_folder(options))),
                 Dependency::Stream => return Ok(()),
             }
         }
@@ -123,11 +140,21 @@ impl BuildRecords {
 
     /// Removes the outputs of inputs that the same searches once found, and that have been deleted.
     /// `current` are the outputs of the batch as it is now. Returns what was removed.
-    pub(crate) fn remove_orphans(&self, current: &[PathBuf], cleanup: &FolderCleanup) -> Vec<PathBuf> {
+    pub(crate) fn remove_orphans(
+        &self,
+        current: &[PathBuf],
+        cleanup: &FolderCleanup,
+    ) -> Vec<PathBuf> {
         let in_use: BTreeSet<_> = current.iter().map(|output| self.path_for(output)).collect();
         let mut removed = Vec::new();
-        for path in visible_children(&self.folder).into_iter().filter(|path| !in_use.contains(path)) {
-            let Some(record) = BuildRecord::read(&path).filter(|record| self.is_orphan(record)) else { continue };
+        for path in visible_children(&self.folder)
+            .into_iter()
+            .filter(|path| !in_use.contains(path))
+        {
+            let Some(record) = BuildRecord::read(&path).filter(|record| self.is_orphan(record))
+            else {
+                continue;
+            };
             let files = record.report["files"].as_array().into_iter().flatten();
             for file in files.filter_map(|file| self.intact_file(file)) {
                 if !current.contains(&file) && cleanup.remove_export(&file) {
@@ -154,7 +181,10 @@ impl BuildRecords {
             let path = self.out_dir.join(input);
             archive_of(&path).is_none() && path.try_exists().is_ok_and(|exists| !exists)
         };
-        record.searches.iter().any(|search| self.searches.contains(search))
+        record
+            .searches
+            .iter()
+            .any(|search| self.searches.contains(search))
             && record.input.as_ref().is_some_and(is_gone)
     }
 
@@ -173,20 +203,37 @@ impl BuildRecords {
     }
 
     fn path_for(&self, output: &Path) -> PathBuf {
-        self.folder.join(format!("{:016x}.json", xxh3_64(self.name(output).as_bytes())))
+        self.folder.join(format!(
+            "{:016x}.json",
+            xxh3_64(self.name(output).as_bytes())
+        ))
     }
 
     /// With the content that the record's files and folders have now.
-    fn fingerprint(&self, job: &ExportJob, record: &BuildRecord, cache: &ExportCache) -> Result<String> {
+    fn fingerprint(
+        &self,
+        job: &ExportJob,
+        record: &BuildRecord,
+        cache: &ExportCache,
+    ) -> Result<String> {
         let input_folder = input_folder(&job.options);
-        let files = record.files.iter().map(|name| Dependency::File(input_folder.join(name)));
-        let folders = record.folders.iter().map(|name| Dependency::Folder(input_folder.join(name)));
-        let hashes: Vec<_> = files.chain(folders).map(|dependency| self.hashes.of(&dependency)).collect();
+        let files = record
+            .files
+            .iter()
+            .map(|name| Dependency::File(input_folder.join(name)));
+        let folders = record
+            .folders
+            .iter()
+            .map(|name| Dependency::Folder(input_folder.join(name)));
+        let hashes: Vec<_> = files
+            .chain(folders)
+            .map(|dependency| self.hashes.of(&dependency))
+            .collect();
         self.fingerprint_with(job, record, &hashes, cache)
     }
 
-    /// A hash of the program, the options and the content of all that is read. `input_hashes` are those
-    /// of the record's files, and then of its folders.
+    /// A hash of the program, the options and the content of all that is read. `input_hashes` are
+    /// those of the record's files, and then of its folders.
     fn fingerprint_with(
         &self,
         job: &ExportJob,
@@ -202,7 +249,11 @@ impl BuildRecords {
         let mut hasher = Xxh3Default::new();
         self.hash_packs(options, &cache.assets(options, &hint)?, &mut hasher);
 
-        let inputs: Vec<_> = options.inputs.iter().map(|input| relative(input, input_folder(options))).collect();
+        let inputs: Vec<_> = options
+            .inputs
+            .iter()
+            .map(|input| relative(input, input_folder(options)))
+            .collect();
         let preview = options.preview.as_ref().map(|path| self.name(path));
         (env!("CARGO_PKG_VERSION"), inputs, input_hashes, preview).hash(&mut hasher);
         (&job.list, job.picture_scale, job.shows_held_liquid).hash(&mut hasher);
@@ -210,17 +261,22 @@ impl BuildRecords {
         Ok(format!("{:032x}", hasher.digest128()))
     }
 
-    fn hash_packs(&self, options: &Options, assets: &Assets, hasher: &mut Xxh3Default) {
+    fn hash_packs(&self, options: &Options, assets: &GameAssets, hasher: &mut Xxh3Default) {
         let of_pack = |path: &PathBuf| self.pack_hashes.get(path, || pack::content_hash(path).ok());
         let of_file = |path: &PathBuf| self.hashes.of(&Dependency::File(path.clone()));
         std::mem::discriminant(assets).hash(hasher);
-        if let Assets::Game(path) = assets {
+        if let GameAssets::Game(path) = assets {
             // A jar has no README to pass over, and is quicker to hash whole.
             of_file(path).or_else(|| of_pack(path)).hash(hasher);
         }
         Vec::from_iter(options.packs.iter().map(of_pack)).hash(hasher);
-        if let Some(skins) = options.skins.as_deref().and_then(|folder| Skins::in_folder(folder).ok()) {
-            Vec::from_iter(skins.files().map(|file| (file.file_name(), of_file(file)))).hash(hasher);
+        if let Some(skins) = options
+            .skins
+            .as_deref()
+            .and_then(|folder| SkinFiles::in_folder(folder).ok())
+        {
+            Vec::from_iter(skins.files().map(|file| (file.file_name(), of_file(file))))
+                .hash(hasher);
         }
     }
 }
@@ -233,5 +289,8 @@ impl BuildRecord {
 
 /// The folder of a job's first input.
 fn input_folder(options: &Options) -> &Path {
-    options.inputs.first().map_or(Path::new("."), |input| folder_of(input))
+    options
+        .inputs
+        .first()
+        .map_or(Path::new("."), |input| folder_of(input))
 }

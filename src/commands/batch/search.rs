@@ -11,8 +11,17 @@ use crate::diagnostics::{ErrorKind, Fault, Result};
 use crate::file::path::{absolute, has_extension, is_hidden};
 
 /// What is taken from a folder. Bedrock's files are among them so that they are refused aloud.
-const EXTENSIONS: [&str; 9] =
-    ["json", "schem", "schematic", "litematic", "nbt", "mca", "zip", "mcstructure", "mcworld"];
+const EXTENSIONS: [&str; 9] = [
+    "json",
+    "schem",
+    "schematic",
+    "litematic",
+    "nbt",
+    "mca",
+    "zip",
+    "mcstructure",
+    "mcworld",
+];
 
 /// Each input once, in order. Searches pass over whatever is in `ignored`.
 pub(super) fn find(arguments: &[PathBuf], ignored: &[&Path]) -> Result<Vec<NamedInput>> {
@@ -45,7 +54,13 @@ pub(super) fn is_glob(argument: &Path) -> bool {
 /// is left for its job to report.
 fn expand(argument: &Path, ignored: &[PathBuf]) -> Result<(PathBuf, Vec<PathBuf>)> {
     let (base, starts): (PathBuf, _) = if is_glob(argument) {
-        (argument.iter().take_while(|step| !has_wildcard(step)).collect(), glob_matches(argument)?)
+        (
+            argument
+                .iter()
+                .take_while(|step| !has_wildcard(step))
+                .collect(),
+            glob_matches(argument)?,
+        )
     } else if argument.is_dir() && !is_world(argument) {
         (argument.into(), vec![argument.into()])
     } else {
@@ -53,20 +68,28 @@ fn expand(argument: &Path, ignored: &[PathBuf]) -> Result<(PathBuf, Vec<PathBuf>
     };
     let base = absolute(&base);
     // Outputs may go beside their inputs, or into a folder that holds those.
-    let ignored: Vec<_> = ignored.iter().filter(|ignored| !base.starts_with(ignored)).collect();
+    let ignored: Vec<_> = ignored
+        .iter()
+        .filter(|ignored| !base.starts_with(ignored))
+        .collect();
     let refuse = |fault: Fault| fault.in_file(argument).error(ErrorKind::BadInput);
     let mut paths = Vec::new();
     for start in starts {
         paths.extend(inputs_under(&start, &ignored).map_err(|error| refuse(Fault::new(error)))?);
     }
     if paths.is_empty() {
-        return Err(refuse(Fault::new("no list, schematic or world is found by this")));
+        return Err(refuse(Fault::new(
+            "no list, schematic or world is found by this",
+        )));
     }
     Ok((base, paths))
 }
 
 fn glob_matches(pattern: &Path) -> Result<Vec<PathBuf>> {
-    let options = glob::MatchOptions { case_sensitive: false, ..Default::default() };
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        ..Default::default()
+    };
     let matches = glob::glob_with(&pattern.to_string_lossy(), options).map_err(|error| {
         let fault = Fault::new(format!("this is not a valid pattern: {}", error.msg));
         fault.in_file(pattern).error(ErrorKind::Usage)
@@ -75,7 +98,11 @@ fn glob_matches(pattern: &Path) -> Result<Vec<PathBuf>> {
     let is_meant = |step: &OsStr| !is_hidden(step) || pattern.iter().any(|typed| typed == step);
     let mut paths = Vec::new();
     for found in matches {
-        let path = found.map_err(|error| Fault::new(error.error()).in_file(error.path()).error(ErrorKind::BadInput))?;
+        let path = found.map_err(|error| {
+            Fault::new(error.error())
+                .in_file(error.path())
+                .error(ErrorKind::BadInput)
+        })?;
         if path.iter().all(is_meant) {
             paths.push(path);
         }
@@ -85,7 +112,11 @@ fn glob_matches(pattern: &Path) -> Result<Vec<PathBuf>> {
 
 /// `start` itself, if it is a file or a world.
 fn inputs_under(start: &Path, ignored: &[&PathBuf]) -> Result<Vec<PathBuf>, walkdir::Error> {
-    let is_ignored = |path: &Path| ignored.iter().any(|ignored| absolute(path).starts_with(ignored));
+    let is_ignored = |path: &Path| {
+        ignored
+            .iter()
+            .any(|ignored| absolute(path).starts_with(ignored))
+    };
     let mut inputs = Vec::new();
     let mut walk = WalkDir::new(start).follow_links(true).into_iter();
     while let Some(entry) = walk.next() {
@@ -97,7 +128,11 @@ fn inputs_under(start: &Path, ignored: &[&PathBuf]) -> Result<Vec<PathBuf>, walk
         let path = entry.path();
         let is_folder = entry.file_type().is_dir();
         let is_skipped = entry.depth() > 0 && is_hidden(entry.file_name()) || is_ignored(path);
-        let is_input = if is_folder { is_world(path) } else { entry.depth() == 0 || has_extension(path, &EXTENSIONS) };
+        let is_input = if is_folder {
+            is_world(path)
+        } else {
+            entry.depth() == 0 || has_extension(path, &EXTENSIONS)
+        };
         if is_folder && (is_skipped || is_input) {
             walk.skip_current_dir();
         }

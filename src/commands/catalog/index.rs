@@ -16,14 +16,20 @@ pub(crate) fn index(plan: &CatalogPlan, outcomes: &[JobOutcome], out_dir: &Path)
         let mut files = Map::new();
         for (job, outcome) in results.by_ref().take(entry.job_count) {
             if !matches!(outcome, JobOutcome::Failed(_)) {
-                files.extend(job.options.outputs().map(|path| format_and_path(path, out_dir)));
+                files.extend(
+                    job.options
+                        .outputs()
+                        .map(|path| format_and_path(path, out_dir)),
+                );
             }
         }
         let (id, name) = (&entry.state.name, &entry.display_name);
         match entry.kind {
             EntryKind::Block => {
                 let properties: Json = entry.state.properties().collect();
-                blocks.push(json!({ "id": id, "name": name, "properties": properties, "files": files }));
+                blocks.push(
+                    json!({ "id": id, "name": name, "properties": properties, "files": files }),
+                );
             }
             EntryKind::Item => items.push(json!({ "id": id, "name": name, "files": files })),
         }

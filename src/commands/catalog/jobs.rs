@@ -20,26 +20,40 @@ impl CatalogRequest {
     /// Coral is waterlogged by default, but its water is shown only if that state was asked for.
     pub(super) fn shows_held_liquid(&self, state: &BlockState) -> bool {
         let mut patterns = self.block_patterns.iter();
-        let is_asked_for = patterns.any(|wanted| wanted.names_property("waterlogged") && wanted.pattern.matches(state));
+        let is_asked_for = patterns
+            .any(|wanted| wanted.names_property("waterlogged") && wanted.pattern.matches(state));
         state.get("waterlogged").is_some() && (self.states == WantedStates::All || is_asked_for)
     }
 
-    pub(super) fn block_jobs(&self, state: &BlockState, models: &Models, options: &Options) -> Vec<ExportJob> {
-        let parts = models.whole(state).into_iter();
-        let list: Json = parts.map(|(pos, part)| json!({ "pos": pos.to_array(), "block": part.to_string() })).collect();
+    pub(super) fn block_jobs(
+        &self,
+        state: &BlockState,
+        models: &Models,
+        options: &Options,
+    ) -> Vec<ExportJob> {
+        let parts = models.with_other_half(state).into_iter();
+        let list: Json = parts
+            .map(|(pos, part)| json!({ "pos": pos.to_array(), "block": part.to_string() }))
+            .collect();
         let job = |options| ExportJob {
             options,
             list: Some(list.to_string()),
             picture_scale: PictureScale::Icon,
             shows_held_liquid: self.shows_held_liquid(state),
         };
-        self.in_formats(EntryKind::Block, state, options, &self.format).into_iter().map(job).collect()
+        self.in_formats(EntryKind::Block, state, options, &self.format)
+            .into_iter()
+            .map(job)
+            .collect()
     }
 
     /// An item's icon shows it as the inventory does, and its model as its file defines it.
     pub(super) fn item_jobs(&self, item: &BlockState, options: &Options) -> Vec<ExportJob> {
         let is_gui_view = options.view.is_none_or(|view| view == View::Gui);
-        let (icons, others): (Vec<_>, Vec<_>) = self.format.iter().partition(|&&format| format == OutputFormat::Png && is_gui_view);
+        let (icons, others): (Vec<_>, Vec<_>) = self
+            .format
+            .iter()
+            .partition(|&&format| format == OutputFormat::Png && is_gui_view);
         let mut jobs = Vec::new();
         if !others.is_empty() || icons.is_empty() {
             for options in self.in_formats(EntryKind::Item, item, options, &others) {
@@ -47,7 +61,10 @@ impl CatalogRequest {
             }
         }
         if !icons.is_empty() {
-            let in_gui = Options { view: Some(View::Gui), ..options.clone() };
+            let in_gui = Options {
+                view: Some(View::Gui),
+                ..options.clone()
+            };
             for options in self.in_formats(EntryKind::Item, item, &in_gui, &icons) {
                 jobs.push(item_job(item, options, "gui", PictureScale::Slot));
             }
@@ -55,14 +72,21 @@ impl CatalogRequest {
         jobs
     }
 
-    fn in_formats(&self, kind: EntryKind, state: &BlockState, options: &Options, formats: &[OutputFormat]) -> Vec<Options> {
+    fn in_formats(
+        &self,
+        kind: EntryKind,
+        state: &BlockState,
+        options: &Options,
+        formats: &[OutputFormat],
+    ) -> Vec<Options> {
         let mut options = options.clone();
         if formats.contains(&OutputFormat::Png) {
             options.size.get_or_insert(ICON_SIZE);
             options.view.get_or_insert(ICON_VIEW);
         }
         let (folder, stem) = (self.folder(kind, state), self.stem(state));
-        let path_for = |extension: &str| Ok::<_, Infallible>(folder.join(format!("{stem}.{extension}")));
+        let path_for =
+            |extension: &str| Ok::<_, Infallible>(folder.join(format!("{stem}.{extension}")));
         let Ok(jobs) = in_formats(&options, formats, path_for);
         jobs
     }
@@ -78,16 +102,26 @@ impl CatalogRequest {
 
     fn stem(&self, state: &BlockState) -> String {
         let mut patterns = self.block_patterns.iter();
-        let is_asked_for_by_state = patterns.any(|wanted| wanted.names_properties() && wanted.pattern.matches(state));
+        let is_asked_for_by_state =
+            patterns.any(|wanted| wanted.names_properties() && wanted.pattern.matches(state));
         let mut stem = state.name.path().to_owned();
         if self.states == WantedStates::All || is_asked_for_by_state {
-            stem.extend(state.properties().map(|(key, value)| format!(".{key}-{value}")));
+            stem.extend(
+                state
+                    .properties()
+                    .map(|(key, value)| format!(".{key}-{value}")),
+            );
         }
         output::safe_name(&stem)
     }
 }
 
-fn item_job(item: &BlockState, options: Options, display_context: &str, picture_scale: PictureScale) -> ExportJob {
+fn item_job(
+    item: &BlockState,
+    options: Options,
+    display_context: &str,
+    picture_scale: PictureScale,
+) -> ExportJob {
     let entity = json!({
         "id": "item_display",
         "pos": [0.5, 0.5, 0.5],
@@ -95,5 +129,10 @@ fn item_job(item: &BlockState, options: Options, display_context: &str, picture_
         "data": { "item": { "id": item.name }, "item_display": display_context },
     });
     let list = Some(json!({ "entities": [entity] }).to_string());
-    ExportJob { options, list, picture_scale, shows_held_liquid: false }
+    ExportJob {
+        options,
+        list,
+        picture_scale,
+        shows_held_liquid: false,
+    }
 }

@@ -22,7 +22,8 @@ use pattern::{CatalogPattern, matching};
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct CatalogRequest {
-    /// The blocks to write, such as '*_stairs' or 'create:*' [default: all, unless --items is given]
+    /// The blocks to write, such as '*_stairs' or 'create:*' [default: all, unless --items is
+    /// given]
     #[arg(long = "blocks", value_name = "PATTERN")]
     block_patterns: Vec<CatalogPattern>,
 
@@ -88,17 +89,27 @@ impl EntryKind {
 
 impl CatalogRequest {
     pub(crate) fn plan(&self, options: &Options, cache: &ExportCache) -> Result<CatalogPlan> {
-        let format = self.format.iter().copied().min().unwrap_or(OutputFormat::Glb);
+        let format = self
+            .format
+            .iter()
+            .copied()
+            .min()
+            .unwrap_or(OutputFormat::Glb);
         let open = |options: &Options| cache.packs(options, format, &AssetsHint::default());
         let packs = open(options)?;
         let models = &packs.loaded.models;
         let mut blocks = self.blocks(models)?;
         let mut items = self.items(models)?;
         if self.changed {
-            let without_packs = open(&Options { packs: Vec::new(), ..options.clone() })?;
+            let without_packs = open(&Options {
+                packs: Vec::new(),
+                ..options.clone()
+            })?;
             let before = &without_packs.loaded.models;
             blocks.retain(|state| models.block_appearance(state) != before.block_appearance(state));
-            items.retain(|item| models.item_appearance(&item.name) != before.item_appearance(&item.name));
+            items.retain(|item| {
+                models.item_appearance(&item.name) != before.item_appearance(&item.name)
+            });
         }
 
         let mut plan = CatalogPlan::default();
@@ -114,7 +125,11 @@ impl CatalogRequest {
             plan.add(EntryKind::Item, item, jobs, models);
         }
         if plan.jobs.is_empty() {
-            let message = if self.changed { "the packs change no block or item" } else { "the packs have no blocks or items" };
+            let message = if self.changed {
+                "the packs change no block or item"
+            } else {
+                "the packs have no blocks or items"
+            };
             return Err(Error::new(ErrorKind::NothingToDraw, message));
         }
         drop_unusable_flags(plan.jobs.iter_mut().map(|job| &mut job.options).collect());
@@ -123,14 +138,32 @@ impl CatalogRequest {
     }
 
     fn blocks(&self, models: &Models) -> Result<Vec<BlockState>> {
-        let most = if self.states == WantedStates::All { usize::MAX } else { 1 };
-        self.select(EntryKind::Block, &self.block_patterns, &models.block_names(), |name, pattern| {
-            models.states(name).filter(|state| pattern.matches(state)).take(most).collect()
-        })
+        let most = if self.states == WantedStates::All {
+            usize::MAX
+        } else {
+            1
+        };
+        self.select(
+            EntryKind::Block,
+            &self.block_patterns,
+            &models.block_names(),
+            |name, pattern| {
+                models
+                    .states(name)
+                    .filter(|state| pattern.matches(state))
+                    .take(most)
+                    .collect()
+            },
+        )
     }
 
     fn items(&self, models: &Models) -> Result<Vec<BlockState>> {
-        self.select(EntryKind::Item, &self.item_patterns, &models.item_names(), |name, _| vec![BlockState::new(name.clone())])
+        self.select(
+            EntryKind::Item,
+            &self.item_patterns,
+            &models.item_names(),
+            |name, _| vec![BlockState::new(name.clone())],
+        )
     }
 
     /// With no pattern of either kind, everything is wanted, and there may be none of one kind.
@@ -152,7 +185,12 @@ impl CatalogRequest {
 impl CatalogPlan {
     fn add(&mut self, kind: EntryKind, state: BlockState, jobs: Vec<ExportJob>, models: &Models) {
         let display_name = models.display_name(kind.name(), &state.name);
-        self.entries.push(CatalogEntry { kind, state, display_name, job_count: jobs.len() });
+        self.entries.push(CatalogEntry {
+            kind,
+            state,
+            display_name,
+            job_count: jobs.len(),
+        });
         self.jobs.extend(jobs);
     }
 }

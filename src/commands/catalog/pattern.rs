@@ -21,11 +21,17 @@ impl FromStr for CatalogPattern {
     fn from_str(text: &str) -> Result<Self, String> {
         let mut pattern = BlockPattern::parse(text)?;
         vanilla::check(pattern.wanted().clone())?;
-        let has_namespace = text.split('[').next().is_some_and(|name| name.contains(':'));
+        let has_namespace = text
+            .split('[')
+            .next()
+            .is_some_and(|name| name.contains(':'));
         if !has_namespace {
             pattern = BlockPattern::parse(&format!("*:{}", text.trim()))?;
         }
-        Ok(Self { typed: text.into(), pattern })
+        Ok(Self {
+            typed: text.into(),
+            pattern,
+        })
     }
 }
 
@@ -47,7 +53,8 @@ impl CatalogPattern {
     }
 }
 
-/// What `states_of` gives for each name that a pattern matches. A pattern that gets nothing is an error.
+/// What `states_of` gives for each name that a pattern matches. A pattern that gets nothing is an
+/// error.
 pub(super) fn matching(
     kind: EntryKind,
     patterns: &[CatalogPattern],
@@ -56,8 +63,12 @@ pub(super) fn matching(
 ) -> Result<Vec<BlockState>> {
     let mut found = IndexSet::new();
     for wanted in patterns {
-        let matched = names.iter().filter(|name| wanted.pattern.matches_name(name));
-        let states: Vec<_> = matched.flat_map(|name| states_of(name, &wanted.pattern)).collect();
+        let matched = names
+            .iter()
+            .filter(|name| wanted.pattern.matches_name(name));
+        let states: Vec<_> = matched
+            .flat_map(|name| states_of(name, &wanted.pattern))
+            .collect();
         if states.is_empty() {
             return Err(wanted.no_match(kind, names));
         }

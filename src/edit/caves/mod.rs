@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use rules::CaveRules;
 
-use super::cell_set::Cells;
+use super::cell_set::CellSet;
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos};
-use crate::scene::{Cached, Chunk, Layer};
+use crate::scene::{CachedLayer, Chunk, Layer};
 
 /// How far below the ground caves are kept, in blocks.
 const KEPT_DEPTH: i32 = 8;
@@ -26,9 +26,9 @@ const GROUND_REACH: i32 = 3;
 /// torch lights.
 const PLACED_REACH: i32 = 4;
 
-pub(crate) struct Caveless {
-    pub(crate) below: Cached,
-    pub(crate) strata: Arc<CaveRules>,
+pub(crate) struct CaveFillLayer {
+    pub(crate) below: CachedLayer,
+    pub(crate) rules: Arc<CaveRules>,
     /// The top of the export. What it cuts open counts as outdoors.
     pub(crate) ceiling: i32,
 }
@@ -44,7 +44,7 @@ struct DeepCells {
 /// The height of the ground in each patch of a chunk and the eight around it, by Z and X.
 type NearbyGroundHeights = [[i32; 12]; 12];
 
-impl Caveless {
+impl CaveFillLayer {
     fn deep_cells(&self, pos: ChunkPos) -> DeepCells {
         let mut heights = [[i32::MAX; 12]; 12];
         let mut deep = DeepCells {
@@ -52,17 +52,17 @@ impl Caveless {
             inhabited: FxHashMap::default(),
         };
         for (number, near) in pos.around().into_iter().enumerate() {
-            let Some(chunk) = self.below.finished(near) else {
+            let Some(chunk) = self.below.finished_chunk(near) else {
                 continue;
             };
             let first_x = number % 3 * 4;
             let first_z = number / 3 * 4;
-            let ground = self.strata.ground_heights(&chunk, self.ceiling);
+            let ground = self.rules.ground_heights(&chunk, self.ceiling);
             for (z, row) in ground.iter().enumerate() {
                 heights[first_z + z][first_x..first_x + 4].copy_from_slice(row);
             }
             let offset = (near.corner() - pos.corner()) / 4;
-            for cell in self.strata.placed_cells(&chunk) {
+            for cell in self.rules.placed_cells(&chunk) {
                 deep.keep_around(cell + offset);
             }
         }
@@ -82,15 +82,15 @@ impl Caveless {
         let mut filler = None;
         for section_y in bottom..=(deep.highest_limit() >> 4) {
             let section = chunk.sections.entry(section_y).or_default();
-            let rock = self.strata.rock_cells(section);
-            let mut hollow = Cells::NONE;
+            let rock = self.rules.rock_cells(section);
+            let mut hollow = CellSet::NONE;
             for row in 0..256 {
                 let y = 16 * section_y + row as i32 / 16;
                 let z = row % 16;
                 has_floor[z] |= rock.0[row];
                 hollow.0[row] = has_floor[z] & !rock.0[row] & deep.row(y, z);
             }
-            filler = self.strata.commonest_rock(section).or(filler);
+            filler = self.rules.commonest_rock(section).or(filler);
             if let Some(filler) = filler
                 && !hollow.is_empty()
             {
@@ -153,7 +153,7 @@ fn patch_mask(x: usize) -> u16 {
     0b1111 << (4 * x)
 }
 
-impl Layer for Caveless {
+impl Layer for CaveFillLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }
@@ -166,7 +166,7 @@ impl Layer for Caveless {
         let deep = self.deep_cells(pos);
         let mut chunk = Chunk {
             sections: own.sections.clone(),
-            omission: own.omission.clone(),
+            unread: own.unread.clone(),
             ..Chunk::empty(own.status)
         };
         self.fill_caves(&mut chunk, bottom, &deep);

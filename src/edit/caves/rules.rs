@@ -6,10 +6,10 @@ use glam::IVec3;
 use rustc_hash::FxHashSet;
 
 use super::patch_mask;
-use crate::config::{BlockSet, Config};
-use crate::edit::cell_set::Cells;
+use crate::edit::cell_set::CellSet;
 use crate::game::{BlockState, Bounds, Registry, StateId};
 use crate::memo::DenseMemo;
+use crate::pack::settings::{BlockSet, PackSettings};
 use crate::scene::{Chunk, Section};
 
 /// Tells rock from the rest.
@@ -32,7 +32,7 @@ struct CaveBlockClass {
 }
 
 impl CaveRules {
-    pub(crate) fn load(config: &mut Config, registry: Arc<Registry>) -> Self {
+    pub(crate) fn load(config: &mut PackSettings, registry: Arc<Registry>) -> Self {
         Self {
             rock: config.blocks("rock"),
             surface: config.blocks("surface"),
@@ -53,8 +53,8 @@ impl CaveRules {
         *self.classes.get(id.index(), look_up)
     }
 
-    pub(super) fn rock_cells(&self, section: &Section) -> Cells {
-        Cells::matching(&section.blocks, |id| self.classify(id).is_rock)
+    pub(super) fn rock_cells(&self, section: &Section) -> CellSet {
+        CellSet::matching(&section.blocks, |id| self.classify(id).is_rock)
     }
 
     /// For each patch, by Z and X, the lowest ground of its columns. A column's ground is its
@@ -65,9 +65,9 @@ impl CaveRules {
         // The columns in which neither has been met yet.
         let mut open = [u16::MAX; 16];
         for (&section_y, section) in chunk.sections.range(..=ceiling >> 4).rev() {
-            let surface = Cells::matching(&section.blocks, |id| self.classify(id).is_surface);
+            let surface = CellSet::matching(&section.blocks, |id| self.classify(id).is_surface);
             let rock = if open == [0; 16] {
-                Cells::NONE
+                CellSet::NONE
             } else {
                 self.rock_cells(section)
             };
@@ -96,9 +96,9 @@ impl CaveRules {
         let mut cells = FxHashSet::default();
         let mut covered = [0; 16];
         for (&section_y, section) in chunk.sections.iter().rev() {
-            let placed = Cells::matching(&section.blocks, is_placed);
+            let placed = CellSet::matching(&section.blocks, is_placed);
             let rock = if covered == [u16::MAX; 16] {
-                Cells::NONE
+                CellSet::NONE
             } else {
                 self.rock_cells(section)
             };

@@ -12,14 +12,14 @@ use std::cmp::Reverse;
 use glam::IVec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use layer::Flowed;
+pub(crate) use layer::FluidFlowLayer;
 use obstacles::FlowObstacles;
 use search::find_fluids;
 
 use crate::diagnostics::{Error, ErrorKind, Result};
-use crate::fluid::{FluidCell, Fluids, Slope};
+use crate::fluid::{FluidCell, FluidSlope, Fluids};
 use crate::game::{BlockPos, Bounds, Direction, StateId};
-use crate::scene::{Cached, History};
+use crate::scene::{BlockTimeline, CachedLayer};
 
 /// The most cells that may be wet at the start, and the most that may then fill or dry.
 const MAX_CELLS: usize = 1 << 21;
@@ -27,7 +27,7 @@ const MAX_CELLS: usize = 1 << 21;
 /// How long a recording rests on its end before it starts again, at the least.
 const REST_TICKS: u64 = 20;
 
-pub(crate) struct Flow<'a> {
+pub(crate) struct FluidSimulation<'a> {
     fluids: &'a Fluids,
     obstacles: FlowObstacles<'a>,
     wet: FxHashMap<BlockPos, FluidAmount>,
@@ -49,14 +49,14 @@ struct FluidAmount {
 struct FluidStateKey {
     amount: FluidAmount,
     is_falling: bool,
-    slope: Slope,
+    slope: FluidSlope,
 }
 
-impl<'a> Flow<'a> {
+impl<'a> FluidSimulation<'a> {
     /// Finds the fluids in `area`. If it is `bottomless`, it is given a floor under the lowest
     /// section.
     pub(crate) fn new(
-        layer: &'a Cached,
+        layer: &'a CachedLayer,
         mut area: Bounds,
         bottomless: bool,
         fluids: &'a Fluids,
@@ -79,8 +79,8 @@ impl<'a> Flow<'a> {
 
     /// Runs until nothing changes, or for `steps`. Unless it `records`, the timeline has only the
     /// end.
-    pub(crate) fn run(mut self, steps: u32, records: bool) -> Result<History> {
-        let mut timeline = History::default();
+    pub(crate) fn run(mut self, steps: u32, records: bool) -> Result<BlockTimeline> {
+        let mut timeline = BlockTimeline::default();
         let mut changes = self.wet_cells();
         if !records {
             // Those that are still wet at the end are recorded again.
@@ -123,7 +123,7 @@ impl<'a> Flow<'a> {
         step: u64,
         changes: &[(BlockPos, FluidAmount)],
         front: &FxHashSet<BlockPos>,
-        timeline: &mut History,
+        timeline: &mut BlockTimeline,
     ) {
         let end_tick = |pace: u64| step * pace + pace.max(REST_TICKS);
         for &(pos, amount) in changes {
@@ -219,12 +219,12 @@ impl<'a> Flow<'a> {
         !self.wet.contains_key(&pos) && self.obstacles.has_room(pos, self.fluids)
     }
 
-    fn slope(&mut self, pos: BlockPos) -> Slope {
+    fn slope(&mut self, pos: BlockPos) -> FluidSlope {
         let open_sides = Direction::HORIZONTAL.map(|side| {
             let step = side.step();
             self.is_air(pos + step).then_some(step)
         });
-        Slope::towards(|step| open_sides.contains(&Some(step)))
+        FluidSlope::towards(|step| open_sides.contains(&Some(step)))
     }
 
     /// A cell's state, with its mode and looks derived from those around it.
@@ -242,7 +242,7 @@ impl<'a> Flow<'a> {
         let registry = &self.fluids.registry;
         *self.states.entry(key).or_insert_with(|| {
             let origin = registry.state(amount.origin);
-            registry.state_id(FluidCell::spell(origin, amount.depth, is_falling, slope))
+            registry.state_id(FluidCell::to_state(origin, amount.depth, is_falling, slope))
         })
     }
 }

@@ -2,24 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::edit::cell_set::Cells;
+use crate::edit::cell_set::CellSet;
 use crate::fluid::Fluids;
 use crate::game::{BlockPos, Bounds, ChunkPos, StateId};
-use crate::scene::{Cached, Layer};
+use crate::scene::{CachedLayer, Layer};
 
 /// The solid cells of each section of a chunk, by the section's height.
-type SolidCellsBySection = FxHashMap<i32, Cells>;
+type SolidCellsBySection = FxHashMap<i32, CellSet>;
 
 /// What stops a fluid. Each chunk is read once, and kept as a bit for each cell.
 pub(super) struct FlowObstacles<'a> {
-    layer: &'a Cached,
+    layer: &'a CachedLayer,
     area: Bounds,
     /// `None` for a chunk that is missing or damaged.
     pub(super) solid: FxHashMap<ChunkPos, Option<SolidCellsBySection>>,
 }
 
 impl<'a> FlowObstacles<'a> {
-    pub(super) fn new(layer: &'a Cached, area: Bounds) -> Self {
+    pub(super) fn new(layer: &'a CachedLayer, area: Bounds) -> Self {
         Self {
             layer,
             area,
@@ -43,12 +43,16 @@ impl<'a> FlowObstacles<'a> {
     }
 }
 
-fn read_solid_cells(layer: &Cached, pos: ChunkPos, fluids: &Fluids) -> Option<SolidCellsBySection> {
-    let chunk = layer.finished(pos)?;
+fn read_solid_cells(
+    layer: &CachedLayer,
+    pos: ChunkPos,
+    fluids: &Fluids,
+) -> Option<SolidCellsBySection> {
+    let chunk = layer.finished_chunk(pos)?;
     let is_solid = |state: StateId| !state.is_air() && fluids.cell(state).is_none();
     let mut sections = SolidCellsBySection::default();
     for (&y, section) in &chunk.sections {
-        sections.insert(y, Cells::matching(&section.blocks, is_solid));
+        sections.insert(y, CellSet::matching(&section.blocks, is_solid));
     }
     Some(sections)
 }

@@ -8,7 +8,7 @@ use super::{FluidAmount, MAX_CELLS, check_size};
 use crate::diagnostics::Result;
 use crate::fluid::Fluids;
 use crate::game::{BlockPos, Bounds, ChunkPos};
-use crate::scene::{Cached, Chunk, Layer};
+use crate::scene::{CachedLayer, Chunk, Layer};
 
 /// The fluids of one chunk.
 pub(super) struct ChunkFluids {
@@ -19,7 +19,7 @@ pub(super) struct ChunkFluids {
 
 /// Leaves out the chunks that are damaged or have no sections.
 pub(super) fn find_fluids(
-    layer: &Cached,
+    layer: &CachedLayer,
     area: Bounds,
     fluids: &Fluids,
 ) -> Result<Vec<ChunkFluids>> {

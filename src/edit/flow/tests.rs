@@ -6,11 +6,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
-use crate::config::Config;
 use crate::game::{BlockState, ChunkPos, Registry};
-use crate::pack::{Assets, Stack};
-use crate::scene::{Chunk, Layer, Status, cell_index};
-use crate::script::Sources;
+use crate::pack::settings::PackSettings;
+use crate::pack::{GameAssets, PackStack};
+use crate::scene::{Chunk, ChunkStatus, Layer, cell_index};
+use crate::script::ScriptFiles;
 
 /// Blocks in air without end.
 struct SparseLayer(Vec<(BlockPos, StateId)>);
@@ -23,7 +23,7 @@ impl Layer for SparseLayer {
     }
 
     fn chunk(&self, wanted: ChunkPos) -> Result<Arc<Chunk>> {
-        let mut chunk = Chunk::empty(Status::Finished);
+        let mut chunk = Chunk::empty(ChunkStatus::Finished);
         for &(pos, state) in self
             .0
             .iter()
@@ -51,11 +51,11 @@ pub(in crate::edit) static FLUIDS: std::sync::LazyLock<Arc<Fluids>> =
             r#"{"blocks": ["f:*"], "texture": "f:all"}"#,
         )
         .unwrap();
-        let stack = Arc::new(Stack::open(&Assets::None, &[pack.path().into()]).unwrap());
+        let stack = Arc::new(PackStack::open(&GameAssets::None, &[pack.path().into()]).unwrap());
         Arc::new(Fluids::load(
-            &Arc::new(Sources::load(&stack)),
+            &Arc::new(ScriptFiles::load(&stack)),
             Arc::new(Registry::new()),
-            &mut Config::load(&stack),
+            &mut PackSettings::load(&stack),
         ))
     });
 
@@ -70,10 +70,10 @@ fn flow(area: [[i32; 3]; 2], blocks: &[([i32; 3], &str)], steps: u32) -> WetCell
             registry.state_id(BlockState::parse(block).unwrap()),
         )
     });
-    let layer = Cached::new(Box::new(SparseLayer(blocks.collect())));
+    let layer = CachedLayer::new(Box::new(SparseLayer(blocks.collect())));
     let area = Bounds::new(area[0].into(), area[1].into());
     let run = |records| {
-        let history = Flow::new(&layer, area, false, &FLUIDS)
+        let history = FluidSimulation::new(&layer, area, false, &FLUIDS)
             .unwrap()
             .run(steps, records)
             .unwrap();
@@ -214,7 +214,7 @@ fn a_tie_goes_to_the_smaller_id() {
 
 #[test]
 fn a_step_reads_only_the_chunks_that_the_front_reaches() {
-    let layer = Cached::new(Box::new(SparseLayer(vec![(
+    let layer = CachedLayer::new(Box::new(SparseLayer(vec![(
         IVec3::splat(8),
         FLUIDS.registry.state_id(BlockState::parse("f:a").unwrap()),
     )])));
@@ -222,7 +222,7 @@ fn a_step_reads_only_the_chunks_that_the_front_reaches() {
         min: Bounds::EVERYWHERE.min.with_y(8),
         ..Bounds::EVERYWHERE
     };
-    let mut flow = Flow::new(&layer, area, false, &FLUIDS).unwrap();
+    let mut flow = FluidSimulation::new(&layer, area, false, &FLUIDS).unwrap();
     assert_eq!(flow.step([IVec3::splat(8)].into_iter()).len(), 4);
     assert_eq!(flow.obstacles.solid.len(), 1);
 }

@@ -9,11 +9,11 @@ use super::paste::Paste;
 use super::placement::{BlockFill, Placement, PlacementContent};
 use super::structure::Structure;
 use super::transform::StructureTransform;
-use crate::diagnostics::{Code, Fault, Result, Warning, Warnings};
-use crate::edit::{Context, Matcher};
+use crate::diagnostics::{Fault, Result, Warning, WarningCode, Warnings};
+use crate::edit::{EditContext, FilterMatcher};
 use crate::game::{Bounds, StateId};
-use crate::input::{self, Entry, List, Piece, Schematic};
-use crate::scene::{Air, Cached, Layer};
+use crate::input::{self, BlockList, ListEntry, PlaceableInput, Schematic};
+use crate::scene::{CachedLayer, EmptyWorld, Layer};
 
 /// The lists and schematics of an export, as one layer.
 pub(in crate::edit) struct PlacedInputs {
@@ -25,7 +25,7 @@ pub(in crate::edit) struct PlacedInputs {
 
 /// Turns inputs into placements. Each input comes after those that it names.
 struct PlacementBuilder<'a> {
-    context: &'a Arc<Context>,
+    context: &'a Arc<EditContext>,
     with_entities: bool,
     /// The indices of the inputs that were given directly, rather than named by a list.
     top_level: &'a [usize],
@@ -39,11 +39,11 @@ struct PlacementBuilder<'a> {
 
 /// Places the inputs whose indices are in `top_level` over `below`. The others are named by lists.
 pub(in crate::edit) fn place_inputs(
-    inputs: Vec<Piece>,
+    inputs: Vec<PlaceableInput>,
     top_level: &[usize],
     below: Box<dyn Layer>,
     with_entities: bool,
-    context: &Arc<Context>,
+    context: &Arc<EditContext>,
 ) -> Result<PlacedInputs> {
     let mut warnings = Warnings::default();
     let masks = compile_masks(&inputs, context, &mut warnings)?;
@@ -58,8 +58,8 @@ pub(in crate::edit) fn place_inputs(
     };
     for (index, input) in inputs.into_iter().enumerate() {
         let structure = match input {
-            Piece::List(list, included) => builder.add_list(index, list, &included)?,
-            Piece::Schematic(schematic) => builder.add_schematic(index, *schematic),
+            PlaceableInput::List(list, included) => builder.add_list(index, list, &included)?,
+            PlaceableInput::Schematic(schematic) => builder.add_schematic(index, *schematic),
         };
         builder.structures.push(structure);
     }
@@ -81,7 +81,7 @@ impl PlacementBuilder<'_> {
     fn add_list(
         &mut self,
         index: usize,
-        list: List,
+        list: BlockList,
         included: &[usize],
     ) -> Result<Option<Arc<Structure>>> {
         let mut placements = self.list_placements(index, list, included)?;
@@ -127,18 +127,18 @@ impl PlacementBuilder<'_> {
     fn list_placements(
         &mut self,
         list_index: usize,
-        mut list: List,
+        mut list: BlockList,
         included: &[usize],
     ) -> Result<Vec<Placement>> {
         let mut placements = Vec::new();
         let mut included = included.iter();
         let entries = std::mem::take(&mut list.entries);
         for (number, entry) in entries.into_iter().enumerate() {
-            let Entry {
+            let ListEntry {
                 content, filter, ..
             } = entry;
             let mut placement = match content {
-                input::Content::Block {
+                input::ListEntryContent::Block {
                     bounds,
                     state,
                     data,
@@ -147,7 +147,7 @@ impl PlacementBuilder<'_> {
                     let fill = BlockFill { state, data };
                     Placement::unconditional(bounds, PlacementContent::Fill(fill))
                 }
-                input::Content::File {
+                input::ListEntryContent::File {
                     corner,
                     orientation,
                     ..
@@ -159,13 +159,17 @@ impl PlacementBuilder<'_> {
                     let transform =
                         StructureTransform::to_corner(structure.bounds, orientation, corner);
                     let paste = Paste::new(structure, transform, self.context);
-                    Bounds::admit(paste.bounds().max)
+                    Bounds::check_position(paste.bounds().max)
                         .map_err(|problem| list.error_in_entry(problem, number, &["pos"]))?;
                     Placement::unconditional(paste.bounds(), PlacementContent::Paste(paste))
                 }
             };
             if let Some(filter) = &filter {
-                placement.filter = Some(Matcher::new(filter, &list.place_of(number), self.context));
+                placement.filter = Some(FilterMatcher::new(
+                    filter,
+                    &list.place_of(number),
+                    self.context,
+                ));
             }
             placement.mask = self.masks.remove(&(list_index, number));
             placements.push(placement);
@@ -191,20 +195,20 @@ impl PlacementBuilder<'_> {
         let blocks = placements.iter().filter(|placement| !placement.is_entity());
         let bounds = bounds_of(blocks).unwrap_or(bounds_with_entities);
         self.drop_unwanted_entities(&mut placements);
-        let layer = PlacementLayer::new(placements, Box::new(Air), StateId::VOID);
+        let layer = PlacementLayer::new(placements, Box::new(EmptyWorld), StateId::VOID);
         Some(Arc::new(Structure {
-            layer: Cached::new(Box::new(layer)),
+            layer: CachedLayer::new(Box::new(layer)),
             bounds,
             bounds_with_entities,
         }))
     }
 
     fn schematic_structure(&self, schematic: Schematic) -> Option<Arc<Structure>> {
-        let bounds_with_entities = schematic.reach()?;
+        let bounds_with_entities = schematic.bounds_with_entities()?;
         let bounds = schematic.bounds.unwrap_or(bounds_with_entities);
         let layer = schematic.into_layer(self.with_entities, Arc::clone(&self.context.registry));
         Some(Arc::new(Structure {
-            layer: Cached::new(layer),
+            layer: CachedLayer::new(layer),
             bounds,
             bounds_with_entities,
         }))
@@ -222,5 +226,5 @@ fn overlap_warning(schematic: &Path) -> Warning {
                    have both, name them in a list, each with its own `pos`";
     Fault::new(message)
         .in_file(schematic)
-        .warning(Code::Overlap, schematic.display())
+        .warning(WarningCode::Overlap, schematic.display())
 }

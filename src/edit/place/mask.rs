@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::edit::context::{Context, StateSet};
+use crate::edit::context::{EditContext, StateSet};
 use crate::game::StateId;
-use crate::input::{Mask, Materials};
+use crate::input::{MaskAsset, MaterialSet};
 
 pub(super) struct PlacementMask {
-    context: Arc<Context>,
+    context: Arc<EditContext>,
     dont_place: Option<MaterialMatcher>,
     dont_replace: Option<MaterialMatcher>,
     rules: Vec<ReplacementRule>,
@@ -27,8 +27,8 @@ struct MaterialMatcher {
 
 impl PlacementMask {
     /// `typed_at` says where the mask was typed.
-    pub(super) fn new(mask: &Mask, typed_at: &str, context: &Arc<Context>) -> Self {
-        let compile = |materials: &Materials| MaterialMatcher {
+    pub(super) fn new(mask: &MaskAsset, typed_at: &str, context: &Arc<EditContext>) -> Self {
+        let compile = |materials: &MaterialSet| MaterialMatcher {
             listed: context.state_set(&materials.names, typed_at),
             is_inclusive: materials.is_inclusive,
         };

@@ -6,16 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::mask::PlacementMask;
 use crate::diagnostics::{Error, Result, Warnings};
-use crate::edit::Context;
-use crate::input::{Exports, List, Mask, Piece};
+use crate::edit::EditContext;
+use crate::input::{BlockList, ExportedMasks, MaskAsset, PlaceableInput};
 
 /// Each entry's mask, by the index of its list among the inputs and its own index in that list.
 pub(super) type MasksByEntry = FxHashMap<(usize, usize), Arc<PlacementMask>>;
 
 /// A mask asset, and where it was typed.
 struct MaskDeclaration<'a> {
-    mask: &'a Mask,
-    list: &'a List,
+    mask: &'a MaskAsset,
+    list: &'a BlockList,
     list_index: usize,
     location: MaskLocation,
 }
@@ -30,12 +30,12 @@ enum MaskLocation {
 
 /// Every list's exports are gathered first, so that an import may come before its export.
 pub(super) fn compile_masks(
-    inputs: &[Piece],
-    context: &Arc<Context>,
+    inputs: &[PlaceableInput],
+    context: &Arc<EditContext>,
     warnings: &mut Warnings,
 ) -> Result<MasksByEntry> {
     let declarations = find_declarations(inputs);
-    let mut exports = Exports::default();
+    let mut exports = ExportedMasks::default();
     for declaration in &declarations {
         exports.add(declaration.mask, &declaration.typed_at(), warnings);
     }
@@ -57,10 +57,10 @@ pub(super) fn compile_masks(
     Ok(by_entry)
 }
 
-fn find_declarations(inputs: &[Piece]) -> Vec<MaskDeclaration<'_>> {
+fn find_declarations(inputs: &[PlaceableInput]) -> Vec<MaskDeclaration<'_>> {
     let mut declarations = Vec::new();
     for (list_index, input) in inputs.iter().enumerate() {
-        let Piece::List(list, _) = input else {
+        let PlaceableInput::List(list, _) = input else {
             continue;
         };
         let declare = |mask, location| MaskDeclaration {

@@ -19,7 +19,7 @@ use replay::{ChunkWrite, plan_replay};
 
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos, StateId};
-use crate::scene::{self, Cached, Chunk, Layer, Paletted, Section, Status};
+use crate::scene::{self, CachedLayer, Chunk, ChunkStatus, Layer, PalettedArray, Section};
 
 /// However many placements there are, they are one layer, so reading a chunk never recurses
 /// through them.
@@ -38,14 +38,14 @@ impl PlacementLayer {
     fn new(placements: Vec<Placement>, mut below: Box<dyn Layer>, blank: StateId) -> Self {
         // Only then is a chunk below read more than once.
         if placements.iter().any(Placement::looks_sideways) {
-            below = Box::new(Cached::new(below));
+            below = Box::new(CachedLayer::new(below));
         }
         Self {
             below,
             by_chunk: index_by_chunk(&placements),
             placements,
             blank: Section {
-                blocks: Paletted::filled(blank),
+                blocks: PalettedArray::filled(blank),
                 biomes: None,
             },
         }
@@ -55,7 +55,7 @@ impl PlacementLayer {
     fn read_neighbour(&self, pos: ChunkPos) -> Arc<Chunk> {
         self.below
             .chunk(pos)
-            .unwrap_or_else(|_| Arc::new(Chunk::empty(Status::Missing)))
+            .unwrap_or_else(|_| Arc::new(Chunk::empty(ChunkStatus::Missing)))
     }
 
     /// Carries out `writes`, which are all of one placement. Its filter is tested everywhere before

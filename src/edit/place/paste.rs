@@ -8,14 +8,14 @@ use super::mask::PlacementMask;
 use super::structure::Structure;
 use super::transform::StructureTransform;
 use crate::diagnostics::Result;
-use crate::edit::Context;
-use crate::edit::cell_set::{Cells, row_starts};
+use crate::edit::EditContext;
+use crate::edit::cell_set::{CellSet, row_starts};
 use crate::game::{BiomeId, BlockPos, BlockState, Bounds, ChunkPos, Id, SectionPos, StateId};
-use crate::scene::{Chunk, Layer, Paletted, Section, Status, cell_index};
+use crate::scene::{Chunk, ChunkStatus, Layer, PalettedArray, Section, cell_index};
 
 /// A structure, and where it lands.
 pub(super) struct Paste {
-    context: Arc<Context>,
+    context: Arc<EditContext>,
     structure: Arc<Structure>,
     transform: StructureTransform,
     /// The block that builders mark void with. Where it covers nothing, it stays to be counted.
@@ -33,7 +33,7 @@ impl Paste {
     pub(super) fn new(
         structure: Arc<Structure>,
         transform: StructureTransform,
-        context: &Arc<Context>,
+        context: &Arc<EditContext>,
     ) -> Self {
         let structure_void = BlockState::new(Id::new("structure_void"));
         Self {
@@ -87,7 +87,9 @@ impl Paste {
             .blocks
             .map(|state| self.context.turn_state(state, orientation));
         // How far apart in the target two cells land that were side by side along X.
-        let stride = orientation.step(IVec3::X).dot(IVec3::new(1, 0, 16));
+        let stride = orientation
+            .apply_to_offset(IVec3::X)
+            .dot(IVec3::new(1, 0, 16));
         for start in row_starts(part) {
             let row = &turned.cells()[cell_index(start)..][..part.size().x as usize];
             let first = cell_index(self.transform.apply_to_block(start)) as i32;
@@ -108,7 +110,7 @@ impl ChunkPaste<'_> {
     pub(super) fn write(
         &self,
         pos: SectionPos,
-        mut cells: Cells,
+        mut cells: CellSet,
         mask: Option<&PlacementMask>,
         chunk: &mut Chunk,
         blank: &Section,
@@ -127,13 +129,13 @@ impl ChunkPaste<'_> {
         for cell in cells.iter() {
             states[cell] = pasted[cell];
         }
-        section.blocks = Paletted::of(&states);
+        section.blocks = PalettedArray::of(&states);
         self.write_biomes(pos, &cells, &mut section.biomes);
         self.write_block_entities(pos, &cells, chunk);
-        chunk.status = Status::Finished;
+        chunk.status = ChunkStatus::Finished;
     }
 
-    fn write_block_entities(&self, pos: SectionPos, written: &Cells, chunk: &mut Chunk) {
+    fn write_block_entities(&self, pos: SectionPos, written: &CellSet, chunk: &mut Chunk) {
         let transform = self.paste.transform;
         let is_written = |block| pos.bounds().contains(block) && written.contains(block);
         chunk.block_entities.retain(|&block, _| !is_written(block));
@@ -169,7 +171,7 @@ impl ChunkPaste<'_> {
                 chunk.sections.insert(y, Section { blocks, biomes });
             }
             chunk.block_entities = source.block_entities.clone();
-            chunk.status = Status::Finished;
+            chunk.status = ChunkStatus::Finished;
         }
     }
 
@@ -205,8 +207,8 @@ impl ChunkPaste<'_> {
     fn write_biomes(
         &self,
         pos: SectionPos,
-        written: &Cells,
-        biomes: &mut Option<Paletted<BiomeId, 64>>,
+        written: &CellSet,
+        biomes: &mut Option<PalettedArray<BiomeId, 64>>,
     ) {
         if !self.has_biomes() {
             return;
@@ -217,7 +219,7 @@ impl ChunkPaste<'_> {
             let blocks = Bounds::new(corner, corner + 3);
             let first_written = blocks.positions().find(|&block| written.contains(block));
             if let Some(biome) = first_written.and_then(|block| self.pasted_biome(block)) {
-                let biomes = biomes.get_or_insert(Paletted::filled(biome));
+                let biomes = biomes.get_or_insert(PalettedArray::filled(biome));
                 biomes.fill([index], biome);
             }
         }

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use super::mask::PlacementMask;
 use super::paste::Paste;
 use crate::diagnostics::Result;
-use crate::edit::Matcher;
-use crate::edit::cell_set::Cells;
+use crate::edit::FilterMatcher;
+use crate::edit::cell_set::CellSet;
 use crate::game::{Bounds, ChunkPos, Compound, SectionPos, StateId};
-use crate::input::located;
-use crate::scene::{Chunk, Data, Entity, Paletted, Section, Status};
+use crate::input::with_block_position;
+use crate::scene::{Chunk, ChunkStatus, Entity, LazyNbt, PalettedArray, Section};
 
 pub(super) struct Placement {
     pub(super) bounds: Bounds,
     pub(super) content: PlacementContent,
     /// Where it applies, going by the scene as the placements before it left it.
-    pub(super) filter: Option<Matcher>,
+    pub(super) filter: Option<FilterMatcher>,
     pub(super) mask: Option<Arc<PlacementMask>>,
 }
 
@@ -29,7 +29,7 @@ pub(super) enum PlacementContent {
 /// The block that a box is filled with.
 pub(super) struct BlockFill {
     pub(super) state: StateId,
-    pub(super) data: Option<Data>,
+    pub(super) data: Option<LazyNbt>,
 }
 
 impl Placement {
@@ -54,7 +54,9 @@ impl Placement {
     }
 
     pub(super) fn looks_sideways(&self) -> bool {
-        self.filter.as_ref().is_some_and(Matcher::looks_sideways)
+        self.filter
+            .as_ref()
+            .is_some_and(FilterMatcher::looks_sideways)
     }
 
     /// The cells that pass its filter in each section of a chunk.
@@ -62,7 +64,7 @@ impl Placement {
         &self,
         pos: ChunkPos,
         chunks: &BTreeMap<ChunkPos, Arc<Chunk>>,
-    ) -> Vec<(SectionPos, Cells)> {
+    ) -> Vec<(SectionPos, CellSet)> {
         let mut sections = Vec::new();
         for y in self.bounds.section_heights() {
             let section = pos.section(y);
@@ -70,8 +72,8 @@ impl Placement {
                 continue;
             };
             let cells = match &self.filter {
-                Some(filter) => filter.cells(part, |at| chunks.get(&at).map(Arc::as_ref)),
-                None => Cells::within(part),
+                Some(filter) => filter.matching_cells(part, |at| chunks.get(&at).map(Arc::as_ref)),
+                None => CellSet::within(part),
             };
             if !cells.is_empty() {
                 sections.push((section, cells));
@@ -83,7 +85,7 @@ impl Placement {
     pub(super) fn write(
         &self,
         pos: ChunkPos,
-        sections: Vec<(SectionPos, Cells)>,
+        sections: Vec<(SectionPos, CellSet)>,
         chunk: &mut Chunk,
         blank: &Section,
     ) -> Result<()> {
@@ -108,7 +110,7 @@ impl Placement {
             }
             PlacementContent::Entity(entity) => {
                 chunk.entities.push(entity.clone());
-                chunk.status = Status::Finished;
+                chunk.status = ChunkStatus::Finished;
             }
         }
         Ok(())
@@ -119,7 +121,7 @@ impl BlockFill {
     fn write(
         &self,
         pos: SectionPos,
-        mut cells: Cells,
+        mut cells: CellSet,
         mask: Option<&PlacementMask>,
         chunk: &mut Chunk,
         blank: &Section,
@@ -128,21 +130,22 @@ impl BlockFill {
         if let Some(mask) = mask {
             cells.retain(|cell| mask.allows(self.state, section.blocks.get(cell)));
         }
-        if cells == Cells::ALL {
-            section.blocks = Paletted::filled(self.state);
+        if cells == CellSet::ALL {
+            section.blocks = PalettedArray::filled(self.state);
         } else {
             section.blocks.fill(cells.iter(), self.state);
         }
         self.write_block_entities(pos, &cells, chunk);
-        chunk.status = Status::Finished;
+        chunk.status = ChunkStatus::Finished;
     }
 
-    fn write_block_entities(&self, pos: SectionPos, written: &Cells, chunk: &mut Chunk) {
+    fn write_block_entities(&self, pos: SectionPos, written: &CellSet, chunk: &mut Chunk) {
         if let Some(data) = &self.data {
             for cell in written.iter() {
                 let block = pos.block(cell);
                 let data = data.clone();
-                let with_position = Data::lazy(move || located(Compound::clone(&data), block));
+                let with_position =
+                    LazyNbt::lazy(move || with_block_position(Compound::clone(&data), block));
                 chunk.block_entities.insert(block, with_position);
             }
         } else if !chunk.block_entities.is_empty() {

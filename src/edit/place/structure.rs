@@ -1,11 +1,11 @@
 //! The content of a schematic or list, ready to be pasted.
 
 use crate::game::{Bounds, StateId};
-use crate::scene::{Cached, Layer, Section};
+use crate::scene::{CachedLayer, Layer, Section};
 
 /// A file's content in its own coordinates, shared by all the entries that name it.
 pub(super) struct Structure {
-    pub(super) layer: Cached,
+    pub(super) layer: CachedLayer,
     /// Around its blocks, air included.
     pub(super) bounds: Bounds,
     pub(super) bounds_with_entities: Bounds,

@@ -32,12 +32,12 @@ impl StructureTransform {
         let orientation = self.orientation.inverse();
         Self {
             orientation,
-            translation: -orientation.step(self.translation),
+            translation: -orientation.apply_to_offset(self.translation),
         }
     }
 
     pub(super) fn apply_to_block(self, pos: BlockPos) -> BlockPos {
-        self.orientation.step(pos) + self.translation
+        self.orientation.apply_to_offset(pos) + self.translation
     }
 
     pub(super) fn apply_to_bounds(self, bounds: Bounds) -> Bounds {
@@ -49,6 +49,6 @@ impl StructureTransform {
 
     pub(super) fn apply_to_point(self, point: DVec3) -> DVec3 {
         let middle = DVec3::new(0.5, 0.0, 0.5);
-        self.orientation.vector(point - middle) + middle + self.translation.as_dvec3()
+        self.orientation.apply_to_vector(point - middle) + middle + self.translation.as_dvec3()
     }
 }

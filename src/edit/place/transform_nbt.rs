@@ -4,19 +4,19 @@
 use glam::DVec3;
 
 use super::transform::StructureTransform;
-use crate::game::{BlockPos, BlockState, Bounds, Compound, Direction, Id, MIRRORED, Nbt};
-use crate::input::located;
-use crate::scene::{Data, Entity};
+use crate::game::{BlockPos, BlockState, Bounds, Compound, Direction, Id, MIRRORED_KEY, Nbt};
+use crate::input::with_block_position;
+use crate::scene::{Entity, LazyNbt};
 
 impl StructureTransform {
     /// The data of a block entity that has landed at `pos`.
-    pub(super) fn apply_to_block_entity(self, data: &Data, pos: BlockPos) -> Data {
+    pub(super) fn apply_to_block_entity(self, data: &LazyNbt, pos: BlockPos) -> LazyNbt {
         let data = data.clone();
         if self.is_identity() {
             return data;
         }
-        Data::lazy(move || {
-            let mut fields = located(Compound::clone(&data), pos);
+        LazyNbt::lazy(move || {
+            let mut fields = with_block_position(Compound::clone(&data), pos);
             // All but a moving piston keep their direction in their state.
             if let Some(carried) = fields.get("blockState").and_then(Nbt::compound) {
                 fields.set("blockState", Nbt::Compound(self.turn_stored_state(carried)));
@@ -35,7 +35,7 @@ impl StructureTransform {
         for (key, value) in properties.iter() {
             state.set(key, value.str().unwrap_or_default());
         }
-        let turned = self.orientation.state(&state);
+        let turned = self.orientation.apply_to_state(&state);
         let properties = turned.properties().map(|(key, value)| (key, value.into()));
         stored.set("Properties", Nbt::Compound(properties.collect()));
         stored
@@ -52,7 +52,7 @@ impl StructureTransform {
         Entity {
             id: entity.id.clone(),
             pos: pos.min(corner + (1.0 - 1e-7)),
-            data: Data::lazy(move || self.apply_to_entity_fields(&data)),
+            data: LazyNbt::lazy(move || self.apply_to_entity_fields(&data)),
         }
     }
 
@@ -71,7 +71,10 @@ impl StructureTransform {
         }
         let rotation = old.get("Rotation").and_then(Nbt::floats);
         let [yaw, pitch] = rotation.unwrap_or_default();
-        fields.set("Rotation", [self.orientation.heading(yaw, 360.0), pitch]);
+        fields.set(
+            "Rotation",
+            [self.orientation.apply_to_yaw(yaw, 360.0), pitch],
+        );
         if let Some(passengers) = old.get("Passengers") {
             let mut moved = Vec::new();
             for passenger in passengers.items().iter().filter_map(Nbt::compound) {
@@ -96,9 +99,9 @@ impl StructureTransform {
         // One of even width reaches further to one side of its block, and only its pack knows its
         // width.
         if self.orientation.is_mirrored {
-            let was_mirrored = fields.remove(MIRRORED).is_some();
+            let was_mirrored = fields.remove(MIRRORED_KEY).is_some();
             if !was_mirrored {
-                fields.set(MIRRORED, Nbt::Int(1));
+                fields.set(MIRRORED_KEY, Nbt::Int(1));
             }
         }
     }
@@ -113,9 +116,9 @@ impl StructureTransform {
         let is_map = item.is_some_and(|id| id.ends_with("filled_map"));
         let full_turn = if is_map { 4.0 } else { 8.0 };
         let before = fields.get("ItemRotation").and_then(Nbt::float);
-        let after = self
-            .orientation
-            .spin(before.unwrap_or_default(), full_turn, side.opposite());
+        let after =
+            self.orientation
+                .apply_to_roll(before.unwrap_or_default(), full_turn, side.opposite());
         fields.set("ItemRotation", Nbt::Int(after as i64));
     }
 
@@ -123,7 +126,7 @@ impl StructureTransform {
     fn turn_side(self, fields: &mut Compound, key: &str, sides: &[Direction]) -> Direction {
         let number = fields.get(key).and_then(Nbt::int).unwrap_or_default();
         let before = sides[number.rem_euclid(sides.len() as i64) as usize];
-        let after = self.orientation.side(before);
+        let after = self.orientation.apply_to_direction(before);
         let number = sides.iter().position(|&side| side == after);
         fields.set(key, Nbt::Int(number.unwrap_or(sides.len()) as i64));
         after

@@ -9,17 +9,62 @@ impl Options {
     pub(crate) fn hash_settings(&self, state: &mut impl Hasher) {
         // Every field is named, so that a new one cannot be forgotten.
         let Self {
-            inputs: _, output: _, assets: _, packs: _, skins: _, preview: _,
-            blocks, from, to, around, radius, heights, dimension, origin, sides, masks, exclusions, select_from, select_to,
-            remove_caves, no_entities, biome, biome_blend, variants, emission, animation, time, fps, loop_seconds, daytime,
-            flow, record_flow, tints, upscale, no_merge, raw, separate, compress, split, shard, view, size, background,
-            max_triangles, strict, allow, keep_going,
+            inputs: _,
+            output: _,
+            assets: _,
+            packs: _,
+            skins: _,
+            preview: _,
+            blocks,
+            from,
+            to,
+            around,
+            radius,
+            heights,
+            dimension,
+            origin,
+            sides,
+            masks,
+            exclusions,
+            select_from,
+            select_to,
+            remove_caves,
+            no_entities,
+            biome,
+            biome_blend,
+            variants,
+            emission,
+            animation,
+            time,
+            fps,
+            loop_seconds,
+            daytime,
+            flow,
+            record_flow,
+            tints,
+            upscale,
+            no_merge,
+            raw,
+            separate,
+            compress,
+            split,
+            shard,
+            view,
+            size,
+            background,
+            max_triangles,
+            strict,
+            allow,
+            keep_going,
         } = self;
         (blocks, from, to, around, radius, heights, dimension, origin).hash(state);
         (sides, masks, exclusions, select_from, select_to).hash(state);
         (remove_caves, no_entities, biome, biome_blend, variants).hash(state);
         (animation, daytime, flow, record_flow).hash(state);
-        (tints, upscale, no_merge, raw, separate, compress, split, shard).hash(state);
+        (
+            tints, upscale, no_merge, raw, separate, compress, split, shard,
+        )
+            .hash(state);
         (view, size, background).hash(state);
         (max_triangles, strict, allow, keep_going).hash(state);
         for number in [Some(*emission), *time, *fps, *loop_seconds] {

@@ -13,19 +13,20 @@ use clap::{Args, FromArgMatches};
 pub(crate) use locate::{locate_input, locate_pack};
 pub(crate) use validate::refuse_to_overwrite;
 pub use values::{
-    Allowance, Animation, Around, Color, Heights, Origin, Point, Shard, Sides, Size, Steps, Tints, Variants, View,
+    Allowance, Animation, Around, Color, Heights, Origin, Point, Shard, Sides, Size, Steps, Tints,
+    Variants, View,
 };
 
 use crate::game::Filter;
-use crate::model::Timing;
+use crate::model::AnimationTiming;
 use validate::{AMOUNT, BIOME_BLEND, LOOP_SECONDS, RADIUS, SPLIT, UPSCALE, within};
 
 /// The options of one export. Each field stands for one of the command's flags.
 #[derive(Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Block lists, schematics, a world's folder, zip or name, or a region file; `-` is a list on standard
-    /// input. Later inputs are placed over earlier ones
+    /// Block lists, schematics, a world's folder, zip or name, or a region file; `-` is a list on
+    /// standard input. Later inputs are placed over earlier ones
     #[arg(value_name = "INPUT", required_unless_present = "blocks")]
     pub inputs: Vec<PathBuf>,
 
@@ -72,19 +73,40 @@ pub struct Options {
     pub radius: Option<u32>,
 
     /// The lowest and highest block of the box [default: all; in a picture of a world, its surface]
-    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, help_heading = "Selection")]
+    #[arg(
+        long,
+        value_name = "LOW,HIGH",
+        allow_hyphen_values = true,
+        help_heading = "Selection"
+    )]
     pub heights: Option<Heights>,
 
     /// overworld, nether, end or an id [default: the overworld, else the only one]
-    #[arg(long, value_name = "ID", allow_hyphen_values = true, help_heading = "Selection")]
+    #[arg(
+        long,
+        value_name = "ID",
+        allow_hyphen_values = true,
+        help_heading = "Selection"
+    )]
     pub dimension: Option<String>,
 
     /// The point that becomes 0,0,0 [default: center for a world, else 0,0,0]
-    #[arg(long, value_name = "center|min|X,Y,Z", allow_hyphen_values = true, help_heading = "Selection")]
+    #[arg(
+        long,
+        value_name = "center|min|X,Y,Z",
+        allow_hyphen_values = true,
+        help_heading = "Selection"
+    )]
     pub origin: Option<Origin>,
 
     /// Whether the box's cut faces are drawn
-    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Selection")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value_t,
+        help_heading = "Selection"
+    )]
     pub sides: Sides,
 
     /// Keep only the blocks that match, as in 'stone|dirt,>air'; of several masks, any will do
@@ -123,8 +145,8 @@ pub struct Options {
     #[arg(long, help_heading = "Selection")]
     pub no_entities: bool,
 
-    /// The game's assets: a client jar, zip or folder, an installed or fetched version, `starter` or `none`
-    /// [default: the installed game that best fits the input]
+    /// The game's assets: a client jar, zip or folder, an installed or fetched version, `starter`
+    /// or `none` [default: the installed game that best fits the input]
     #[arg(long, value_name = "ASSETS", help_heading = "Look")]
     pub assets: Option<PathBuf>,
 
@@ -145,7 +167,13 @@ pub struct Options {
     pub biome_blend: u8,
 
     /// How weighted variants and plant offsets are chosen
-    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Look")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value_t,
+        help_heading = "Look"
+    )]
     pub variants: Variants,
 
     /// How strongly lamps glow; 0 is off
@@ -160,18 +188,23 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", value_parser = within(AMOUNT), help_heading = "Animation")]
     pub time: Option<f64>,
 
-    /// How often moving blocks are sampled in a second [default: the block's own rate, else the packs',
-    /// else 24]
-    #[arg(long, value_name = "N", value_parser = within(Timing::FPS), help_heading = "Animation")]
+    /// How often moving blocks are sampled in a second [default: the block's own rate, else the
+    /// packs', else 24]
+    #[arg(long, value_name = "N", value_parser = within(AnimationTiming::FPS), help_heading = "Animation")]
     pub fps: Option<f64>,
 
-    /// The length of the animation; each shorter track is retimed to whole cycles of it [default: one in
-    /// which every track keeps its pace]
+    /// The length of the animation; each shorter track is retimed to whole cycles of it [default:
+    /// one in which every track keeps its pace]
     #[arg(long = "loop", value_name = "SECONDS", value_parser = within(LOOP_SECONDS), help_heading = "Animation")]
     pub loop_seconds: Option<f64>,
 
     /// The time of day at the start, for textures that follow the day; 6000 is noon
-    #[arg(long, value_name = "TICKS", default_value_t = 0, help_heading = "Animation")]
+    #[arg(
+        long,
+        value_name = "TICKS",
+        default_value_t = 0,
+        help_heading = "Animation"
+    )]
     pub daytime: u32,
 
     /// Let custom fluids flow for N steps, or until they are still
@@ -183,7 +216,13 @@ pub struct Options {
     pub record_flow: bool,
 
     /// Where tints are stored; OBJ always uses textures
-    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Output")]
+    #[arg(
+        long,
+        value_enum,
+        ignore_case = true,
+        default_value_t,
+        help_heading = "Output"
+    )]
     pub tints: Tints,
 
     /// Enlarge textures N times, which keeps them sharp in programs that blur them
@@ -194,7 +233,8 @@ pub struct Options {
     #[arg(long, help_heading = "Output")]
     pub no_merge: bool,
 
-    /// Faces exactly as models define them: no merging, folding of pairs or separating of coincident faces
+    /// Faces exactly as models define them: no merging, folding of pairs or separating of
+    /// coincident faces
     #[arg(long, help_heading = "Output")]
     pub raw: bool,
 
@@ -254,7 +294,11 @@ impl Options {
         let command = Self::augment_args(clap::Command::new("export"));
         let matches = command.get_matches_from(["export", "-", "--output=-"]);
         let defaults = Self::from_arg_matches(&matches).expect("the defaults are valid");
-        Self { inputs: Vec::new(), output: output.into(), ..defaults }
+        Self {
+            inputs: Vec::new(),
+            output: output.into(),
+            ..defaults
+        }
     }
 
     pub(crate) fn outputs(&self) -> impl Iterator<Item = &PathBuf> {

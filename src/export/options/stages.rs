@@ -7,8 +7,10 @@ use crate::export::plan::{OutputFile, OutputPlan};
 use crate::game::Bounds;
 use crate::material::MaterialOptions;
 use crate::mesh::MeshOptions;
-use crate::output::{FaceShading, LoopLength, OutputFormat, PictureOptions, PictureScale, WriterOptions};
-use crate::texture::Playback;
+use crate::output::{
+    FaceShading, LoopLength, OutputFormat, PictureOptions, PictureScale, WriterOptions,
+};
+use crate::texture::PlaybackOptions;
 
 const DEFAULT_PICTURE_SIZE: [u32; 2] = [1024; 2];
 /// The yaw and pitch from which the inventory shows a block.
@@ -36,21 +38,34 @@ impl Options {
         (self.animation(format) == Animation::None).then(|| self.time.unwrap_or(0.0))
     }
 
-    /// That of the output, when that is a picture. Squares are seen from above, so that they join up.
+    /// That of the output, when that is a picture. Squares are seen from above, so that they join
+    /// up.
     pub(in crate::export) fn view_or_default(&self) -> View {
-        self.view.unwrap_or(if self.split.is_some() { View::TOP } else { View::ISOMETRIC })
+        self.view.unwrap_or(if self.split.is_some() {
+            View::TOP
+        } else {
+            View::ISOMETRIC
+        })
     }
 
-    pub(in crate::export) fn playback(&self, format: OutputFormat) -> Playback {
+    pub(in crate::export) fn playback(&self, format: OutputFormat) -> PlaybackOptions {
         let max_frames = match self.animation(format) {
             Animation::Uv => Some(MAX_STRIP_FRAMES),
             Animation::Frames => Some(MAX_SWITCHED_FRAMES),
             Animation::None => None,
         };
-        Playback { max_frames, seconds: self.still_at(format).unwrap_or(0.0), time_of_day: self.daytime.into() }
+        PlaybackOptions {
+            max_frames,
+            seconds: self.still_at(format).unwrap_or(0.0),
+            time_of_day: self.daytime.into(),
+        }
     }
 
-    pub(in crate::export) fn for_baking(&self, format: OutputFormat, packs_fps: Option<f64>) -> BakeOptions {
+    pub(in crate::export) fn for_baking(
+        &self,
+        format: OutputFormat,
+        packs_fps: Option<f64>,
+    ) -> BakeOptions {
         BakeOptions {
             raw: self.raw,
             still_at: self.still_at(format),
@@ -69,11 +84,20 @@ impl Options {
 }
 
 impl ExportJob {
-    pub(in crate::export) fn for_meshing(&self, format: OutputFormat, plan: &OutputPlan, file: &OutputFile) -> MeshOptions {
+    pub(in crate::export) fn for_meshing(
+        &self,
+        format: OutputFormat,
+        plan: &OutputPlan,
+        file: &OutputFile,
+    ) -> MeshOptions {
         let options = &self.options;
         MeshOptions {
             area: file.area,
-            known: if options.sides == Sides::Closed { plan.area } else { Bounds::EVERYWHERE },
+            known: if options.sides == Sides::Closed {
+                plan.area
+            } else {
+                Bounds::EVERYWHERE
+            },
             extent: plan.extent,
             shows_held_liquid: self.shows_held_liquid,
             merges: !options.no_merge && !options.raw,
@@ -86,16 +110,27 @@ impl ExportJob {
     }
 
     /// With no `file`, they are for the preview.
-    pub(in crate::export) fn for_writing(&self, format: OutputFormat, plan: &OutputPlan, file: Option<&OutputFile>) -> WriterOptions {
+    pub(in crate::export) fn for_writing(
+        &self,
+        format: OutputFormat,
+        plan: &OutputPlan,
+        file: Option<&OutputFile>,
+    ) -> WriterOptions {
         let options = &self.options;
         let square = file.and_then(|file| file.square);
         let picture = match square {
-            Some(square) => self.picture(options.view_or_default(), PictureScale::Covering(with_heights_of(square, plan.extent))),
+            Some(square) => self.picture(
+                options.view_or_default(),
+                PictureScale::Covering(with_heights_of(square, plan.extent)),
+            ),
             None => self.picture(options.view.unwrap_or(View::ISOMETRIC), self.picture_scale),
         };
         WriterOptions {
             origin: plan.origin,
-            materials: MaterialOptions { upscale: options.upscale, glow_strength: options.emission as f32 },
+            materials: MaterialOptions {
+                upscale: options.upscale,
+                glow_strength: options.emission as f32,
+            },
             switches_frames: options.animation(format) == Animation::Frames,
             loop_length: options.loop_length(),
             compress: options.compress,
@@ -114,7 +149,10 @@ impl ExportJob {
         PictureOptions {
             yaw,
             pitch,
-            size: self.options.size.map_or(DEFAULT_PICTURE_SIZE, |size| size.0),
+            size: self
+                .options
+                .size
+                .map_or(DEFAULT_PICTURE_SIZE, |size| size.0),
             scale,
             shading,
             background: self.options.background.map(|color| color.0),
@@ -125,7 +163,15 @@ impl ExportJob {
 /// A world's chunks do not say how tall they are until they are read.
 fn with_heights_of(square: Bounds, extent: Bounds) -> Bounds {
     let [usual_low, usual_high] = USUAL_HEIGHTS;
-    let low = if extent.min.y == Bounds::EVERYWHERE.min.y { usual_low } else { extent.min.y };
-    let high = if extent.max.y == Bounds::EVERYWHERE.max.y { usual_high } else { extent.max.y };
+    let low = if extent.min.y == Bounds::EVERYWHERE.min.y {
+        usual_low
+    } else {
+        extent.min.y
+    };
+    let high = if extent.max.y == Bounds::EVERYWHERE.max.y {
+        usual_high
+    } else {
+        extent.max.y
+    };
     Bounds::new(square.min.with_y(low), square.max.with_y(high))
 }

@@ -7,9 +7,9 @@ use std::str::FromStr;
 
 use super::{Options, Origin, Point};
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
-use crate::file::path::{identity, is_same_file};
+use crate::file::path::{comparison_key, is_same_file};
 use crate::game::Bounds;
-use crate::model::Timing;
+use crate::model::AnimationTiming;
 use crate::output::OutputFormat;
 
 pub(super) const RADIUS: RangeInclusive<u32> = 0..=1 << 20;
@@ -34,10 +34,11 @@ impl Options {
         }
     }
 
-    /// The command line has refused these already, but a caller of the library sets the fields itself.
+    /// The command line has refused these already, but a caller of the library sets the fields
+    /// itself.
     fn check_ranges(&self) -> Result<()> {
         if let Some(Origin::At(pos)) = self.origin {
-            Bounds::admit(pos.into()).map_err(Error::usage)?;
+            Bounds::check_position(pos.into()).map_err(Error::usage)?;
         }
         check_range("--radius", self.radius, RADIUS)?;
         check_range("--split", self.split, SPLIT)?;
@@ -45,7 +46,7 @@ impl Options {
         check_range("--biome-blend", Some(self.biome_blend), BIOME_BLEND)?;
         check_range("--emission", Some(self.emission), AMOUNT)?;
         check_range("--time", self.time, AMOUNT)?;
-        check_range("--fps", self.fps, Timing::FPS)?;
+        check_range("--fps", self.fps, AnimationTiming::FPS)?;
         check_range("--loop", self.loop_seconds, LOOP_SECONDS)
     }
 
@@ -57,10 +58,15 @@ impl Options {
                 "--record-flow needs an animated .glb or .gltf, or a --time to take a still at",
             ),
             (
-                self.preview.as_ref().is_some_and(|path| OutputFormat::of(path).ok() != Some(OutputFormat::Png)),
+                self.preview
+                    .as_ref()
+                    .is_some_and(|path| OutputFormat::of(path).ok() != Some(OutputFormat::Png)),
                 "--preview must end in .png",
             ),
-            (self.around.is_some() && self.from.is_some(), "--around and --from each give the box; use one"),
+            (
+                self.around.is_some() && self.from.is_some(),
+                "--around and --from each give the box; use one",
+            ),
             (
                 self.shard.is_some() && self.preview.is_some(),
                 "a shard has only part of the scene, so it cannot draw a --preview",
@@ -70,7 +76,7 @@ impl Options {
                 "--time picks the moment of a still, but --animation asks for motion",
             ),
             (
-                self.preview.as_deref().map(identity) == Some(identity(&self.output)),
+                self.preview.as_deref().map(comparison_key) == Some(comparison_key(&self.output)),
                 "--preview and --output name the same file",
             ),
             (
@@ -100,14 +106,20 @@ impl Options {
 }
 
 /// A parser for a flag's number.
-pub(super) fn within<T: FromStr + PartialOrd + Display + Clone>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T> + Clone {
+pub(super) fn within<T: FromStr + PartialOrd + Display + Clone>(
+    range: RangeInclusive<T>,
+) -> impl Fn(&str) -> Result<T> + Clone {
     move |text| match text.parse() {
         Ok(number) if range.contains(&number) => Ok(number),
         _ => Err(Error::usage(expectation(&range))),
     }
 }
 
-fn check_range<T: PartialOrd + Display>(flag: &str, value: Option<T>, range: RangeInclusive<T>) -> Result<()> {
+fn check_range<T: PartialOrd + Display>(
+    flag: &str,
+    value: Option<T>,
+    range: RangeInclusive<T>,
+) -> Result<()> {
     if value.is_some_and(|value| !range.contains(&value)) {
         return Err(Error::usage(format!("for {flag}, {}", expectation(&range))));
     }
@@ -115,10 +127,17 @@ fn check_range<T: PartialOrd + Display>(flag: &str, value: Option<T>, range: Ran
 }
 
 fn expectation(range: &RangeInclusive<impl Display>) -> String {
-    format!("expected a number from {} to {}", range.start(), range.end())
+    format!(
+        "expected a number from {} to {}",
+        range.start(),
+        range.end()
+    )
 }
 
-pub(crate) fn refuse_to_overwrite<'a>(target: &Path, read: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+pub(crate) fn refuse_to_overwrite<'a>(
+    target: &Path,
+    read: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
     if target.exists() && read.into_iter().any(|path| is_same_file(path, target)) {
         let fault = Fault::new("this is an input, and will not be overwritten");
         return Err(fault.in_file(target).error(ErrorKind::Usage));

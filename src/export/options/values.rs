@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 
-use crate::diagnostics::{Code, Error, Result, Warning, suggestion};
+use crate::diagnostics::{Error, Result, Warning, WarningCode, suggestion};
 use crate::game::{BlockPos, Bounds, Id, Srgb};
 
 /// Whether the faces where the box cuts through the world are drawn.
@@ -103,7 +103,7 @@ impl FromStr for Point {
             _ => return Err(Error::usage("expected numbers as X,Y,Z or X,Z")),
         };
         Ok(Self {
-            pos: Bounds::admit(pos).map_err(Error::usage)?,
+            pos: Bounds::check_position(pos).map_err(Error::usage)?,
             has_height,
         })
     }
@@ -119,7 +119,7 @@ fn parse_coordinate(word: &str) -> Option<i32> {
 pub struct Heights([i32; 2]);
 
 impl Heights {
-    pub(in crate::export) fn of(self, columns: Bounds) -> Bounds {
+    pub(in crate::export) fn apply_to(self, columns: Bounds) -> Bounds {
         let [low, high] = self.0;
         Bounds::new(columns.min.with_y(low), columns.max.with_y(high))
     }
@@ -132,7 +132,7 @@ impl FromStr for Heights {
         let refusal = || Error::usage("expected two heights as LOW,HIGH");
         let height = |word: &str| {
             let y = word.trim().parse().map_err(|_| refusal())?;
-            Bounds::admit(BlockPos::new(0, y, 0))
+            Bounds::check_position(BlockPos::new(0, y, 0))
                 .map(|pos| pos.y)
                 .map_err(Error::usage)
         };
@@ -209,7 +209,7 @@ impl FromStr for Allowance {
     fn from_str(text: &str) -> Result<Self> {
         let (code, subject) = text.split_once(':').unwrap_or((text, "*"));
         let code = code.to_lowercase();
-        let known = Vec::from_iter(Code::names());
+        let known = Vec::from_iter(WarningCode::names());
         if !known.contains(&code.as_str()) {
             let hint = suggestion(&code, known.iter().copied());
             let message = format!("the codes are {}{hint}", known.join(", "));

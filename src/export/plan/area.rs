@@ -8,7 +8,10 @@ use crate::game::{BlockPos, Bounds};
 const DEFAULT_RADIUS: u32 = 64;
 
 /// With `--heights` alone, it reaches everywhere along X and Z.
-pub(in crate::export) fn asked_box(options: &Options, world: Option<&WorldInput>) -> Result<Option<Bounds>> {
+pub(in crate::export) fn asked_box(
+    options: &Options,
+    world: Option<&WorldInput>,
+) -> Result<Option<Bounds>> {
     let columns = match options.around {
         None => Point::between(options.from, options.to)?,
         Some(around) => {
@@ -18,7 +21,7 @@ pub(in crate::export) fn asked_box(options: &Options, world: Option<&WorldInput>
         }
     };
     Ok(match options.heights {
-        Some(heights) => Some(heights.of(columns.unwrap_or(Bounds::EVERYWHERE))),
+        Some(heights) => Some(heights.apply_to(columns.unwrap_or(Bounds::EVERYWHERE))),
         None => columns,
     })
 }
@@ -35,7 +38,10 @@ fn middle(around: Around, world: Option<&WorldInput>) -> Result<BlockPos> {
         return Err(Error::new(ErrorKind::BadInput, message));
     };
     if saved.dimension != world.dimension {
-        let message = format!("the {name} is in another dimension; add --dimension {}", saved.dimension);
+        let message = format!(
+            "the {name} is in another dimension; add --dimension {}",
+            saved.dimension
+        );
         return Err(Error::new(ErrorKind::BadInput, message));
     }
     Ok(BlockPos::from(saved.pos).clamp(Bounds::EVERYWHERE.min, Bounds::EVERYWHERE.max))

@@ -38,7 +38,12 @@ pub(super) struct OutputFile {
     pub(super) chunks: Vec<ChunkPos>,
 }
 
-pub(super) fn plan_output(options: &Options, format: OutputFormat, edited: &EditedScene, caves: &CaveRules) -> OutputPlan {
+pub(super) fn plan_output(
+    options: &Options,
+    format: OutputFormat,
+    edited: &EditedScene,
+    caves: &CaveRules,
+) -> OutputPlan {
     let loaded = &edited.loaded;
     let whole = edited.asked.unwrap_or(Bounds::EVERYWHERE);
     let cut = surface::cut(options, format, loaded, caves, whole);
@@ -48,7 +53,9 @@ pub(super) fn plan_output(options: &Options, format: OutputFormat, edited: &Edit
     let (files, files_of_other_shards) = split::divide(options, area, chunks);
     OutputPlan {
         area,
-        extent: extent.and_then(|extent| extent.intersection(area)).unwrap_or(area),
+        extent: extent
+            .and_then(|extent| extent.intersection(area))
+            .unwrap_or(area),
         origin: origin(options, edited, extent),
         surface_heights: cut.map(|cut| cut.heights),
         files,
@@ -58,12 +65,18 @@ pub(super) fn plan_output(options: &Options, format: OutputFormat, edited: &Edit
 
 /// It is known before any chunk is read, so that it is the same however the work is divided.
 fn origin(options: &Options, edited: &EditedScene, extent: Option<Bounds>) -> BlockPos {
-    let Some(Bounds { min, max }) = edited.asked.or(extent) else { return BlockPos::ZERO };
+    let Some(Bounds { min, max }) = edited.asked.or(extent) else {
+        return BlockPos::ZERO;
+    };
     let is_world = edited.loaded.world.is_some();
     match options.origin.or(is_world.then_some(Origin::Center)) {
         Some(Origin::Center) => ((min + max + 1) >> 1_i32).with_y(0),
         Some(Origin::Min) => {
-            let mut floors = edited.asked.into_iter().chain(extent).map(|bounds| bounds.min.y);
+            let mut floors = edited
+                .asked
+                .into_iter()
+                .chain(extent)
+                .map(|bounds| bounds.min.y);
             let known_floor = floors.find(|&y| y != Bounds::EVERYWHERE.min.y);
             min.with_y(known_floor.unwrap_or(0))
         }

@@ -8,13 +8,22 @@ use crate::export::Options;
 use crate::game::{BlockPos, Bounds, ChunkPos};
 use crate::output::square_path;
 
-/// Returns this shard's files, and the paths of the others'. The squares lie on the world's own grid,
-/// so a file's name and content do not depend on the box.
-pub(super) fn divide(options: &Options, area: Bounds, chunks: Vec<ChunkPos>) -> (Vec<OutputFile>, BTreeSet<PathBuf>) {
+/// Returns this shard's files, and the paths of the others'. The squares lie on the world's own
+/// grid, so a file's name and content do not depend on the box.
+pub(super) fn divide(
+    options: &Options,
+    area: Bounds,
+    chunks: Vec<ChunkPos>,
+) -> (Vec<OutputFile>, BTreeSet<PathBuf>) {
     let mut own = Vec::new();
     let mut of_other_shards = BTreeSet::new();
     let Some(width) = options.split.map(|blocks| blocks as i32) else {
-        own.push(OutputFile { path: options.output.clone(), area, square: None, chunks });
+        own.push(OutputFile {
+            path: options.output.clone(),
+            area,
+            square: None,
+            chunks,
+        });
         return (own, of_other_shards);
     };
     for (index, ((z, x), chunks)) in by_square(chunks, area, width).into_iter().enumerate() {
@@ -24,17 +33,28 @@ pub(super) fn divide(options: &Options, area: Bounds, chunks: Vec<ChunkPos>) -> 
         if options.shard.is_some_and(|shard| !shard.takes(index)) {
             of_other_shards.insert(path);
         } else if let Some(area) = square.intersection(area) {
-            own.push(OutputFile { path, area, square: Some(square), chunks });
+            own.push(OutputFile {
+                path,
+                area,
+                square: Some(square),
+                chunks,
+            });
         }
     }
     (own, of_other_shards)
 }
 
 /// The chunks that reach into each square, by its Z and X on the grid.
-fn by_square(chunks: Vec<ChunkPos>, area: Bounds, width: i32) -> BTreeMap<(i32, i32), Vec<ChunkPos>> {
+fn by_square(
+    chunks: Vec<ChunkPos>,
+    area: Bounds,
+    width: i32,
+) -> BTreeMap<(i32, i32), Vec<ChunkPos>> {
     let mut squares = BTreeMap::<_, Vec<_>>::new();
     for chunk in chunks {
-        let Some(Bounds { min, max }) = chunk.bounds().intersection(area) else { continue };
+        let Some(Bounds { min, max }) = chunk.bounds().intersection(area) else {
+            continue;
+        };
         for z in min.z.div_euclid(width)..=max.z.div_euclid(width) {
             for x in min.x.div_euclid(width)..=max.x.div_euclid(width) {
                 squares.entry((z, x)).or_default().push(chunk);

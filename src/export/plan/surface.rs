@@ -1,4 +1,5 @@
-//! The heights at which a picture of a world shows its surface, and not the rock under it or over it.
+//! The heights at which a picture of a world shows its surface, and not the rock under it or over
+//! it.
 
 use std::ops::RangeInclusive;
 
@@ -26,42 +27,77 @@ pub(super) struct SurfaceCut {
     pub(super) heights: [i32; 2],
 }
 
-/// `None` unless the output is a picture of a world, and nothing says which heights or blocks are to
-/// be seen in it.
-pub(super) fn cut(options: &Options, format: OutputFormat, loaded: &LoadedScene, caves: &CaveRules, mut area: Bounds) -> Option<SurfaceCut> {
+/// `None` unless the output is a picture of a world, and nothing says which heights or blocks are
+/// to be seen in it.
+pub(super) fn cut(
+    options: &Options,
+    format: OutputFormat,
+    loaded: &LoadedScene,
+    caves: &CaveRules,
+    mut area: Bounds,
+) -> Option<SurfaceCut> {
     let world = loaded.world.as_ref()?;
     let pitch = match options.view_or_default() {
         View::From([_, pitch]) => pitch,
         View::Gui => 0.0,
     };
-    if format != OutputFormat::Png || area != area.full_height() || pitch < 0.0 || filters_rock(options) {
+    if format != OutputFormat::Png
+        || area != area.full_height()
+        || pitch < 0.0
+        || filters_rock(options)
+    {
         return None;
     }
     if world.dimension.vanilla() == Some("the_nether") {
         area.max.y = most_open_height(&loaded.scene, area)?;
-        return Some(SurfaceCut { area, heights: [NETHER_FLOOR, area.max.y] });
+        return Some(SurfaceCut {
+            area,
+            heights: [NETHER_FLOOR, area.max.y],
+        });
     }
     let patch_width = if pitch >= STEEP_PITCH { 1 } else { 4 };
-    let [ground, top] = lowest_ground_and_top(&loaded.scene, area, |chunk| caves.lowest_ground(chunk, patch_width))?;
+    let [ground, top] = lowest_ground_and_top(&loaded.scene, area, |chunk| {
+        caves.lowest_ground(chunk, patch_width)
+    })?;
     area.min.y = ground - DEPTH;
-    Some(SurfaceCut { area, heights: [area.min.y, top] })
+    Some(SurfaceCut {
+        area,
+        heights: [area.min.y, top],
+    })
 }
 
 fn filters_rock(options: &Options) -> bool {
     let stone = BlockState::new(Id::new("stone"));
-    !options.masks.is_empty() || options.exclusions.iter().any(|filter| filter.can_match(&stone))
+    !options.masks.is_empty()
+        || options
+            .exclusions
+            .iter()
+            .any(|filter| filter.can_match(&stone))
 }
 
 /// `None` unless there is ground everywhere, since islands are to be seen whole.
-fn lowest_ground_and_top(scene: &Scene, area: Bounds, ground_of: impl Fn(&Chunk) -> Option<i32> + Sync) -> Option<[i32; 2]> {
-    let chunks = scene.layers.chunks(area).into_par_iter().filter_map(|pos| scene.layers.finished(pos));
-    let (grounds, tops): (Vec<_>, Vec<_>) = chunks.map(|chunk| (ground_of(&chunk), chunk.top())).unzip();
+fn lowest_ground_and_top(
+    scene: &Scene,
+    area: Bounds,
+    ground_of: impl Fn(&Chunk) -> Option<i32> + Sync,
+) -> Option<[i32; 2]> {
+    let chunks = scene
+        .layers
+        .chunks(area)
+        .into_par_iter()
+        .filter_map(|pos| scene.layers.finished_chunk(pos));
+    let (grounds, tops): (Vec<_>, Vec<_>) =
+        chunks.map(|chunk| (ground_of(&chunk), chunk.top())).unzip();
     Some([grounds.into_iter().min()??, tops.into_iter().max()??])
 }
 
 /// `None` if there is no roof to take off.
 fn most_open_height(scene: &Scene, area: Bounds) -> Option<i32> {
-    let chunks = scene.layers.chunks(area).into_par_iter().filter_map(|pos| scene.layers.finished(pos));
+    let chunks = scene
+        .layers
+        .chunks(area)
+        .into_par_iter()
+        .filter_map(|pos| scene.layers.finished_chunk(pos));
     let roofed = chunks.filter(|chunk| chunk.top().is_some_and(|top| top > *NETHER_CUTS.end()));
     let air_by_height = roofed.map(|chunk| Vec::from_iter(NETHER_CUTS.map(|y| air_at(&chunk, y))));
     let totals = air_by_height.reduce_with(|a, b| a.iter().zip(b).map(|(a, b)| a + b).collect())?;
@@ -71,5 +107,8 @@ fn most_open_height(scene: &Scene, area: Bounds) -> Option<i32> {
 
 fn air_at(chunk: &Chunk, y: i32) -> usize {
     let layer = Bounds::new(BlockPos::new(0, y, 0), BlockPos::new(15, y, 15));
-    layer.positions().filter(|&pos| chunk.state(pos).is_air()).count()
+    layer
+        .positions()
+        .filter(|&pos| chunk.state(pos).is_air())
+        .count()
 }

@@ -1,7 +1,7 @@
 //! The `Math` class. Angles are in radians. Results are computed in 64 bits and stored in 32.
 
 use super::{CallArguments, LibraryFn, NamedFunction, named};
-use crate::expr::{Fault, Value};
+use crate::expr::{RuntimeFault, Value};
 
 pub(super) const MATH: &[NamedFunction<LibraryFn>] = &[
     // These four stay in ints when their first argument is one. All the others give floats.
@@ -51,11 +51,11 @@ pub(super) const MATH: &[NamedFunction<LibraryFn>] = &[
     named("toRadians", |args, _| unary(args, f64::to_radians)),
 ];
 
-fn unary(args: CallArguments, function: fn(f64) -> f64) -> Result<Value, Fault> {
+fn unary(args: CallArguments, function: fn(f64) -> f64) -> Result<Value, RuntimeFault> {
     Ok(Value::Float(function(args.float(0)?.into()) as f32))
 }
 
-fn binary(args: CallArguments, function: fn(f64, f64) -> f64) -> Result<Value, Fault> {
+fn binary(args: CallArguments, function: fn(f64, f64) -> f64) -> Result<Value, RuntimeFault> {
     let result = function(args.float(0)?.into(), args.float(1)?.into());
     Ok(Value::Float(result as f32))
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub(super) use strings::StringMethod;
 
 use super::budget::Fuel;
-use super::error::Fault;
+use super::error::RuntimeFault;
 use super::host::{HostClass, HostNames};
 use super::value::Value;
 
@@ -58,7 +58,7 @@ impl Class {
         Some(Self::Host(class))
     }
 
-    pub(super) fn no_such_function(self, name: &str) -> Fault {
+    pub(super) fn no_such_function(self, name: &str) -> RuntimeFault {
         let (class, known): (_, Vec<_>) = match self {
             Self::Library(class) => (
                 class.name,
@@ -66,7 +66,7 @@ impl Class {
             ),
             Self::Host(class) => (class.name, class.functions.into()),
         };
-        Fault::invalid(format!(
+        RuntimeFault::invalid(format!(
             "`{class}` has no `{name}`; it has {}",
             known.join(", ")
         ))
@@ -92,13 +92,13 @@ pub(crate) struct LibraryClass {
     functions: &'static [NamedFunction<LibraryFn>],
 }
 
-type LibraryFn = fn(CallArguments, &Fuel) -> Result<Value, Fault>;
+type LibraryFn = fn(CallArguments, &Fuel) -> Result<Value, RuntimeFault>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LibraryFunction(&'static NamedFunction<LibraryFn>);
 
 impl LibraryFunction {
-    pub(super) fn call(self, arguments: CallArguments, fuel: &Fuel) -> Result<Value, Fault> {
+    pub(super) fn call(self, arguments: CallArguments, fuel: &Fuel) -> Result<Value, RuntimeFault> {
         (self.0.run)(arguments, fuel)
     }
 }
@@ -134,15 +134,15 @@ impl<'a> CallArguments<'a> {
         self.0.get(position).unwrap_or(&Value::Null)
     }
 
-    pub(crate) fn int(self, position: usize) -> Result<i64, Fault> {
+    pub(crate) fn int(self, position: usize) -> Result<i64, RuntimeFault> {
         self.get(position).to_int()
     }
 
-    pub(crate) fn float(self, position: usize) -> Result<f32, Fault> {
+    pub(crate) fn float(self, position: usize) -> Result<f32, RuntimeFault> {
         self.get(position).to_float()
     }
 
-    pub(crate) fn text(self, position: usize) -> Result<Arc<str>, Fault> {
+    pub(crate) fn text(self, position: usize) -> Result<Arc<str>, RuntimeFault> {
         self.get(position).to_text()
     }
 }

@@ -2,9 +2,9 @@
 
 use super::{CallArguments, NamedFunction, find, named};
 use crate::expr::budget::check_string_size;
-use crate::expr::{Fault, Value};
+use crate::expr::{RuntimeFault, Value};
 
-type MethodFn = fn(&str, CallArguments) -> Result<Value, Fault>;
+type MethodFn = fn(&str, CallArguments) -> Result<Value, RuntimeFault>;
 
 const METHODS: &[NamedFunction<MethodFn>] = &[
     named("length", |text, _| Ok(length(text))),
@@ -54,7 +54,7 @@ impl StringMethod {
         find(METHODS, name).map(Self)
     }
 
-    pub(crate) fn call(self, text: &str, arguments: CallArguments) -> Result<Value, Fault> {
+    pub(crate) fn call(self, text: &str, arguments: CallArguments) -> Result<Value, RuntimeFault> {
         (self.0.run)(text, arguments)
     }
 }
@@ -67,7 +67,7 @@ fn utf16_index(text: &str, byte_offset: Option<usize>) -> Value {
     byte_offset.map_or(Value::Int(-1), |offset| length(&text[..offset]))
 }
 
-fn replace(text: &str, args: CallArguments) -> Result<Value, Fault> {
+fn replace(text: &str, args: CallArguments) -> Result<Value, RuntimeFault> {
     let old = args.text(0)?;
     let new = args.text(1)?;
     // The result can be as long as the product of its inputs, so it is measured before it is made.
@@ -78,7 +78,7 @@ fn replace(text: &str, args: CallArguments) -> Result<Value, Fault> {
     Ok(Value::String(text.replace(&*old, &new).into()))
 }
 
-fn substring(text: &str, args: CallArguments) -> Result<Value, Fault> {
+fn substring(text: &str, args: CallArguments) -> Result<Value, RuntimeFault> {
     let units: Vec<u16> = text.encode_utf16().collect();
     let start = args.int(0)?;
     let end = if args.0.len() > 1 {
@@ -87,7 +87,7 @@ fn substring(text: &str, args: CallArguments) -> Result<Value, Fault> {
         units.len() as i64
     };
     if !(0..=end).contains(&start) || end > units.len() as i64 {
-        return Err(Fault::invalid(format!(
+        return Err(RuntimeFault::invalid(format!(
             "{start} to {end} is not a range in a string of length {}",
             units.len()
         )));

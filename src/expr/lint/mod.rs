@@ -9,7 +9,7 @@ mod walk;
 pub(crate) use misspelling::lint_misspellings;
 pub(crate) use number_type::NumberType;
 
-use super::error::{Error, Span};
+use super::error::{ExprError, Span};
 use super::syntax::Expr;
 use number_type::InferredTypes;
 use walk::nodes_of;
@@ -27,14 +27,14 @@ pub(crate) enum LintKind {
 /// A doubt about one place in an expression.
 pub(crate) struct Lint {
     pub(crate) kind: LintKind,
-    pub(crate) error: Error,
+    pub(crate) error: ExprError,
 }
 
 impl Lint {
     fn new(kind: LintKind, message: impl ToString, expr: &Expr, span: Span) -> Self {
         Self {
             kind,
-            error: Error::new(message, &expr.source, span),
+            error: ExprError::new(message, &expr.source, span),
         }
     }
 }

@@ -53,10 +53,10 @@ impl HostObject for ThisBlock {
         "thisBlock"
     }
 
-    fn member(&self, name: &str) -> Result<Value, Fault> {
+    fn member(&self, name: &str) -> Result<Value, RuntimeFault> {
         match name {
             "state" => Ok(Value::Lazy(self.0.clone())),
-            "x" => Err(Fault::invalid("needs `isLocationDependent`")),
+            "x" => Err(RuntimeFault::invalid("needs `isLocationDependent`")),
             _ => Ok(Value::Null),
         }
     }
@@ -73,7 +73,7 @@ impl HostObject for Neighbour {
         "block"
     }
 
-    fn member(&self, _: &str) -> Result<Value, Fault> {
+    fn member(&self, _: &str) -> Result<Value, RuntimeFault> {
         Ok(Value::Int(self.0))
     }
 }
@@ -86,14 +86,19 @@ impl Host for TestHost {
         Value::Object(Rc::new(ThisBlock(Rc::clone(&self.0))))
     }
 
-    fn call(&self, _: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault> {
+    fn call(
+        &self,
+        _: &str,
+        function: &str,
+        arguments: CallArguments,
+    ) -> Result<Value, RuntimeFault> {
         if function == "at" {
             return Ok(Value::Object(Rc::new(Neighbour(arguments.int(0)?))));
         }
         let block = arguments
             .get(0)
             .as_object::<Neighbour>()
-            .ok_or_else(|| Fault::invalid("not a block"))?;
+            .ok_or_else(|| RuntimeFault::invalid("not a block"))?;
         Ok(Value::Int(block.0))
     }
 }

@@ -39,7 +39,7 @@ fn fuel_is_shared_and_stays_empty() {
     let host = TestHost::default();
     let fuel = Fuel::full();
     fuel.charge(MAX_STEPS - 1).unwrap();
-    let succeeds = || Machine::new(&program, &host, &fuel).run(&code).is_ok();
+    let succeeds = || StackMachine::new(&program, &host, &fuel).run(&code).is_ok();
     assert!(succeeds());
     assert!(!succeeds());
     assert!(!succeeds());

@@ -51,22 +51,22 @@ fn linker() -> Linker {
 fn run<T>(
     host: &TestHost,
     text: &str,
-    then: impl FnOnce(Value, &mut Machine) -> Result<T, Fault>,
-) -> Result<T, Error> {
+    then: impl FnOnce(Value, &mut StackMachine) -> Result<T, RuntimeFault>,
+) -> Result<T, ExprError> {
     let mut linker = linker();
     let code = linker.link(&Expr::parse(text, "test")?);
     let program = linker.finish();
     let fuel = Fuel::full();
-    let mut machine = Machine::new(&program, host, &fuel);
+    let mut machine = StackMachine::new(&program, host, &fuel);
     let value = machine.run(&code)?;
-    then(value, &mut machine).map_err(|fault| code.blame(fault))
+    then(value, &mut machine).map_err(|fault| code.error_from(fault))
 }
 
-fn show(value: &Value) -> Result<String, Fault> {
+fn show(value: &Value) -> Result<String, RuntimeFault> {
     Ok(value.snapshot(&Fuel::full())?.to_string())
 }
 
-fn eval(text: &str) -> Result<String, Error> {
+fn eval(text: &str) -> Result<String, ExprError> {
     run(&TestHost::default(), text, |value, _| show(&value))
 }
 

@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::eval;
-use crate::expr::Error;
+use crate::expr::ExprError;
 
 fn words(list: &'static str) -> impl Strategy<Value = String> + Clone {
     select(list.split(' ').collect::<Vec<_>>()).prop_map(String::from)
@@ -46,7 +46,7 @@ proptest! {
 
     #[test]
     fn errors_point_inside_the_text(text in r#"[-+*/=!<>&|?:;,.(){}\[\]'"\\ 019abexé😀]{0,12}"#) {
-        if let Err(Error { source, span, .. }) = eval(&text) {
+        if let Err(ExprError { source, span, .. }) = eval(&text) {
             prop_assert!(source.text.get(span.start..span.end).is_some());
         }
     }
@@ -60,7 +60,7 @@ proptest! {
                 // Nothing of one evaluation reaches the next.
                 prop_assert_eq!(eval(&text).ok(), Some(printed));
             }
-            Err(Error { message, source, span }) => {
+            Err(ExprError { message, source, span }) => {
                 prop_assert!(!message.is_empty());
                 prop_assert!(source.text.get(span.start..span.end).is_some());
             }

@@ -276,8 +276,8 @@ fn a_nested_scope_keeps_its_assignments_even_after_an_error() {
     let program = linker.finish();
     let host = TestHost::default();
     let fuel = Fuel::full();
-    let mut machine = Machine::new(&program, &host, &fuel);
-    let read = |machine: &mut Machine| show(&machine.run(&read).unwrap()).unwrap();
+    let mut machine = StackMachine::new(&program, &host, &fuel);
+    let read = |machine: &mut StackMachine| show(&machine.run(&read).unwrap()).unwrap();
 
     machine.set(x, Value::Int(1));
     machine.set(arg0, Value::Int(7));
@@ -377,7 +377,7 @@ fn errors_say_what_and_where() {
 
 #[test]
 fn an_error_in_a_function_points_into_the_function() {
-    let Error { source, span, .. } = eval("1 + broken()").unwrap_err();
+    let ExprError { source, span, .. } = eval("1 + broken()").unwrap_err();
     assert_eq!(
         (&*source.place.file, &source.text[span.start..]),
         ("broken", "/ 0")
@@ -387,5 +387,5 @@ fn an_error_in_a_function_points_into_the_function() {
 #[test]
 fn parsed_and_linked_code_can_be_shared_between_threads() {
     fn shareable<T: Send + Sync>() {}
-    shareable::<(Expr, Code, Program, Error)>();
+    shareable::<(Expr, Bytecode, LinkedProgram, ExprError)>();
 }

@@ -9,7 +9,7 @@ use crate::input::nbt::Tag;
 use crate::input::nbt_records;
 use crate::input::upgrade::DataVersion;
 use crate::memo::Memo;
-use crate::scene::{Chunk, Entity, Status};
+use crate::scene::{Chunk, ChunkStatus, Entity};
 
 /// The statuses from `light` on, under their names since 1.14 and in 1.13. A chunk is lit only when
 /// its neighbours have placed their trees and ores, so its blocks no longer change.
@@ -177,12 +177,12 @@ impl ChunkDecoder {
         let tags = ChunkTags::of(root);
         tags.check_position(expected)?;
         if !tags.is_finished()? {
-            return Ok(Chunk::empty(Status::Unfinished));
+            return Ok(Chunk::empty(ChunkStatus::Unfinished));
         }
         let version = tags.version();
         let new_decoder = || Arc::new(SectionDecoder::new(Arc::clone(&self.registry), version));
         let decoder = self.section_decoders.get(&version, new_decoder);
-        let mut chunk = Chunk::empty(Status::Finished);
+        let mut chunk = Chunk::empty(ChunkStatus::Finished);
         chunk.needs_joining = tags.needs_joining();
         chunk.sections =
             decoder.sections(nbt_records::limited_items(tags.sections, "sections")?)?;

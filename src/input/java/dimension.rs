@@ -12,7 +12,7 @@ use crate::game::{Bounds, ChunkPos, Registry};
 use crate::input::bad_input;
 use crate::input::nbt::Tag;
 use crate::input::upgrade::JoinedLayer;
-use crate::scene::{Chunk, Layer, Status, UnreadData};
+use crate::scene::{Chunk, ChunkStatus, Layer, UnreadData};
 
 pub(crate) struct Dimension {
     terrain: RegionFiles,
@@ -64,11 +64,11 @@ impl Dimension {
     fn read(&self, pos: ChunkPos) -> Result<Chunk, Fault> {
         let decode = |root: Tag, expected| self.decoder.chunk(root, expected);
         let Some(mut chunk) = self.terrain.read(pos, decode)? else {
-            let mut missing = Chunk::empty(Status::Missing);
-            missing.omission = self.terrain.stray_entry(pos).map(UnreadData::Absent);
+            let mut missing = Chunk::empty(ChunkStatus::Missing);
+            missing.unread = self.terrain.stray_entry(pos).map(UnreadData::Absent);
             return Ok(missing);
         };
-        if chunk.status == Status::Finished {
+        if chunk.status == ChunkStatus::Finished {
             self.add_entities(&mut chunk, pos);
         }
         Ok(chunk)
@@ -80,10 +80,10 @@ impl Dimension {
             Ok(Some(entities)) => chunk.entities.extend(entities),
             Ok(None) => {
                 if let Some(fault) = self.entities.stray_entry(pos) {
-                    chunk.omission = Some(UnreadData::Absent(fault.within("entities")));
+                    chunk.unread = Some(UnreadData::Absent(fault.within("entities")));
                 }
             }
-            Err(damage) => chunk.omission = Some(UnreadData::Damaged(damage.within("entities"))),
+            Err(damage) => chunk.unread = Some(UnreadData::Damaged(damage.within("entities"))),
         }
     }
 }

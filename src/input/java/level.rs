@@ -17,13 +17,13 @@ pub(crate) struct LevelDat {
     /// What the game's list of worlds calls it.
     pub(crate) name: Option<String>,
     pub(crate) seed: Option<i64>,
-    pub(crate) spawn: Option<Landmark>,
-    pub(crate) player: Option<Landmark>,
+    pub(crate) spawn: Option<WorldLocation>,
+    pub(crate) player: Option<WorldLocation>,
 }
 
 /// A block position, and the dimension that it is in.
 #[derive(Clone, Serialize)]
-pub(crate) struct Landmark {
+pub(crate) struct WorldLocation {
     pub(crate) pos: [i32; 3],
     pub(crate) dimension: Id,
 }
@@ -56,24 +56,24 @@ fn seed(storage: &dyn SaveStorage, save: &Path, data: &Nbt) -> Option<i64> {
     settings.get("data")?.get("seed")?.int()
 }
 
-fn spawn(data: &Nbt) -> Option<Landmark> {
+fn spawn(data: &Nbt) -> Option<WorldLocation> {
     if let Some(spawn) = data.get("spawn")
-        && let Some(location) = Landmark::new(spawn.get("pos"), spawn.get("dimension"))
+        && let Some(location) = WorldLocation::new(spawn.get("pos"), spawn.get("dimension"))
     {
         return Some(location);
     }
     let x = data.get("SpawnX")?.float()?;
     let y = data.get("SpawnY")?.float()?;
     let z = data.get("SpawnZ")?.float()?;
-    Landmark::new(Some(&[x, y, z].into()), None)
+    WorldLocation::new(Some(&[x, y, z].into()), None)
 }
 
-fn player(storage: &dyn SaveStorage, save: &Path, data: &Nbt) -> Option<Landmark> {
+fn player(storage: &dyn SaveStorage, save: &Path, data: &Nbt) -> Option<WorldLocation> {
     let player = match data.get("Player") {
         Some(player) => player.clone(),
         None => read_dat(storage, &player_file(save, data)?, to_value)?,
     };
-    Landmark::new(player.get("Pos"), player.get("Dimension"))
+    WorldLocation::new(player.get("Pos"), player.get("Dimension"))
 }
 
 /// From 26.1, `level.dat` only names the player's own file.
@@ -102,7 +102,7 @@ fn to_value(compound: Tag) -> Nbt {
     Nbt::Compound(Compound::clone(&fields))
 }
 
-impl Landmark {
+impl WorldLocation {
     fn new(pos: Option<&Nbt>, dimension: Option<&Nbt>) -> Option<Self> {
         let dimension = match dimension {
             Some(Nbt::String(name)) => dimension_id(name),

@@ -6,14 +6,14 @@ use std::sync::Arc;
 use super::level::read_dat;
 use super::storage::SaveStorage;
 use crate::input::nbt::Tag;
-use crate::scene::Maps;
+use crate::scene::MapItemColors;
 
 pub(super) struct MapFiles {
     pub(super) storage: Arc<dyn SaveStorage>,
     pub(super) save: PathBuf,
 }
 
-impl Maps for MapFiles {
+impl MapItemColors for MapFiles {
     fn colors(&self, id: i64) -> Option<Vec<u8>> {
         for name in [
             format!("data/minecraft/maps/{id}.dat"),

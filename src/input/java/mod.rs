@@ -13,7 +13,7 @@ mod zip;
 
 pub(super) use layout::save_in_zip;
 pub(super) use region::is_region_name;
-pub(crate) use save::Save;
+pub(crate) use save::JavaSave;
 pub(super) use zip::ZipStorage;
 
 const MCREGION_MESSAGE: &str =

@@ -14,9 +14,9 @@ use crate::diagnostics::Result;
 use crate::file::ReadLog;
 use crate::game::{Id, Registry};
 use crate::input::{bad_input, bedrock_message};
-use crate::scene::Maps;
+use crate::scene::MapItemColors;
 
-pub(crate) struct Save {
+pub(crate) struct JavaSave {
     storage: Arc<dyn SaveStorage>,
     pub(crate) path: PathBuf,
     /// The `region` folder of each dimension, or the one file of a lone region.
@@ -24,7 +24,7 @@ pub(crate) struct Save {
     pub(crate) level: LevelDat,
 }
 
-impl Save {
+impl JavaSave {
     /// Opens a world's folder, or the folder of one dimension, or its `region` folder.
     pub(in crate::input) fn of_folder(path: &Path, log: &Arc<ReadLog>) -> Result<Self> {
         Self::open(
@@ -98,7 +98,7 @@ impl Save {
     }
 
     /// The dimension called `wanted`, else the overworld, else the only one.
-    pub(crate) fn choose(&self, wanted: Option<&str>) -> Result<Id> {
+    pub(crate) fn choose_dimension(&self, wanted: Option<&str>) -> Result<Id> {
         let id = match (wanted, self.dimensions().next()) {
             (Some(name), _) => dimension_id(name),
             (None, Some(only)) if self.dimensions.len() == 1 => only.clone(),
@@ -123,7 +123,7 @@ impl Save {
         Dimension::open(&self.storage, &self.dimensions[id], with_entities, registry)
     }
 
-    pub(crate) fn maps(&self) -> Arc<dyn Maps> {
+    pub(crate) fn maps(&self) -> Arc<dyn MapItemColors> {
         Arc::new(MapFiles {
             storage: Arc::clone(&self.storage),
             save: self.path.clone(),

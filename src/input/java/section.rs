@@ -10,7 +10,7 @@ use crate::input::nbt_records;
 use crate::input::packing::{self, IndexPacking, NbtLong};
 use crate::input::upgrade::{self, DataVersion};
 use crate::memo::Memo;
-use crate::scene::{Paletted, Section};
+use crate::scene::{PalettedArray, Section};
 
 type SectionsByHeight = BTreeMap<i32, Section>;
 
@@ -87,7 +87,7 @@ impl SectionDecoder {
         &self,
         palette: Option<Tag>,
         indices: Option<Tag>,
-    ) -> Result<Paletted<StateId, 4096>, String> {
+    ) -> Result<PalettedArray<StateId, 4096>, String> {
         self.paletted(palette, indices, 4, |entry| self.state_id(entry))
     }
 
@@ -98,7 +98,7 @@ impl SectionDecoder {
         })
     }
 
-    fn biomes(&self, container: Tag) -> Result<Paletted<BiomeId, 64>, String> {
+    fn biomes(&self, container: Tag) -> Result<PalettedArray<BiomeId, 64>, String> {
         let [palette, indices] = container.pick(["palette", "data"]);
         self.paletted(palette, indices, 1, |entry| self.biome_id(entry))
     }
@@ -116,7 +116,7 @@ impl SectionDecoder {
         indices: Option<Tag>,
         least_bits: u32,
         decode_entry: impl Fn(Tag) -> Option<T>,
-    ) -> Result<Paletted<T, CELLS>, String> {
+    ) -> Result<PalettedArray<T, CELLS>, String> {
         let entries = nbt_records::items(palette).take(2 * CELLS + 1);
         let palette: Option<Vec<T>> = entries.map(decode_entry).collect();
         let palette = palette.ok_or("a palette entry is malformed")?;
@@ -124,7 +124,7 @@ impl SectionDecoder {
             return Err("a palette is empty or too long".into());
         }
         if let [only] = palette[..] {
-            return Ok(Paletted::filled(only));
+            return Ok(PalettedArray::filled(only));
         }
         let usual = IndexPacking {
             bits: packing::index_bits(palette.len(), least_bits),
@@ -132,7 +132,7 @@ impl SectionDecoder {
         };
         let words = indices.and_then(Tag::longs).unwrap_or_default();
         let cells = unpack_indices(words, usual, palette.len())?;
-        Paletted::new(palette, cells).ok_or("a cell points past the end of its palette".into())
+        PalettedArray::new(palette, cells).ok_or("a cell points past the end of its palette".into())
     }
 
     fn numbered_blocks(
@@ -140,7 +140,7 @@ impl SectionDecoder {
         ids: Tag,
         high_ids: Option<Tag>,
         data: Option<Tag>,
-    ) -> Result<Paletted<StateId, 4096>, String> {
+    ) -> Result<PalettedArray<StateId, 4096>, String> {
         let ids = byte_array(Some(ids), "Blocks", 4096)?;
         let data = byte_array(data, "Data", 2048)?;
         let high_ids = match high_ids {
@@ -152,7 +152,7 @@ impl SectionDecoder {
             let data = u16::from(packing::nibble(data, cell));
             high_id << 12 | u16::from(ids[cell]) << 4 | data
         });
-        Ok(Paletted::of(&codes).map(|code| self.numbered_state_id(code)))
+        Ok(PalettedArray::of(&codes).map(|code| self.numbered_state_id(code)))
     }
 
     /// `code` is `id << 4 | data`.
@@ -201,7 +201,7 @@ impl SectionDecoder {
                     numbers[first + cell]
                 }
             });
-            let biomes = Paletted::of(&cells).map(|number| self.numbered_biome_id(number));
+            let biomes = PalettedArray::of(&cells).map(|number| self.numbered_biome_id(number));
             section.biomes = Some(biomes);
         }
         Ok(())

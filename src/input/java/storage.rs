@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::file::{self, Limit, ReadLog};
+use crate::file::{self, FileSizeLimit, ReadLog};
 
 pub(super) trait SaveStorage: Send + Sync {
     /// The files and folders directly inside `folder`.
@@ -47,7 +47,7 @@ impl SaveStorage for DiskStorage {
 
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         self.log.note_file(file);
-        file::read(file, Limit::INPUT)
+        file::read(file, FileSizeLimit::INPUT)
     }
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn ReadSeek>> {

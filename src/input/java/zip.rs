@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 
 use super::storage::{ReadSeek, SaveStorage};
-use crate::file::Limit;
-use crate::file::zip::{self, Member};
+use crate::file::FileSizeLimit;
+use crate::file::zip::{self, ZipEntry};
 
 /// Enough for the terrain and entities of the four regions that meet at a corner, twice over.
 const MAX_CACHED_FILES: usize = 16;
@@ -33,7 +33,7 @@ impl AsRef<[u8]> for InflatedFile {
 }
 
 pub(in crate::input) struct ZipStorage {
-    entries: BTreeMap<PathBuf, Member>,
+    entries: BTreeMap<PathBuf, ZipEntry>,
     /// Deflated data cannot be read in part, so the files last opened are kept whole, newest first.
     cache: Mutex<VecDeque<CachedFile>>,
 }
@@ -64,7 +64,7 @@ impl ZipStorage {
         within.filter(move |path| *path != folder)
     }
 
-    pub(in crate::input) fn entry(&self, file: &Path) -> Option<&Member> {
+    pub(in crate::input) fn entry(&self, file: &Path) -> Option<&ZipEntry> {
         self.entries.get(file)
     }
 
@@ -95,7 +95,7 @@ impl ZipStorage {
         for file in files {
             let bytes = match file.cell.get() {
                 Some(Ok(inflated)) => inflated.as_ref().len() as u64,
-                _ => self.entry(&file.path).map_or(0, Member::stated_size),
+                _ => self.entry(&file.path).map_or(0, ZipEntry::stated_size),
             };
             total = total.saturating_add(bytes);
         }
@@ -120,7 +120,7 @@ impl SaveStorage for ZipStorage {
 
     fn read(&self, file: &Path) -> io::Result<Vec<u8>> {
         let entry = self.entry(file).ok_or(io::ErrorKind::NotFound)?;
-        entry.read_checked(Limit::INPUT)
+        entry.read_checked(FileSizeLimit::INPUT)
     }
 
     fn open(&self, file: &Path) -> io::Result<Box<dyn ReadSeek>> {

@@ -8,12 +8,12 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-use super::Mask;
+use super::MaskAsset;
 use super::schema::{UnknownKeys, parse_data};
 use crate::game::{BlockState, Bounds, Compound, Filter, Orientation, renames, vanilla};
 use crate::input::upgrade::{self, DataVersion};
-use crate::json::{Scalar, ValidationError};
-use crate::scene::Data;
+use crate::json::{ScalarText, ValidationError};
+use crate::scene::LazyNbt;
 
 /// The most columns and blocks that one entry may fill.
 const MAX_FILL_AREA: i64 = 1 << 28;
@@ -23,18 +23,18 @@ const NEEDS_CONTENT: &str = "an entry needs a `block` or a `file`, but not both"
 
 #[derive(Deserialize)]
 #[serde(try_from = "EntryJson")]
-pub(crate) struct Entry {
-    pub(crate) content: Content,
+pub(crate) struct ListEntry {
+    pub(crate) content: ListEntryContent,
     pub(crate) filter: Option<Filter>,
-    pub(crate) mask: Option<Box<Mask>>,
+    pub(crate) mask: Option<Box<MaskAsset>>,
 }
 
-pub(crate) enum Content {
+pub(crate) enum ListEntryContent {
     /// A box to fill with one block.
     Block {
         bounds: Bounds,
         state: BlockState,
-        data: Option<Data>,
+        data: Option<LazyNbt>,
     },
     /// A schematic or list, whose lowest corner lands at `corner` once it is turned.
     File {
@@ -44,7 +44,7 @@ pub(crate) enum Content {
     },
 }
 
-impl Entry {
+impl ListEntry {
     /// `block` is in `/setblock` syntax.
     pub(super) fn of_block(block: &str, pos: [i32; 3]) -> Result<Self, ValidationError> {
         Self::try_from(EntryJson {
@@ -66,14 +66,14 @@ struct EntryJson {
     to: Option<[i32; 3]>,
     block: Option<String>,
     #[serde(default)]
-    properties: BTreeMap<String, Scalar>,
+    properties: BTreeMap<String, ScalarText>,
     data: Option<Json>,
     file: Option<String>,
-    rotate: Option<Scalar>,
+    rotate: Option<ScalarText>,
     mirror: Option<String>,
     #[serde(default, rename = "where", deserialize_with = "filter")]
     filter: Option<Filter>,
-    mask: Option<Box<Mask>>,
+    mask: Option<Box<MaskAsset>>,
     #[serde(flatten)]
     others: UnknownKeys,
 }
@@ -96,19 +96,19 @@ fn filter<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Filter>, 
 }
 
 fn checked_position(key: &str, pos: [i32; 3]) -> Result<IVec3, ValidationError> {
-    Bounds::admit(pos.into()).map_err(|problem| ValidationError::at(key, problem))
+    Bounds::check_position(pos.into()).map_err(|problem| ValidationError::at(key, problem))
 }
 
 /// `typed` with `overrides` over it, under today's name and with its defaults.
 fn checked_state(
     typed: &BlockState,
-    overrides: &BTreeMap<String, Scalar>,
+    overrides: &BTreeMap<String, ScalarText>,
 ) -> Result<BlockState, String> {
     let mut state = BlockState::new(typed.name.clone());
     for (key, value) in typed.properties() {
         set_property(&mut state, key, value);
     }
-    for (key, Scalar(value)) in overrides {
+    for (key, ScalarText(value)) in overrides {
         set_property(&mut state, key, value);
     }
     vanilla::check(renames::current(state))
@@ -156,7 +156,7 @@ impl EntryJson {
         Ok(bounds)
     }
 
-    fn block(&self, block: &str) -> Result<Content, ValidationError> {
+    fn block(&self, block: &str) -> Result<ListEntryContent, ValidationError> {
         if self.rotate.is_some() || self.mirror.is_some() {
             let key = if self.rotate.is_some() {
                 "rotate"
@@ -173,7 +173,7 @@ impl EntryJson {
         let (typed, snbt) = BlockState::parse_prefix(block).map_err(in_block)?;
         let data = self.block_entity(snbt)?;
         let state = self.state(&typed)?;
-        Ok(Content::Block {
+        Ok(ListEntryContent::Block {
             bounds,
             state,
             data,
@@ -181,7 +181,7 @@ impl EntryJson {
     }
 
     /// The `snbt` that was typed in `block`, with the entry's `data` over it.
-    fn block_entity(&self, snbt: &str) -> Result<Option<Data>, ValidationError> {
+    fn block_entity(&self, snbt: &str) -> Result<Option<LazyNbt>, ValidationError> {
         let mut fields = Compound::default();
         if !snbt.is_empty() {
             fields = Compound::parse_snbt(snbt)
@@ -207,7 +207,7 @@ impl EntryJson {
         })
     }
 
-    fn file(&self, path: &str) -> Result<Content, ValidationError> {
+    fn file(&self, path: &str) -> Result<ListEntryContent, ValidationError> {
         let (Some(pos), None, None) = (self.pos, self.from, self.to) else {
             let message = "a `file` needs a `pos` for its lowest corner, and no `from` or `to`";
             return Err(self.box_error(message));
@@ -223,7 +223,7 @@ impl EntryJson {
                 "`properties` and `data` are for a `block`, not a `file`",
             ));
         }
-        Ok(Content::File {
+        Ok(ListEntryContent::File {
             // A list that was typed on Windows works everywhere.
             path: path.replace('\\', "/").into(),
             orientation: self.orientation()?,
@@ -253,7 +253,7 @@ impl EntryJson {
     }
 
     fn quarter_turns(&self) -> Result<i64, ValidationError> {
-        let Some(Scalar(text)) = &self.rotate else {
+        let Some(ScalarText(text)) = &self.rotate else {
             return Ok(0);
         };
         match text.parse::<f64>() {
@@ -266,7 +266,7 @@ impl EntryJson {
     }
 }
 
-impl TryFrom<EntryJson> for Entry {
+impl TryFrom<EntryJson> for ListEntry {
     type Error = ValidationError;
 
     fn try_from(json: EntryJson) -> Result<Self, ValidationError> {

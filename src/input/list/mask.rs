@@ -8,15 +8,15 @@ use serde::{Deserialize, Deserializer};
 use serde_untagged::UntaggedEnumVisitor;
 
 use super::schema::UnknownKeys;
-use crate::diagnostics::{Code, Fault, Result, Warnings, suggestion};
-use crate::game::{Id, Name};
+use crate::diagnostics::{Fault, Result, WarningCode, Warnings, suggestion};
+use crate::game::{BlockOrFluidPattern, Id};
 use crate::json::ValidationError;
 
 #[derive(Deserialize)]
 #[serde(try_from = "MaskJson")]
-pub(crate) struct Mask {
-    pub(crate) dont_place: Option<Materials>,
-    pub(crate) dont_replace: Option<Materials>,
+pub(crate) struct MaskAsset {
+    pub(crate) dont_place: Option<MaterialSet>,
+    pub(crate) dont_replace: Option<MaterialSet>,
     /// The first whose source is being placed decides in place of `dont_replace`.
     pub(crate) advanced: Vec<ReplacementRule>,
     export_as: String,
@@ -26,27 +26,27 @@ pub(crate) struct Mask {
 #[derive(Deserialize)]
 #[serde(try_from = "RuleJson")]
 pub(crate) struct ReplacementRule {
-    pub(crate) source: Materials,
-    pub(crate) can_replace: Materials,
+    pub(crate) source: MaterialSet,
+    pub(crate) can_replace: MaterialSet,
 }
 
 #[derive(Deserialize)]
 #[serde(try_from = "MaterialsJson")]
-pub(crate) struct Materials {
-    pub(crate) names: Vec<Name>,
+pub(crate) struct MaterialSet {
+    pub(crate) names: Vec<BlockOrFluidPattern>,
     /// If not, the set is everything but the names.
     pub(crate) is_inclusive: bool,
 }
 
 /// The masks that all of an export's lists have named with `ExportAs`.
 #[derive(Default)]
-pub(crate) struct Exports<'a>(BTreeMap<&'a str, &'a Mask>);
+pub(crate) struct ExportedMasks<'a>(BTreeMap<&'a str, &'a MaskAsset>);
 
-impl<'a> Exports<'a> {
-    pub(crate) fn add(&mut self, mask: &'a Mask, place: &str, warnings: &mut Warnings) {
+impl<'a> ExportedMasks<'a> {
+    pub(crate) fn add(&mut self, mask: &'a MaskAsset, place: &str, warnings: &mut Warnings) {
         let mut warn = |name: &str, problem: &str| {
             let fault = Fault::new(format!("the mask `{name}` {problem}")).at(place);
-            warnings.note(fault.warning(Code::BadMask, name));
+            warnings.note(fault.warning(WarningCode::BadMask, name));
         };
         let has_rules =
             mask.dont_place.is_some() || mask.dont_replace.is_some() || !mask.advanced.is_empty();
@@ -62,7 +62,7 @@ impl<'a> Exports<'a> {
     }
 
     /// The mask at the end of the chain of imports that starts at `mask`.
-    pub(crate) fn resolve(&self, mut mask: &'a Mask) -> Result<&'a Mask, String> {
+    pub(crate) fn resolve(&self, mut mask: &'a MaskAsset) -> Result<&'a MaskAsset, String> {
         let mut trail = indexmap::IndexSet::new();
         while !mask.import.is_empty() {
             let name = mask.import.as_str();
@@ -87,8 +87,8 @@ impl<'a> Exports<'a> {
     expecting = "a mask such as {\"Import\": \"name\"}"
 )]
 struct MaskJson {
-    dont_place: Option<Materials>,
-    dont_replace: Option<Materials>,
+    dont_place: Option<MaterialSet>,
+    dont_replace: Option<MaterialSet>,
     #[serde(deserialize_with = "rules")]
     advanced: Vec<ReplacementRule>,
     export_as: String,
@@ -108,7 +108,7 @@ fn rules<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<ReplacementRu
         .deserialize(deserializer)
 }
 
-impl TryFrom<MaskJson> for Mask {
+impl TryFrom<MaskJson> for MaskAsset {
     type Error = ValidationError;
 
     fn try_from(json: MaskJson) -> Result<Self, ValidationError> {
@@ -137,8 +137,8 @@ impl TryFrom<MaskJson> for Mask {
     expecting = "a rule with a `Source` and a `CanReplace`"
 )]
 struct RuleJson {
-    source: Option<Materials>,
-    can_replace: Option<Materials>,
+    source: Option<MaterialSet>,
+    can_replace: Option<MaterialSet>,
     #[serde(flatten)]
     others: UnknownKeys,
 }
@@ -173,7 +173,7 @@ struct MaterialsJson {
     others: UnknownKeys,
 }
 
-impl TryFrom<MaterialsJson> for Materials {
+impl TryFrom<MaterialsJson> for MaterialSet {
     type Error = ValidationError;
 
     fn try_from(json: MaterialsJson) -> Result<Self, ValidationError> {
@@ -191,7 +191,7 @@ impl TryFrom<MaterialsJson> for Materials {
 }
 
 /// A name, or a solid and a fluid.
-struct ListedMaterial(Name);
+struct ListedMaterial(BlockOrFluidPattern);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -205,7 +205,9 @@ struct PairJson {
 impl<'de> Deserialize<'de> for ListedMaterial {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
-            .string(|name| Name::parse(name).map_err(serde_untagged::de::Error::custom))
+            .string(|name| {
+                BlockOrFluidPattern::parse(name).map_err(serde_untagged::de::Error::custom)
+            })
             .map(|pair| {
                 let PairJson {
                     solid,
@@ -216,7 +218,7 @@ impl<'de> Deserialize<'de> for ListedMaterial {
                     .refuse(&["Solid", "Fluid"])
                     .map_err(serde_untagged::de::Error::custom)?;
                 let is_something = |id: &Id| !matches!(id.vanilla(), Some("" | "air" | "empty"));
-                Ok(Name::Pair {
+                Ok(BlockOrFluidPattern::SolidAndFluid {
                     solid: solid.filter(is_something),
                     fluid: fluid.filter(is_something),
                 })

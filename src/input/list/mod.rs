@@ -10,20 +10,20 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub(super) use detect::looks_like_list;
-pub(crate) use entry::{Content, Entry};
-pub(crate) use mask::{Exports, Mask, Materials};
+pub(crate) use entry::{ListEntry, ListEntryContent};
+pub(crate) use mask::{ExportedMasks, MaskAsset, MaterialSet};
 
 use super::format::refuse_web_page;
 use super::{NamedBy, bad_input};
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
-use crate::file::{self, Limit};
+use crate::file::{self, FileSizeLimit};
 use crate::game::Id;
 use crate::json;
 use crate::json::value_locations::PathSegment;
 use crate::scene::Entity;
 
 #[derive(Default)]
-pub(crate) struct List {
+pub(crate) struct BlockList {
     /// What messages call it.
     pub(crate) name: String,
     /// The file that it came from, which may be in a zip.
@@ -34,14 +34,14 @@ pub(crate) struct List {
     is_bare: bool,
     pub(crate) biome: Option<Id>,
     /// Masks that are there to be imported.
-    pub(crate) masks: Vec<Mask>,
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) masks: Vec<MaskAsset>,
+    pub(crate) entries: Vec<ListEntry>,
     pub(crate) entities: Vec<Entity>,
 }
 
-impl List {
+impl BlockList {
     pub(crate) fn read(source: impl Read, name: &str) -> Result<Self> {
-        match file::read_stream(source, Limit::INPUT) {
+        match file::read_stream(source, FileSizeLimit::INPUT) {
             Ok(bytes) => Self::parse(&bytes, name),
             Err(error) => Err(Fault::new(error).at(name).error(ErrorKind::BadInput)),
         }
@@ -79,8 +79,9 @@ impl List {
     }
 
     fn has_files_or_masks(&self) -> bool {
-        let has_file_or_mask =
-            |entry: &Entry| entry.mask.is_some() || matches!(entry.content, Content::File { .. });
+        let has_file_or_mask = |entry: &ListEntry| {
+            entry.mask.is_some() || matches!(entry.content, ListEntryContent::File { .. })
+        };
         !self.masks.is_empty() || self.entries.iter().any(has_file_or_mask)
     }
 
@@ -144,11 +145,12 @@ impl List {
     pub(crate) fn of_blocks(blocks: &[String]) -> Result<Self> {
         let mut list = Self::default();
         for (index, block) in blocks.iter().enumerate() {
-            let entry = Entry::of_block(block, [2 * index as i32, 0, 0]).map_err(|problem| {
-                Fault::new(problem.message)
-                    .at("--block")
-                    .error(ErrorKind::BadInput)
-            })?;
+            let entry =
+                ListEntry::of_block(block, [2 * index as i32, 0, 0]).map_err(|problem| {
+                    Fault::new(problem.message)
+                        .at("--block")
+                        .error(ErrorKind::BadInput)
+                })?;
             list.entries.push(entry);
         }
         Ok(list)

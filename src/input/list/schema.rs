@@ -9,7 +9,7 @@ use serde::de::{Error as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-use super::{Entry, List, Mask};
+use super::{BlockList, ListEntry, MaskAsset};
 use crate::diagnostics::suggestion;
 use crate::game::{Bounds, Compound, Id, Nbt};
 use crate::input::upgrade::{self, DataVersion};
@@ -18,7 +18,7 @@ use crate::scene::Entity;
 
 const VERSION: u32 = 1;
 
-impl<'de> Deserialize<'de> for List {
+impl<'de> Deserialize<'de> for BlockList {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(ListVisitor)
     }
@@ -27,31 +27,31 @@ impl<'de> Deserialize<'de> for List {
 struct ListVisitor;
 
 impl<'de> Visitor<'de> for ListVisitor {
-    type Value = List;
+    type Value = BlockList;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a block list: an object, or an array of entries")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, entries: A) -> Result<List, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, entries: A) -> Result<BlockList, A::Error> {
         let entries = Vec::deserialize(SeqAccessDeserializer::new(entries))?;
-        Ok(List {
+        Ok(BlockList {
             entries,
             is_bare: true,
-            ..List::default()
+            ..BlockList::default()
         })
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<List, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<BlockList, A::Error> {
         let json = ListJson::deserialize(MapAccessDeserializer::new(fields))?;
         let known = ["version", "biome", "masks", "blocks", "entities"];
         json.others.refuse(&known).map_err(A::Error::custom)?;
-        Ok(List {
+        Ok(BlockList {
             biome: json.biome,
             masks: json.masks,
             entries: json.blocks,
             entities: json.entities.into_iter().map(|entity| entity.0).collect(),
-            ..List::default()
+            ..BlockList::default()
         })
     }
 }
@@ -62,8 +62,8 @@ struct ListJson {
     #[serde(rename = "version")]
     _version: Option<FormatVersion>,
     biome: Option<Id>,
-    masks: Vec<Mask>,
-    blocks: Vec<Entry>,
+    masks: Vec<MaskAsset>,
+    blocks: Vec<ListEntry>,
     entities: Vec<ListedEntity>,
     #[serde(flatten)]
     others: UnknownKeys,
@@ -148,7 +148,7 @@ impl TryFrom<EntityJson> for ListedEntity {
             ));
         };
         let pos = DVec3::from(pos);
-        Bounds::admit(pos.floor().as_ivec3())
+        Bounds::check_position(pos.floor().as_ivec3())
             .map_err(|problem| ValidationError::at("pos", problem))?;
         let mut data = parse_data(json.data.as_ref())?;
         let id = upgrade::entity_id(id.as_str(), data.get("Type").and_then(Nbt::str));

@@ -8,7 +8,7 @@ mod reader;
 use std::borrow::Cow;
 
 use crate::game::{Compound, Nbt};
-use crate::scene::Data;
+use crate::scene::LazyNbt;
 use reader::{
     BYTE, BYTE_ARRAY, COMPOUND, DOUBLE, END, FLOAT, INT, INT_ARRAY, LIST, LONG, LONG_ARRAY,
     NbtReader, STRING,
@@ -169,7 +169,7 @@ impl<'a> Tag<'a> {
     pub(super) fn to_lazy(
         self,
         finish: impl FnOnce(Compound) -> Compound + Send + 'static,
-    ) -> Data {
+    ) -> LazyNbt {
         let mut bytes = Vec::new();
         for (name, tag) in self.fields() {
             if bytes.len() + name.len() + tag.bytes.len() > MAX_KEPT_BYTES {
@@ -180,7 +180,7 @@ impl<'a> Tag<'a> {
             bytes.extend(name);
             bytes.extend(tag.bytes);
         }
-        Data::lazy(move || {
+        LazyNbt::lazy(move || {
             finish(
                 Tag {
                     kind: COMPOUND,

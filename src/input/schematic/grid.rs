@@ -84,7 +84,7 @@ pub(super) fn bounds_from_size(min: I64Vec3, size: I64Vec3) -> Result<Option<Bou
 
 fn checked_position(pos: I64Vec3) -> Option<BlockPos> {
     let pos = IVec3::try_from(pos).ok()?;
-    Bounds::admit(pos).ok()
+    Bounds::check_position(pos).ok()
 }
 
 /// The box that a `Width`, `Height` and `Length` give.

@@ -11,7 +11,7 @@ use crate::diagnostics::Result;
 use crate::game::{BiomeId, Bounds, ChunkPos, SectionPos, StateId};
 use crate::input::bad_input;
 use crate::input::upgrade::DataVersion;
-use crate::scene::{Chunk, Layer, Paletted, Section, Status, cell_index};
+use crate::scene::{Chunk, ChunkStatus, Layer, PalettedArray, Section, cell_index};
 
 impl Layer for Schematic {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
@@ -21,7 +21,7 @@ impl Layer for Schematic {
 
     fn chunk(&self, pos: ChunkPos) -> Result<Arc<Chunk>> {
         let Some(contents) = self.by_chunk.get(&pos) else {
-            return Ok(Arc::new(Chunk::empty(Status::Missing)));
+            return Ok(Arc::new(Chunk::empty(ChunkStatus::Missing)));
         };
         let mut sections = BTreeMap::new();
         for (&y, blocks) in &contents.blocks {
@@ -31,12 +31,12 @@ impl Layer for Schematic {
             sections.insert(y, section);
         }
         Ok(Arc::new(Chunk {
-            status: Status::Finished,
+            status: ChunkStatus::Finished,
             needs_joining: self.version < DataVersion::FLATTENING,
             sections,
             block_entities: contents.block_entities.iter().cloned().collect(),
             entities: contents.entities.clone(),
-            omission: None,
+            unread: None,
         }))
     }
 }
@@ -61,7 +61,7 @@ impl Schematic {
             None => None,
         };
         Some(Section {
-            blocks: Paletted::of(&cells),
+            blocks: PalettedArray::of(&cells),
             biomes,
         })
     }
@@ -71,11 +71,11 @@ impl Schematic {
 fn sample_biomes(
     grid: &PaletteGrid<BiomeId>,
     section: SectionPos,
-) -> Option<Paletted<BiomeId, 64>> {
+) -> Option<PalettedArray<BiomeId, 64>> {
     let cells = Bounds::new(IVec3::ZERO, IVec3::splat(3)).positions();
     let mut biomes = [BiomeId::PLAINS; 64];
     for (biome, cell) in biomes.iter_mut().zip(cells) {
         *biome = grid.nearest(section.corner() + cell * 4 + 2)?;
     }
-    Some(Paletted::of(&biomes))
+    Some(PalettedArray::of(&biomes))
 }

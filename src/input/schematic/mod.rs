@@ -25,9 +25,9 @@ use super::format::refuse_web_page;
 use super::nbt::Tag;
 use super::upgrade::{DataVersion, JoinedLayer};
 use super::{bad_input, nbt_records};
-use crate::diagnostics::{Code, Fault, Result, Warning};
+use crate::diagnostics::{Fault, Result, Warning, WarningCode};
 use crate::game::{BiomeId, BlockPos, Bounds, ChunkPos, Registry, StateId};
-use crate::scene::{Data, Entity, Layer};
+use crate::scene::{Entity, Layer, LazyNbt};
 use grid::PaletteGrid;
 
 const PAST_PALETTE: &str = "the data points to an entry that its palette does not have";
@@ -56,7 +56,7 @@ pub(crate) struct Schematic {
 struct ChunkContents {
     /// By the height of their sections.
     blocks: BTreeMap<i32, SectionBlocks>,
-    block_entities: Vec<(BlockPos, Data)>,
+    block_entities: Vec<(BlockPos, LazyNbt)>,
     entities: Vec<Entity>,
 }
 
@@ -138,7 +138,7 @@ impl Schematic {
 
     pub(crate) fn warning(&self) -> Option<Warning> {
         let fault = Fault::new(self.partial_read_warning.as_ref()?).in_file(&self.path);
-        Some(fault.warning(Code::BadSchematic, self.path.display()))
+        Some(fault.warning(WarningCode::BadSchematic, self.path.display()))
     }
 
     /// The version of the game that it is from, if that is known.
@@ -150,7 +150,7 @@ impl Schematic {
     }
 
     /// Around its regions and its entities.
-    pub(crate) fn reach(&self) -> Option<Bounds> {
+    pub(crate) fn bounds_with_entities(&self) -> Option<Bounds> {
         let entities = self
             .by_chunk
             .values()
@@ -212,7 +212,7 @@ impl Schematic {
         Ok(())
     }
 
-    fn add_block_entity(&mut self, pos: BlockPos, data: Data) {
+    fn add_block_entity(&mut self, pos: BlockPos, data: LazyNbt) {
         self.contents(pos).block_entities.push((pos, data));
     }
 

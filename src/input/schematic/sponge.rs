@@ -8,7 +8,7 @@ use crate::game::{BiomeId, BlockState, Bounds, Compound, Id, Registry};
 use crate::input::nbt::{self, Tag};
 use crate::input::upgrade::{self, DataVersion};
 use crate::input::{nbt_records, packing};
-use crate::scene::Data;
+use crate::scene::LazyNbt;
 
 const MAX_PALETTE: usize = 1 << 16;
 
@@ -221,9 +221,9 @@ fn game_fields(entry: Tag, format: i64) -> Tag {
 }
 
 /// Gives a block entity the id of its `entry`, and takes the format's `Pos` away.
-fn with_id(data: Data, entry: Tag) -> Data {
+fn with_id(data: LazyNbt, entry: Tag) -> LazyNbt {
     let id = entry.get("Id").and_then(Tag::str).map(|id| Id::new(&id));
-    Data::lazy(move || {
+    LazyNbt::lazy(move || {
         let mut fields = Compound::clone(&data);
         fields.remove("Pos");
         if let Some(id) = id

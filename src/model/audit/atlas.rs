@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::auditor::Auditor;
-use super::log::Evidence;
-use crate::diagnostics::{Code, Fault};
+use super::log::AuditedWarning;
+use crate::diagnostics::{Fault, WarningCode};
 use crate::game::Id;
 use crate::pack::PackFile;
 
@@ -31,21 +31,21 @@ struct MissingBase<'a> {
 }
 
 /// Turns the warnings about each colour of a missing texture into the same one, about that texture.
-pub(super) fn merge_missing_colors(auditor: Auditor, found: &mut [Evidence]) {
+pub(super) fn merge_missing_colors(auditor: Auditor, found: &mut [AuditedWarning]) {
     let by_sprite = missing_bases(auditor);
     for audited in found {
-        if !audited.warning.is(Code::MissingTexture) {
+        if !audited.warning.is(WarningCode::MissingTexture) {
             continue;
         }
         let Some(MissingBase { texture, atlas }) = by_sprite.get(&audited.warning.subject) else {
             continue;
         };
         let fault = Fault::lacking(format!("the texture {texture}, which an atlas recolours"));
-        audited.warning = fault.warning(Code::MissingTexture, texture);
+        audited.warning = fault.warning(WarningCode::MissingTexture, texture);
         // The models name only its colours, so they do not each get a finding.
-        audited.is_direct = false;
+        audited.file_names_subject = false;
         if auditor.is_audited(atlas) {
-            audited.file = atlas.name();
+            audited.checked_file = atlas.name();
         }
     }
 }
@@ -54,7 +54,7 @@ pub(super) fn merge_missing_colors(auditor: Auditor, found: &mut [Evidence]) {
 fn missing_bases(auditor: Auditor<'_>) -> BTreeMap<String, MissingBase<'_>> {
     let mut by_sprite = BTreeMap::new();
     for path in ATLASES {
-        for atlas in auditor.stack.all(path) {
+        for atlas in auditor.stack.find_all(path) {
             for source in paletted_sources(atlas) {
                 for texture in &source.textures {
                     if auditor.textures.exists(texture) {

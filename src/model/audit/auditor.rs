@@ -7,16 +7,16 @@ use crate::game::Id;
 use crate::model::Models;
 use crate::model::builder::ModelBuilder;
 use crate::model::names::asset_name;
-use crate::pack::{PackFile, Stack};
+use crate::pack::{PackFile, PackStack};
 use crate::scene::Scene;
-use crate::texture::Textures;
+use crate::texture::TextureCache;
 
 /// Checks the packs from `level` up.
 #[derive(Clone, Copy)]
 pub(super) struct Auditor<'a> {
     pub(super) models: &'a Models,
-    pub(super) stack: &'a Stack,
-    pub(super) textures: &'a Textures,
+    pub(super) stack: &'a PackStack,
+    pub(super) textures: &'a TextureCache,
     pub(super) level: usize,
     /// Air all round, for scripts that look at their neighbours.
     scene: &'a Scene,
@@ -38,7 +38,7 @@ impl<'a> Auditor<'a> {
     }
 
     pub(super) fn audited_files(self) -> Vec<PackFile<'a>> {
-        let mut files: Vec<_> = self.stack.under("").collect();
+        let mut files: Vec<_> = self.stack.files_under("").collect();
         files.retain(|file| self.is_audited(file));
         files.sort_by_key(|file| (file.path, file.level));
         files
@@ -46,7 +46,7 @@ impl<'a> Auditor<'a> {
 
     /// The ids of the files in a folder of `assets/<ns>`, in all the packs.
     pub(super) fn ids_in(self, folder: &str) -> Vec<Id> {
-        let files = self.stack.under("assets/");
+        let files = self.stack.files_under("assets/");
         let mut ids: Vec<_> = files
             .filter_map(|file| asset_id(file.path, folder, ".json"))
             .collect();

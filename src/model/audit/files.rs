@@ -6,10 +6,10 @@ use glam::Vec3;
 use serde_json::{Map, Value as Json};
 
 use super::auditor::{Auditor, asset_id};
-use super::log::{Evidence, FileWarnings};
+use super::log::{AuditedWarning, FileWarnings};
 use super::states::states_to_try;
 use super::{json_models, scripts};
-use crate::diagnostics::{Code, Warnings};
+use crate::diagnostics::{WarningCode, Warnings};
 use crate::game::{BlockState, Id, renames, vanilla};
 use crate::model::item;
 use crate::model::json::{BlockstateFile, Variant};
@@ -25,7 +25,7 @@ const PLAIN_JSON: [&str; 6] = [
     "painting_variant/",
 ];
 
-pub(super) fn check(auditor: Auditor, file: PackFile) -> Vec<Evidence> {
+pub(super) fn check(auditor: Auditor, file: PackFile) -> Vec<AuditedWarning> {
     let mut warnings = FileWarnings::new(file.name());
     let log = &mut warnings;
     let id = |folder, ending| asset_id(file.path, folder, ending);
@@ -51,7 +51,7 @@ pub(super) fn check(auditor: Auditor, file: PackFile) -> Vec<Evidence> {
     } else if matches!(file.path, "blockbake.json" | "miex_config.json") {
         check_liquids(auditor, file, log);
     } else if is_plain_json(file.path)
-        && let Err(warning) = file.json_or_warn::<Map<_, _>>(Code::BadPack)
+        && let Err(warning) = file.json_or_warn::<Map<_, _>>(WarningCode::BadPack)
     {
         log.add(warning);
     }
@@ -62,7 +62,7 @@ fn check_blockstate(auditor: Auditor, file: PackFile, block: &Id, log: &mut File
     let parsed = match BlockstateFile::read(&file) {
         Ok(parsed) => parsed,
         Err(fault) => {
-            log.add(fault.warning(Code::BadModel, block));
+            log.add(fault.warning(WarningCode::BadModel, block));
             return;
         }
     };
@@ -70,7 +70,7 @@ fn check_blockstate(auditor: Auditor, file: PackFile, block: &Id, log: &mut File
     for variant in parsed.all_variants() {
         if variant.degrees() % 90.0 != Vec3::ZERO {
             let fault = file.fault("the game turns a variant only by multiples of 90°");
-            log.add_harmless(fault.warning(Code::BadModel, block));
+            log.add_harmless(fault.warning(WarningCode::BadModel, block));
         }
         has_loader |= load_variant(auditor, variant, log);
     }
@@ -78,7 +78,7 @@ fn check_blockstate(auditor: Auditor, file: PackFile, block: &Id, log: &mut File
         let mut state = BlockState::new(block.clone());
         state.set(&key, &value);
         if let Err(problem) = vanilla::check(renames::current(state)) {
-            log.add_harmless(file.fault(problem).warning(Code::BadModel, block));
+            log.add_harmless(file.fault(problem).warning(WarningCode::BadModel, block));
         }
     }
     if let Some(warnings) = first_uncovered_state(auditor, block) {
@@ -128,10 +128,10 @@ fn check_item(auditor: Auditor, file: PackFile, id: &Id, log: &mut FileWarnings)
         }
         Ok(_) => {
             let fault = file.fault("expected an object under `model`");
-            log.add(fault.warning(Code::BadModel, id));
+            log.add(fault.warning(WarningCode::BadModel, id));
         }
         Err(fault) => {
-            log.add(fault.warning(Code::BadModel, id));
+            log.add(fault.warning(WarningCode::BadModel, id));
         }
     }
 }
@@ -141,13 +141,16 @@ fn check_metadata(auditor: Auditor, file: PackFile, texture: &Id, log: &mut File
     if auditor.textures.exists(texture) {
         auditor.check_texture(texture, log);
         for audited in &mut log.found {
-            audited.is_direct = true;
+            audited.file_names_subject = true;
         }
     } else if let Err(fault) = file.json::<Json>() {
-        log.add(fault.warning(Code::BadMetadata, texture));
+        log.add(fault.warning(WarningCode::BadMetadata, texture));
     } else if is_in("block/") || is_in("item/") || is_in("entity/") {
         let message = format!("this file has no effect, as no pack has the texture {texture}");
-        log.add_harmless(file.fault(message).warning(Code::UnusedFile, texture));
+        log.add_harmless(
+            file.fault(message)
+                .warning(WarningCode::UnusedFile, texture),
+        );
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::auditor::{Auditor, asset_id};
-use super::log::{Evidence, FileWarnings};
-use crate::diagnostics::{Code, Fault, Warning, is_slip_for};
+use super::log::{AuditedWarning, FileWarnings};
+use crate::diagnostics::{Fault, Warning, WarningCode, is_slip_for};
 use crate::game::{Id, renames};
 use crate::json;
 use crate::pack::PackFile;
@@ -21,33 +21,36 @@ const JAR_MARKS: [&str; 5] = [
 ];
 
 /// `files` are those of the audited packs.
-pub(super) fn check(auditor: Auditor, files: &[PackFile]) -> Vec<Evidence> {
+pub(super) fn check(auditor: Auditor, files: &[PackFile]) -> Vec<AuditedWarning> {
     let mut found: Vec<_> = files.par_iter().flat_map_iter(loose_json).collect();
     found.extend(missing_manifest(files));
     found.extend(misnamed_textures(auditor, files));
     found
 }
 
-fn harmless(file: String, warning: Warning) -> Vec<Evidence> {
+fn harmless(file: String, warning: Warning) -> Vec<AuditedWarning> {
     let mut log = FileWarnings::new(file);
     log.add_harmless(warning);
     log.found
 }
 
-fn loose_json(file: &PackFile) -> Vec<Evidence> {
+fn loose_json(file: &PackFile) -> Vec<AuditedWarning> {
     let is_in_namespace = file.path.starts_with("assets/") || file.path.starts_with("data/");
     let is_read_by_game =
         file.path.ends_with(".mcmeta") || (is_in_namespace && file.path.ends_with(".json"));
     if is_read_by_game
         && let Ok(bytes) = file.read()
-        && let Some(fault) = json::first_liberty(&bytes, &file.name())
+        && let Some(fault) = json::first_nonstandard_syntax(&bytes, &file.name())
     {
-        return harmless(file.name(), fault.warning(Code::LooseJson, file.name()));
+        return harmless(
+            file.name(),
+            fault.warning(WarningCode::LooseJson, file.name()),
+        );
     }
     Vec::new()
 }
 
-fn missing_manifest(files: &[PackFile]) -> Vec<Evidence> {
+fn missing_manifest(files: &[PackFile]) -> Vec<AuditedWarning> {
     let has = |start: &str| files.iter().any(|file| file.path.starts_with(start));
     if !has("assets/") || has("pack.mcmeta") || JAR_MARKS.into_iter().any(has) {
         return Vec::new();
@@ -55,16 +58,16 @@ fn missing_manifest(files: &[PackFile]) -> Vec<Evidence> {
     let any_name = files[0].name();
     let manifest = format!("{}pack.mcmeta", any_name.trim_end_matches(files[0].path));
     let fault = Fault::new("this file is missing, so the game will not list the pack");
-    let warning = fault.warning(Code::BadPack, &manifest);
+    let warning = fault.warning(WarningCode::BadPack, &manifest);
     harmless(manifest, warning)
 }
 
 /// Textures that replace none and that no model names, but that are nearly one of the game's.
-fn misnamed_textures(auditor: Auditor, files: &[PackFile]) -> Vec<Evidence> {
+fn misnamed_textures(auditor: Auditor, files: &[PackFile]) -> Vec<AuditedWarning> {
     let texture_id = |file: &PackFile| asset_id(file.path, "textures", ".png");
     let lower_files = auditor
         .stack
-        .under("assets/")
+        .files_under("assets/")
         .filter(|file| file.level < auditor.level);
     let known: BTreeSet<Id> = lower_files.filter_map(|file| texture_id(&file)).collect();
     let named = textures_named_by_models(auditor);
@@ -84,7 +87,7 @@ fn misnamed_textures(auditor: Auditor, files: &[PackFile]) -> Vec<Evidence> {
         }
         let message =
             format!("this texture replaces none, and no model names it; did you mean {meant}?");
-        let warning = file.fault(message).warning(Code::UnusedFile, id);
+        let warning = file.fault(message).warning(WarningCode::UnusedFile, id);
         Some(harmless(file.name(), warning))
     };
     files.par_iter().filter_map(check_file).flatten().collect()

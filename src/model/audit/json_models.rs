@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use serde_json::Value as Json;
 
 use super::auditor::{Auditor, asset_id};
-use super::log::{Evidence, FileWarnings};
-use crate::diagnostics::{Code, Warnings, is_slip_for};
+use super::log::{AuditedWarning, FileWarnings};
+use crate::diagnostics::{WarningCode, Warnings, is_slip_for};
 use crate::game::{Direction, Id};
 use crate::model::geometry::Quad;
 use crate::model::item::models_in_definition;
@@ -34,7 +34,7 @@ fn check_references(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
         }
     };
     if let Some(cycle) = chain.variable_cycle() {
-        log.add(cycle.warning(Code::BadModel, id));
+        log.add(cycle.warning(WarningCode::BadModel, id));
     }
     for texture in chain.own_textures() {
         check_named_texture(auditor, &texture, log);
@@ -49,7 +49,7 @@ fn check_references(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
         }
     }
     for warning in own_warnings.iter() {
-        if warning.is(Code::UnknownLoader) {
+        if warning.is(WarningCode::UnknownLoader) {
             log.add(warning.clone());
         }
     }
@@ -78,7 +78,7 @@ fn check_cullfaces(file: PackFile, model: &Id, log: &mut FileWarnings) {
             if let Some(meant) = misspelt_side(typed) {
                 let message =
                     format!("the `cullface` `{typed}` is ignored; did you mean `{meant}`?");
-                log.add_harmless(file.fault(message).warning(Code::Misspelling, model));
+                log.add_harmless(file.fault(message).warning(WarningCode::Misspelling, model));
             }
         }
     }
@@ -93,7 +93,7 @@ fn misspelt_side(typed: &str) -> Option<&'static str> {
 }
 
 /// Adds to `found` what is wrong with the models in use, and excuses what is in no use.
-pub(super) fn check_in_use(auditor: Auditor, files: &[PackFile], found: &mut Vec<Evidence>) {
+pub(super) fn check_in_use(auditor: Auditor, files: &[PackFile], found: &mut Vec<AuditedWarning>) {
     if !files.iter().any(|file| model_id(file).is_some()) {
         return;
     }
@@ -152,18 +152,18 @@ fn used_models(auditor: Auditor, shown: BTreeSet<Id>) -> BTreeSet<Id> {
 
 /// The game takes no notice of a model that nothing shows, such as one for another version. So
 /// what it lacks may be harmless.
-fn excuse_unused_models(files: &[PackFile], used: &BTreeSet<Id>, found: &mut [Evidence]) {
+fn excuse_unused_models(files: &[PackFile], used: &BTreeSet<Id>, found: &mut [AuditedWarning]) {
     let is_unused = |file: &&PackFile| model_id(file).is_some_and(|id| !used.contains(&id));
     let unused: BTreeSet<_> = files.iter().filter(is_unused).map(PackFile::name).collect();
     for audited in found {
-        if unused.contains(&audited.file) && audited.warning.is_lack() {
-            audited.is_doubt = true;
+        if unused.contains(&audited.checked_file) && audited.warning.is_lack() {
+            audited.may_be_harmless = true;
         }
     }
 }
 
 /// Builds each model, of any pack, that is made with an audited file and is no mere parent.
-fn check_complete_models(auditor: Auditor, shown: &BTreeSet<Id>) -> Vec<Evidence> {
+fn check_complete_models(auditor: Auditor, shown: &BTreeSet<Id>) -> Vec<AuditedWarning> {
     let json_models = &auditor.models.json_models;
     let with_parents = |id: Id| {
         let chain = json_models.parent_chain(&id).ok()?;

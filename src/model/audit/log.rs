@@ -1,30 +1,30 @@
 //! The warnings that an audit meets, each with how it was met.
 
-use crate::diagnostics::{Code, Warning, Warnings};
+use crate::diagnostics::{Warning, WarningCode, Warnings};
 
 /// A warning, and how it was come upon. One fault may be met through many files.
-pub(crate) struct Evidence {
+pub(crate) struct AuditedWarning {
     pub(crate) warning: Warning,
     /// The file that was being checked.
-    pub(crate) file: String,
+    pub(crate) checked_file: String,
     /// Whether that file itself names the warning's subject.
-    pub(crate) is_direct: bool,
+    pub(crate) file_names_subject: bool,
     /// Whether an export may well be right all the same.
-    pub(crate) is_doubt: bool,
+    pub(crate) may_be_harmless: bool,
     /// What a script was run for.
-    pub(crate) circumstance: Option<String>,
+    pub(crate) script_context: Option<String>,
 }
 
-impl Evidence {
+impl AuditedWarning {
     pub(crate) fn new(warning: Warning, file: String) -> Self {
         Self {
             // A model that is missing has no file of its own to blame.
-            is_direct: warning.is(Code::BadModel),
+            file_names_subject: warning.is(WarningCode::BadModel),
             // A mod's loader may add nothing.
-            is_doubt: warning.is(Code::UnknownLoader),
-            circumstance: None,
+            may_be_harmless: warning.is(WarningCode::UnknownLoader),
+            script_context: None,
             warning,
-            file,
+            checked_file: file,
         }
     }
 }
@@ -32,7 +32,7 @@ impl Evidence {
 /// What is found while one file is checked.
 pub(super) struct FileWarnings {
     file: String,
-    pub(super) found: Vec<Evidence>,
+    pub(super) found: Vec<AuditedWarning>,
 }
 
 impl FileWarnings {
@@ -43,9 +43,9 @@ impl FileWarnings {
         }
     }
 
-    pub(super) fn add(&mut self, warning: Warning) -> &mut Evidence {
+    pub(super) fn add(&mut self, warning: Warning) -> &mut AuditedWarning {
         self.found
-            .push_mut(Evidence::new(warning, self.file.clone()))
+            .push_mut(AuditedWarning::new(warning, self.file.clone()))
     }
 
     pub(super) fn add_all(&mut self, warnings: &Warnings) {
@@ -57,7 +57,7 @@ impl FileWarnings {
     /// A mistake in the file itself, in spite of which an export may well be right.
     pub(super) fn add_harmless(&mut self, warning: Warning) {
         let added = self.add(warning);
-        added.is_direct = true;
-        added.is_doubt = true;
+        added.file_names_subject = true;
+        added.may_be_harmless = true;
     }
 }

@@ -11,10 +11,10 @@ mod states;
 
 use rayon::prelude::*;
 
-pub(crate) use log::Evidence;
+pub(crate) use log::AuditedWarning;
 
 use super::Models;
-use crate::diagnostics::Code;
+use crate::diagnostics::WarningCode;
 use crate::game::Id;
 use crate::pack::PackFile;
 use crate::scene::Scene;
@@ -22,7 +22,7 @@ use auditor::Auditor;
 
 impl Models {
     /// The names of the files in the packs from `level` up, and what is wrong with them.
-    pub(crate) fn audit(&self, level: usize) -> (Vec<String>, Vec<Evidence>) {
+    pub(crate) fn audit(&self, level: usize) -> (Vec<String>, Vec<AuditedWarning>) {
         let scene = Scene::empty();
         let auditor = Auditor::new(self, level, &scene);
         let files = auditor.audited_files();
@@ -38,11 +38,14 @@ impl Models {
     }
 
     /// The game applies some `.mcmeta` files in spite of what is wrong with them.
-    fn excuse_working_metadata(&self, found: &mut [Evidence]) {
+    fn excuse_working_metadata(&self, found: &mut [AuditedWarning]) {
         for audited in found {
-            if audited.warning.is(Code::BadMetadata) {
+            if audited.warning.is(WarningCode::BadMetadata) {
                 let texture = Id::new(&audited.warning.subject);
-                audited.is_doubt |= self.resources.textures.has_only_lapses(&texture);
+                audited.may_be_harmless |= self
+                    .resources
+                    .textures
+                    .mcmeta_applies_despite_faults(&texture);
             }
         }
     }

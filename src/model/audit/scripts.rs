@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use wildmatch::WildMatch;
 
 use super::auditor::Auditor;
-use super::log::{Evidence, FileWarnings};
+use super::log::{AuditedWarning, FileWarnings};
 use super::states::states_to_try;
-use crate::diagnostics::{Code, Fault, Warning, Warnings, suggestion};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings, suggestion};
 use crate::game::{BlockState, Compound, Id, renames, vanilla};
 use crate::model::item::ATTACHMENT_LOCATIONS;
-use crate::script::Subject;
+use crate::script::ScriptSubject;
 
 type RunFn = fn(Auditor, &Id, &mut FileWarnings);
 
@@ -23,7 +23,7 @@ struct ScriptRun<'a> {
     run: RunFn,
 }
 
-pub(super) fn check(auditor: Auditor) -> Vec<Evidence> {
+pub(super) fn check(auditor: Auditor) -> Vec<AuditedWarning> {
     let models = auditor.models;
     let with_files = auditor.ids_in("blockstates");
     let mut runs = listed_runs(auditor, &with_files);
@@ -96,8 +96,8 @@ fn run_listed_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
     if vanilla::properties(&renames::current_name(block.clone())).is_some() {
         run_block(auditor, block, log);
         // The game has it, even if these assets do not.
-        log.found.retain(|Evidence { warning, .. }| {
-            !(warning.is(Code::UnknownBlock) && warning.subject == block.as_str())
+        log.found.retain(|AuditedWarning { warning, .. }| {
+            !(warning.is(WarningCode::UnknownBlock) && warning.subject == block.as_str())
         });
         return;
     }
@@ -109,7 +109,7 @@ fn run_listed_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
         run_block(auditor, block, log);
     } else {
         let fault = Fault::new(format!("the game has no block {block}{hint}"));
-        log.add_harmless(fault.warning(Code::UnknownBlock, block));
+        log.add_harmless(fault.warning(WarningCode::UnknownBlock, block));
     }
 }
 
@@ -123,7 +123,7 @@ fn check_fluid(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
 fn run_loaders(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
     run_block(auditor, block, log);
     log.found
-        .retain(|audited| audited.warning.is(Code::BadBuiltin));
+        .retain(|audited| audited.warning.is(WarningCode::BadBuiltin));
 }
 
 /// Draws each state, with no block entity, up to the first that runs out of budget.
@@ -132,7 +132,7 @@ pub(super) fn run_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
     let mut seen = BTreeSet::new();
     for state in states_to_try(block, &auditor.models.blockstates) {
         let rules = blocks.settings.rules_for(&state);
-        let mut subject = Subject::block(state.clone(), None);
+        let mut subject = ScriptSubject::block(state.clone(), None);
         subject.position = Some(DVec3::ZERO);
         let mut is_over_budget = false;
         let warnings = auditor.warnings_of(|builder| {
@@ -147,7 +147,7 @@ pub(super) fn run_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
         });
         for warning in warnings.iter() {
             if seen.insert(warning.message.clone()) {
-                add_script_warning(log, warning, &state, subject.wanted_data());
+                add_script_warning(log, warning, &state, subject.data_was_read());
             }
         }
         if is_over_budget {
@@ -170,7 +170,7 @@ fn run_entity(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
     });
     add_run_without_data(log, &warnings, id);
     // Unlike a block or an item, an entity is never without its data.
-    log.found.retain(|audited| !audited.is_doubt);
+    log.found.retain(|audited| !audited.may_be_harmless);
 }
 
 fn run_attachment(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
@@ -197,21 +197,25 @@ fn add_script_warning(
     state: &BlockState,
     lacked_data: bool,
 ) {
-    if warning.is(Code::UnknownLoader) {
+    if warning.is(WarningCode::UnknownLoader) {
         return; // That is reported with the model that names it.
     }
     let problem = warning.fault.message();
     let is_from_null = problem.contains("null")
         || problem.contains(" has no `variant`")
         || warning.subject.ends_with(['/', '_', ':']);
-    let is_unknown = warning.is(Code::UnknownBlock) || warning.is(Code::UnknownItem);
+    let is_unknown = warning.is(WarningCode::UnknownBlock) || warning.is(WarningCode::UnknownItem);
     let is_itself_unknown = is_unknown && warning.subject == state.name.as_str();
     let added = log.add(warning.clone());
-    added.is_doubt |= is_itself_unknown || (lacked_data && is_from_null);
-    added.is_direct = false;
-    if warning.is(Code::BadBuiltin) {
-        let lack = if added.is_doubt { ", with no data" } else { "" };
-        added.circumstance = Some(format!("for {state}{lack}"));
+    added.may_be_harmless |= is_itself_unknown || (lacked_data && is_from_null);
+    added.file_names_subject = false;
+    if warning.is(WarningCode::BadBuiltin) {
+        let lack = if added.may_be_harmless {
+            ", with no data"
+        } else {
+            ""
+        };
+        added.script_context = Some(format!("for {state}{lack}"));
     }
 }
 

@@ -4,7 +4,7 @@ use crate::diagnostics::Warnings;
 use crate::game::Id;
 use crate::model::builtin::{Builtin, BuiltinMode};
 use crate::pack::PackFile;
-use crate::script::{Library, Script};
+use crate::script::{Script, ScriptIndex};
 
 #[derive(Clone, Copy)]
 pub(super) struct BlockBuiltin<'a> {
@@ -15,11 +15,11 @@ pub(super) struct BlockBuiltin<'a> {
 /// Best first. A file hides those of the same id in lower packs.
 pub(super) fn builtins_of<'a>(
     block: &Id,
-    library: &'a Library<Builtin>,
+    library: &'a ScriptIndex<Builtin>,
     warnings: &mut Warnings,
 ) -> Vec<BlockBuiltin<'a>> {
     let mut found = Vec::<BlockBuiltin>::new();
-    for script in library.claims("blocks", block) {
+    for script in library.scripts_for("blocks", block) {
         if found.iter().any(|higher| higher.script.id == script.id) {
             continue;
         }

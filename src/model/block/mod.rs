@@ -10,32 +10,32 @@ pub(super) use models::BlockModels;
 pub(super) use states::{all_states, with_other_half};
 pub(super) use variants::VariantModels;
 
-use super::builder::Varies;
-use super::builtin::Timing;
+use super::builder::ModelDependency;
+use super::builtin::AnimationTiming;
 use super::fluid::LiquidLevel;
 use super::geometry::{Quad, Weighted};
 use super::rules::BlockRules;
 use crate::diagnostics::Warnings;
 
 pub(crate) struct BlockModel {
-    pub(crate) shape: Shape,
+    pub(crate) geometry: BlockGeometry,
     pub(crate) rules: BlockRules,
     pub(crate) liquid: Option<LiquidLevel>,
     /// What more than the state it would take to draw each block right.
-    pub(crate) varies: Varies,
+    pub(crate) depends_on: ModelDependency,
     pub(crate) warnings: Warnings,
 }
 
 #[derive(Default)]
-pub(crate) struct Shape {
+pub(crate) struct BlockGeometry {
     /// One option of each of these is drawn.
     pub(crate) parts: Vec<Weighted<Vec<Quad>>>,
     pub(crate) is_multipart: bool,
     /// That of the longest of its builtins that move.
-    pub(crate) timing: Option<Timing>,
+    pub(crate) timing: Option<AnimationTiming>,
 }
 
-impl Shape {
+impl BlockGeometry {
     fn of_quads(quads: Vec<Quad>) -> Self {
         Self {
             parts: vec![Weighted::only(quads)],
@@ -57,7 +57,7 @@ impl Shape {
         self.parts.iter().flat_map(move |part| part.pick(&draw))
     }
 
-    fn keep_longer_timing(&mut self, timing: Timing) {
+    fn keep_longer_timing(&mut self, timing: AnimationTiming) {
         if self.timing.is_none_or(|own| timing.seconds >= own.seconds) {
             self.timing = Some(timing);
         }

@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use super::builtin_choice::{BlockBuiltin, builtins_of, main_builtin};
 use super::unknown::unknown_block;
-use super::{Shape, VariantModels};
-use crate::config::Config;
-use crate::diagnostics::Code;
+use super::{BlockGeometry, VariantModels};
+use crate::diagnostics::WarningCode;
 use crate::fluid::FluidCell;
-use crate::game::random::{self, PickRule};
+use crate::game::random::{self, VariantPickAlgorithm};
 use crate::game::{BlockPos, BlockState, ChunkPos, Direction, Id};
 use crate::model::builder::{ModelBuilder, block_position};
 use crate::model::builtin::{Builtin, BuiltinMode, load_library};
-use crate::model::fluid::{FluidLook, Liquids};
+use crate::model::fluid::{FluidCellShape, Liquids};
 use crate::model::geometry::{Quad, Weighted, cuboid};
-use crate::model::rules::{BlockFinisher, BlockRules, BlockSettings, Culling, Tinter};
+use crate::model::rules::{BlockFinisher, BlockRules, BlockSettings, CullingRule, Tinter};
 use crate::pack::PackFile;
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
 use crate::scene::{Layer, Scene};
-use crate::script::{Library, Subject};
+use crate::script::{ScriptIndex, ScriptSubject};
 use crate::texture::Opacity;
 use crate::tint::Tint;
 
@@ -29,8 +29,8 @@ pub(in crate::model) struct BlockModels {
     pub(in crate::model) variants: VariantModels,
     pub(in crate::model) liquids: Liquids,
     /// The files in `builtins/<ns>/blockstates`.
-    pub(in crate::model) builtins: Library<Builtin>,
-    pub(in crate::model) pick_rule: PickRule,
+    pub(in crate::model) builtins: ScriptIndex<Builtin>,
+    pub(in crate::model) pick_rule: VariantPickAlgorithm,
 }
 
 impl BlockModels {
@@ -39,7 +39,7 @@ impl BlockModels {
         variants: VariantModels,
         settings: Arc<BlockSettings>,
         tinter: Arc<Tinter>,
-        config: &mut Config,
+        config: &mut PackSettings,
     ) -> Self {
         let finisher = Arc::new(BlockFinisher::new(
             &resources,
@@ -55,7 +55,7 @@ impl BlockModels {
                 &mut config.warnings,
             ),
             liquids: Liquids::load(&resources, Arc::clone(&finisher), config),
-            pick_rule: PickRule::of_data_version(resources.stack.data_version()),
+            pick_rule: VariantPickAlgorithm::of_data_version(resources.stack.data_version()),
             resources,
             settings,
             finisher,
@@ -66,15 +66,15 @@ impl BlockModels {
     pub(in crate::model) fn draw(
         &self,
         builder: &mut ModelBuilder,
-        block: &Subject,
+        block: &ScriptSubject,
         rules: &BlockRules,
-    ) -> Shape {
+    ) -> BlockGeometry {
         let state = block.state();
         if state.is_air() || self.settings.is_invisible(state) {
-            return Shape::default();
+            return BlockGeometry::default();
         }
         if let Some(cell) = self.resources.fluids.read(state) {
-            return self.draw_fluid(builder, state, &cell, FluidLook::alone(&cell), false);
+            return self.draw_fluid(builder, state, &cell, FluidCellShape::alone(&cell), false);
         }
         let files = self.variants.blockstates.files(&state.name);
         let builtins = builtins_of(&state.name, &self.builtins, &mut builder.warnings);
@@ -83,7 +83,7 @@ impl BlockModels {
         let is_replaced =
             main.is_some_and(|main| main.builtin.mode == BuiltinMode::Replace || files.is_empty());
         let mut geometry = if is_replaced {
-            Shape::default()
+            BlockGeometry::default()
         } else {
             self.draw_json_models(builder, block, &files)
         };
@@ -109,25 +109,25 @@ impl BlockModels {
         builder: &mut ModelBuilder,
         state: &BlockState,
         cell: &FluidCell,
-        cell_shape: FluidLook,
+        cell_shape: FluidCellShape,
         exposed_only: bool,
-    ) -> Shape {
+    ) -> BlockGeometry {
         let warnings = &mut builder.warnings;
         if let Some(fault) = &cell.fault {
-            warnings.note(fault.clone().warning(Code::BadModel, &state.name));
+            warnings.note(fault.clone().warning(WarningCode::BadModel, &state.name));
         }
         let texture = self.resources.textures.get(&cell.fluid.texture, warnings);
         let mut quads = cell_shape.quads(&cell.fluid, &texture, exposed_only);
-        let block = Subject::block(state.clone(), None);
+        let block = ScriptSubject::block(state.clone(), None);
         self.finisher.finish(builder, &block, None, &mut quads);
-        Shape::of_quads(quads)
+        BlockGeometry::of_quads(quads)
     }
 
     /// A block inside another model. One that `is_elsewhere` has the biome colours of there.
     pub(in crate::model) fn draw_nested(
         &self,
         builder: &mut ModelBuilder,
-        block: &Subject,
+        block: &ScriptSubject,
         is_elsewhere: bool,
     ) -> Vec<Quad> {
         let geometry = self.draw(builder, block, &BlockRules::default());
@@ -168,38 +168,38 @@ impl BlockModels {
         state: &BlockState,
     ) -> bool {
         let rules = self.settings.rules_for(state);
-        let geometry = self.draw(builder, &Subject::block(state.clone(), None), &rules);
+        let geometry = self.draw(builder, &ScriptSubject::block(state.clone(), None), &rules);
         let is_covered = |side| {
             geometry
                 .picked_quads(|_| 0)
                 .any(|quad| covers_side(quad, side))
         };
-        rules.culling == Culling::Plain && Direction::ALL.into_iter().all(is_covered)
+        rules.culling == CullingRule::Plain && Direction::ALL.into_iter().all(is_covered)
     }
 
     /// Whether any pack has a blockstate file or a builtin for it.
     pub(in crate::model) fn is_defined(&self, block: &Id) -> bool {
         self.variants.blockstates.has_file(block)
-            || !self.builtins.claims("blocks", block).is_empty()
+            || !self.builtins.scripts_for("blocks", block).is_empty()
     }
 
     fn draw_json_models(
         &self,
         builder: &mut ModelBuilder,
-        block: &Subject,
+        block: &ScriptSubject,
         files: &[PackFile],
-    ) -> Shape {
+    ) -> BlockGeometry {
         let name = &block.state().name;
         if files.is_empty() {
             if self.liquids.is_liquid(name) {
-                return Shape::default();
+                return BlockGeometry::default();
             }
             let warning = unknown_block(name, &self.builtins, &self.resources.fluids);
             builder.warnings.note(warning);
         }
         let mut geometry = match self.variants.draw(builder, block, files) {
             Some(geometry) => geometry,
-            None => Shape::of_quads(cuboid::placeholder_cube(&self.resources.textures)),
+            None => BlockGeometry::of_quads(cuboid::placeholder_cube(&self.resources.textures)),
         };
         let quads = geometry.options_mut().flatten();
         self.finisher.finish(builder, block, None, quads);
@@ -210,12 +210,12 @@ impl BlockModels {
         &self,
         builder: &mut ModelBuilder,
         BlockBuiltin { script, builtin }: BlockBuiltin,
-        block: &Subject,
+        block: &ScriptSubject,
         rules: &BlockRules,
-        geometry: &mut Shape,
+        geometry: &mut BlockGeometry,
     ) {
         let mut quads = self.variants.runner.draw(builder, script, builtin, block);
-        if rules.scatter.is_none() {
+        if rules.random_offset.is_none() {
             infer_culling(&mut quads);
         }
         let own_tint = builtin.tint.as_ref();
@@ -246,7 +246,7 @@ impl BlockModels {
 /// Builtins have no `cullface`: a face can be hidden if it lies in its cell's wall and looks out.
 fn infer_culling(quads: &mut [Quad]) {
     for quad in quads {
-        quad.cull = match quad.wall() {
+        quad.cull = match quad.cell_side() {
             Some((side, true)) => Some(side),
             _ => None,
         };
@@ -254,7 +254,7 @@ fn infer_culling(quads: &mut [Quad]) {
 }
 
 fn covers_side(quad: &Quad, side: Direction) -> bool {
-    quad.wall() == Some((side, true))
+    quad.cell_side() == Some((side, true))
         && quad.area_vector().length() > 0.999
         && quad.opacity() == Opacity::Opaque
 }

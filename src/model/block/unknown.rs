@@ -1,19 +1,23 @@
 //! What to tell the user about a block that no pack has a model for.
 
-use crate::diagnostics::{Code, Fault, Warning, suggestion};
+use crate::diagnostics::{Fault, Warning, WarningCode, suggestion};
 use crate::fluid::Fluids;
 use crate::game::{Id, vanilla};
 use crate::model::builtin::Builtin;
-use crate::script::Library;
+use crate::script::ScriptIndex;
 
-pub(super) fn unknown_block(name: &Id, builtins: &Library<Builtin>, fluids: &Fluids) -> Warning {
+pub(super) fn unknown_block(
+    name: &Id,
+    builtins: &ScriptIndex<Builtin>,
+    fluids: &Fluids,
+) -> Warning {
     let hint = match name.vanilla() {
         Some(_) if vanilla::properties(name).is_some() => "; it needs other assets".into(),
         Some(path) => suggestion(path, vanilla::names()),
         None => hint_for_modded(name, &[builtins.names(), fluids.names()].concat()),
     };
     let fault = Fault::lacking(format!("a model for the block {name}{hint}"));
-    fault.warning(Code::UnknownBlock, name)
+    fault.warning(WarningCode::UnknownBlock, name)
 }
 
 /// `scripted` are the blocks that builtins and custom fluids list.

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
-use super::Shape;
-use crate::diagnostics::{Code, Warnings};
+use super::BlockGeometry;
+use crate::diagnostics::{WarningCode, Warnings};
 use crate::game::BlockState;
 use crate::model::builder::ModelBuilder;
 use crate::model::builtin::{BuiltinRunner, ModelLoaders};
 use crate::model::geometry::{Quad, Weighted, WeightedVariant};
 use crate::model::json::{Blockstates, JsonModels, LoaderCall, TextureVariable, Variant};
-use crate::pack::{PackFile, Use};
-use crate::script::Subject;
+use crate::pack::{MemoryPurpose, PackFile};
+use crate::script::ScriptSubject;
 
 /// In all the parts and options that a blockstate file gives one state.
 const MAX_FACES: usize = 1 << 18;
@@ -30,9 +30,9 @@ impl VariantModels {
     pub(super) fn draw(
         &self,
         builder: &mut ModelBuilder,
-        block: &Subject,
+        block: &ScriptSubject,
         files: &[PackFile],
-    ) -> Option<Shape> {
+    ) -> Option<BlockGeometry> {
         let state = block.state();
         let selected = self
             .blockstates
@@ -47,7 +47,9 @@ impl VariantModels {
                 if face_count > MAX_FACES {
                     let message =
                         format!("the variants of one state may have {MAX_FACES} faces at most");
-                    let warning = files[0].fault(message).warning(Code::BadModel, &state.name);
+                    let warning = files[0]
+                        .fault(message)
+                        .warning(WarningCode::BadModel, &state.name);
                     builder.warnings.note(warning);
                     return None;
                 }
@@ -58,12 +60,12 @@ impl VariantModels {
             }
             parts.push(Weighted::new(options));
         }
-        let memory_use = Use::Faces(FxBuildHasher.hash_one(state));
+        let memory_use = MemoryPurpose::Faces(FxBuildHasher.hash_one(state));
         let bytes = Quad::memory_beyond_usual(face_count);
         if files[0].reserve(memory_use, bytes).is_err() {
-            return Some(Shape::default());
+            return Some(BlockGeometry::default());
         }
-        Some(Shape {
+        Some(BlockGeometry {
             parts,
             is_multipart: selected.is_multipart,
             timing: None,
@@ -74,7 +76,7 @@ impl VariantModels {
         &self,
         builder: &mut ModelBuilder,
         variant: &Variant,
-        block: &Subject,
+        block: &ScriptSubject,
     ) -> Vec<Quad> {
         let warnings = &mut builder.warnings;
         let model = variant

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
 
-use crate::expr::{Fault, Fuel, Value};
+use crate::expr::{Fuel, RuntimeFault, Value};
 use crate::game::{BlockState, Compound, Id, LinearRgb, Nbt, renames, vanilla};
 use crate::model::geometry::cuboid::PIXELS_PER_BLOCK;
 use crate::model::text::{DEFAULT_GLOW, SignLayout, TextAlign, TextOptions};
-use crate::script::{self, Subject};
+use crate::script::{self, ScriptSubject};
 
 /// In blocks.
 const WORLD_RADIUS: f64 = 3e7;
@@ -28,60 +28,65 @@ impl<'a> GeneratorArguments<'a> {
     fn read<T>(
         &self,
         name: &str,
-        convert: impl FnOnce(&Value) -> Result<T, Fault>,
-    ) -> Result<Option<T>, Fault> {
+        convert: impl FnOnce(&Value) -> Result<T, RuntimeFault>,
+    ) -> Result<Option<T>, RuntimeFault> {
         let Some((_, value)) = self.values.iter().find(|(given, _)| *given == name) else {
             return Ok(None);
         };
         match convert(value) {
             Ok(converted) => Ok(Some(converted)),
-            Err(fault) => Err(Fault::invalid(format!("in the argument `{name}`: {fault}"))),
+            Err(fault) => Err(RuntimeFault::invalid(format!(
+                "in the argument `{name}`: {fault}"
+            ))),
         }
     }
 
-    pub(super) fn text(&self, name: &str) -> Result<Option<Arc<str>>, Fault> {
+    pub(super) fn text(&self, name: &str) -> Result<Option<Arc<str>>, RuntimeFault> {
         self.read(name, Value::to_text)
     }
 
-    pub(super) fn id(&self, name: &str) -> Result<Option<Id>, Fault> {
+    pub(super) fn id(&self, name: &str) -> Result<Option<Id>, RuntimeFault> {
         let text = self.text(name)?.filter(|text| !text.is_empty());
         Ok(text.map(|text| Id::new(&text)))
     }
 
-    pub(super) fn number(&self, name: &str) -> Result<f32, Fault> {
+    pub(super) fn number(&self, name: &str) -> Result<f32, RuntimeFault> {
         Ok(self.read(name, Value::to_float)?.unwrap_or(0.0))
     }
 
-    pub(super) fn vector(&self, [x, y, z]: [&str; 3]) -> Result<Vec3, Fault> {
+    pub(super) fn vector(&self, [x, y, z]: [&str; 3]) -> Result<Vec3, RuntimeFault> {
         Ok(Vec3::new(self.number(x)?, self.number(y)?, self.number(z)?))
     }
 
-    pub(super) fn flag(&self, name: &str) -> Result<bool, Fault> {
+    pub(super) fn flag(&self, name: &str) -> Result<bool, RuntimeFault> {
         Ok(self.read(name, Value::to_bool)?.unwrap_or(false))
     }
 
-    fn nbt(&self, name: &str) -> Result<Option<Nbt>, Fault> {
+    fn nbt(&self, name: &str) -> Result<Option<Nbt>, RuntimeFault> {
         Ok(self.read(name, |value| value.to_nbt(self.fuel))?.flatten())
     }
 
-    pub(super) fn compound(&self, name: &str) -> Result<Compound, Fault> {
+    pub(super) fn compound(&self, name: &str) -> Result<Compound, RuntimeFault> {
         let nbt = self.nbt(name)?;
         Ok(nbt
             .and_then(|nbt| nbt.compound().cloned())
             .unwrap_or_default())
     }
 
-    pub(super) fn entries(&self, name: &str) -> Result<Vec<(Arc<str>, Value)>, Fault> {
+    pub(super) fn entries(&self, name: &str) -> Result<Vec<(Arc<str>, Value)>, RuntimeFault> {
         let entries = self.read(name, |value| {
             value
                 .entries()
-                .ok_or(Fault::invalid("expected a list or dict"))
+                .ok_or(RuntimeFault::invalid("expected a list or dict"))
         })?;
         Ok(entries.unwrap_or_default())
     }
 
     /// The block that `name`, `properties` and `x y z` describe. By default it is at `position`.
-    pub(super) fn block(&self, mut position: Option<DVec3>) -> Result<Option<Subject>, Fault> {
+    pub(super) fn block(
+        &self,
+        mut position: Option<DVec3>,
+    ) -> Result<Option<ScriptSubject>, RuntimeFault> {
         let Some(name) = self.id("name")? else {
             return Ok(None);
         };
@@ -93,13 +98,13 @@ impl<'a> GeneratorArguments<'a> {
                 position[axis] = (coordinate as f64).clamp(-WORLD_RADIUS, WORLD_RADIUS);
             }
         }
-        let mut block = Subject::block(state, Some(data.into()));
+        let mut block = ScriptSubject::block(state, Some(data.into()));
         block.position = position;
         Ok(Some(block))
     }
 
     /// `properties` holds a block's data as well as its state.
-    fn block_state(&self, name: &Id) -> Result<BlockState, Fault> {
+    fn block_state(&self, name: &Id) -> Result<BlockState, RuntimeFault> {
         let mut state = BlockState::new(name.clone());
         let known = vanilla::properties(name);
         for (key, value) in self.entries("properties")? {
@@ -117,7 +122,7 @@ impl<'a> GeneratorArguments<'a> {
         Ok(vanilla::complete(renames::current(state)))
     }
 
-    pub(super) fn text_component(&self) -> Result<Option<Nbt>, Fault> {
+    pub(super) fn text_component(&self) -> Result<Option<Nbt>, RuntimeFault> {
         let is_collection = self.read("text", |value| Ok(value.item_count().is_some()))?;
         if is_collection == Some(true) {
             return self.nbt("text");
@@ -125,7 +130,7 @@ impl<'a> GeneratorArguments<'a> {
         Ok(self.text("text")?.map(Nbt::String))
     }
 
-    pub(super) fn text_options(&self) -> Result<TextOptions, Fault> {
+    pub(super) fn text_options(&self) -> Result<TextOptions, RuntimeFault> {
         let font = self.id("font")?;
         let color = self.read("color", script::text_color)?.flatten();
         let glows = self.flag("glowing")?;
@@ -150,12 +155,12 @@ impl<'a> GeneratorArguments<'a> {
     }
 
     /// In blocks.
-    pub(super) fn text_offset(&self) -> Result<Vec3, Fault> {
+    pub(super) fn text_offset(&self) -> Result<Vec3, RuntimeFault> {
         let pixels = self.vector(["textOffsetX", "textOffsetY", "textOffsetZ"])?;
         Ok(pixels / PIXELS_PER_BLOCK)
     }
 
-    pub(super) fn sign_layout(&self) -> Result<SignLayout, Fault> {
+    pub(super) fn sign_layout(&self) -> Result<SignLayout, RuntimeFault> {
         let wrap_width = self.read("maxLineWidth", Value::to_float)?;
         Ok(SignLayout {
             options: TextOptions {

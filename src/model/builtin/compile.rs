@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Timing;
+use super::AnimationTiming;
 use super::tree::{
     Builtin, BuiltinElement, BuiltinFace, BuiltinPart, CallArgument, ElementRotation,
     EntityPlacement, Generator, GeneratorCall, MaterialCode, PartTransform, PredefinedGenerator,
     VectorCode,
 };
 use crate::diagnostics::{Fault, Warnings, suggestion};
-use crate::expr::{Code, Expr, Linker};
+use crate::expr::{Bytecode, Expr, Linker};
 use crate::game::Direction;
 use crate::resources::PackResources;
-use crate::script::{self, Document, Library, Node};
-use crate::tint::{BiomeColors, TintObject};
+use crate::script::{self, MergedScript, ScriptIndex, ScriptJson};
+use crate::tint::{BiomeColors, TintsByState};
 
 const MAX_PARTS: usize = 1 << 16;
 
@@ -24,22 +24,22 @@ pub(in crate::model) fn load_library<T: 'static>(
     resources: &PackResources,
     folder: &str,
     key: &'static str,
-    compile: fn(&Document, &BiomeColors) -> Result<T, Fault>,
+    compile: fn(&MergedScript, &BiomeColors) -> Result<T, Fault>,
     warnings: &mut Warnings,
-) -> Library<T> {
+) -> ScriptIndex<T> {
     let colors = Arc::clone(&resources.biome_colors);
-    let compile = move |document: &Document| compile(document, &colors);
-    Library::load(&resources.scripts, (folder, &[key]), compile, warnings)
+    let compile = move |document: &MergedScript| compile(document, &colors);
+    ScriptIndex::load(&resources.scripts, (folder, &[key]), compile, warnings)
 }
 
 impl Builtin {
     pub(in crate::model) fn compile(
-        document: &Document,
+        document: &MergedScript,
         colors: &BiomeColors,
     ) -> Result<Self, Fault> {
-        let generators = document.named("generators");
+        let generators = document.entries_of("generators");
         let mut compiler = PartCompiler {
-            linker: document.linker(script::NAMES)?,
+            linker: document.linker(script::HOST_NAMES)?,
             generator_names: generators.keys().copied().collect(),
             part_count: 0,
         };
@@ -48,8 +48,8 @@ impl Builtin {
             mode: document.parse("mode")?.unwrap_or_default(),
             is_location_dependent: document.flag("isLocationDependent"),
             tint: own_tint(document, colors)?,
-            timing: Timing::parse(document)?,
-            handlers: compiler.parts(document.each("handler"))?,
+            timing: AnimationTiming::parse(document)?,
+            handlers: compiler.parts(document.values_of("handler"))?,
             generators: compiler.parts(generators.values())?,
             double_sided: document.flag("doubleSided"),
             loader_slot: compiler.linker.slot("loader"),
@@ -58,11 +58,11 @@ impl Builtin {
     }
 }
 
-fn own_tint(document: &Document, colors: &BiomeColors) -> Result<Option<TintObject>, Fault> {
+fn own_tint(document: &MergedScript, colors: &BiomeColors) -> Result<Option<TintsByState>, Fault> {
     let Some(node) = document.get("tint") else {
         return Ok(None);
     };
-    let tint = TintObject::parse(node.json, colors).map_err(|problem| node.fault(problem))?;
+    let tint = TintsByState::parse(node.json, colors).map_err(|problem| node.fault(problem))?;
     Ok(Some(tint))
 }
 
@@ -73,9 +73,9 @@ struct PartCompiler<'a> {
 }
 
 impl PartCompiler<'_> {
-    fn placement(&mut self, document: &Document) -> Result<EntityPlacement, Fault> {
+    fn placement(&mut self, document: &MergedScript) -> Result<EntityPlacement, Fault> {
         let mut code = |key| match document.get(key) {
-            Some(node) => node.code(&mut self.linker).map(Some),
+            Some(node) => node.compile(&mut self.linker).map(Some),
             None => Ok(None),
         };
         Ok(EntityPlacement {
@@ -87,12 +87,12 @@ impl PartCompiler<'_> {
 
     fn parts<'n>(
         &mut self,
-        nodes: impl IntoIterator<Item = &'n Node<'n>>,
+        nodes: impl IntoIterator<Item = &'n ScriptJson<'n>>,
     ) -> Result<Vec<BuiltinPart>, Fault> {
         nodes.into_iter().map(|node| self.part(node)).collect()
     }
 
-    fn part(&mut self, node: &Node) -> Result<BuiltinPart, Fault> {
+    fn part(&mut self, node: &ScriptJson) -> Result<BuiltinPart, Fault> {
         self.part_count += 1;
         if self.part_count > MAX_PARTS {
             return Err(node.fault(format!("a builtin may have {MAX_PARTS} parts at most")));
@@ -108,28 +108,28 @@ impl PartCompiler<'_> {
             condition: self.code(node, "condition")?,
             loop_init: self.code(node, "loopInit")?,
             loop_condition: self.code(node, "loopCondition")?,
-            variables: node.each("variables", |line| line.code(&mut self.linker))?,
-            generators: node.each("generators", |call| self.call(call))?,
-            elements: node.each("elements", |element| self.element(element))?,
+            variables: node.map_items("variables", |line| line.compile(&mut self.linker))?,
+            generators: node.map_items("generators", |call| self.call(call))?,
+            elements: node.map_items("elements", |element| self.element(element))?,
             textures: self.texture_variables(node)?,
-            children: node.each("children", |child| self.part(child))?,
+            children: node.map_items("children", |child| self.part(child))?,
             loop_increment: self.code(node, "loopIncrement")?,
-            transforms: node.each("transform", |transform| self.transform(transform))?,
+            transforms: node.map_items("transform", |transform| self.transform(transform))?,
         })
     }
 
-    fn texture_variables(&mut self, part: &Node) -> Result<Vec<(Arc<str>, Code)>, Fault> {
+    fn texture_variables(&mut self, part: &ScriptJson) -> Result<Vec<(Arc<str>, Bytecode)>, Fault> {
         let mut variables = Vec::new();
         if let Some(textures) = part.get("textures") {
             for (name, value) in textures.fields() {
                 let name = name.trim_start_matches('#');
-                variables.push((name.into(), value.code(&mut self.linker)?));
+                variables.push((name.into(), value.compile(&mut self.linker)?));
             }
         }
         Ok(variables)
     }
 
-    fn call(&mut self, node: &Node) -> Result<GeneratorCall, Fault> {
+    fn call(&mut self, node: &ScriptJson) -> Result<GeneratorCall, Fault> {
         let Some(kind) = node.object("a call of a generator")?.get("type") else {
             return Err(node.fault("a generator's call needs a `type`"));
         };
@@ -140,7 +140,7 @@ impl PartCompiler<'_> {
                 arguments.push(CallArgument {
                     name: name.into(),
                     slot: self.linker.slot(name),
-                    value: value.code(&mut self.linker)?,
+                    value: value.compile(&mut self.linker)?,
                 });
             }
         }
@@ -167,7 +167,7 @@ impl PartCompiler<'_> {
         Generator::Unknown(format!("there is no generator `{name}`{hint}"))
     }
 
-    fn element(&mut self, node: &Node) -> Result<BuiltinElement, Fault> {
+    fn element(&mut self, node: &ScriptJson) -> Result<BuiltinElement, Fault> {
         let node = node.object("an element")?;
         Ok(BuiltinElement {
             faces: self.faces(node)?,
@@ -181,7 +181,7 @@ impl PartCompiler<'_> {
     }
 
     /// An element with no `faces` has all six.
-    fn faces(&mut self, element: &Node) -> Result<Vec<(Direction, BuiltinFace)>, Fault> {
+    fn faces(&mut self, element: &ScriptJson) -> Result<Vec<(Direction, BuiltinFace)>, Fault> {
         let Some(listed) = element.get("faces") else {
             return Ok(Direction::ALL
                 .map(|side| (side, BuiltinFace::default()))
@@ -196,7 +196,7 @@ impl PartCompiler<'_> {
         Ok(faces)
     }
 
-    fn face(&mut self, node: &Node) -> Result<BuiltinFace, Fault> {
+    fn face(&mut self, node: &ScriptJson) -> Result<BuiltinFace, Fault> {
         Ok(BuiltinFace {
             material: self.material(node.object("a face")?)?,
             uv: self.rectangle(node, "uv")?,
@@ -206,7 +206,7 @@ impl PartCompiler<'_> {
         })
     }
 
-    fn material(&mut self, node: &Node) -> Result<MaterialCode, Fault> {
+    fn material(&mut self, node: &ScriptJson) -> Result<MaterialCode, Fault> {
         Ok(MaterialCode {
             texture: self.code(node, "texture")?,
             texture_id: self.code(node, "textureId")?,
@@ -216,7 +216,7 @@ impl PartCompiler<'_> {
     }
 
     /// One that lacks an axis or an angle is ignored.
-    fn rotation(&mut self, element: &Node) -> Result<Option<ElementRotation>, Fault> {
+    fn rotation(&mut self, element: &ScriptJson) -> Result<Option<ElementRotation>, Fault> {
         let Some(node) = element.get("rotation") else {
             return Ok(None);
         };
@@ -237,7 +237,7 @@ impl PartCompiler<'_> {
         }))
     }
 
-    fn transform(&mut self, node: &Node) -> Result<PartTransform, Fault> {
+    fn transform(&mut self, node: &ScriptJson) -> Result<PartTransform, Fault> {
         Ok(PartTransform {
             pivot: self.vector(node.object("a transform")?, "pivot")?,
             scale: self.vector(node, "scale")?,
@@ -253,23 +253,23 @@ impl PartCompiler<'_> {
     }
 
     /// An expression that is never run, but lets an error point at `node`.
-    fn label(&mut self, text: &str, node: &Node) -> Result<Code, Fault> {
+    fn label(&mut self, text: &str, node: &ScriptJson) -> Result<Bytecode, Fault> {
         let quoted = format!("\"{}\"", text.replace(['"', '\\'], ""));
         let expression = Expr::parse(quoted, node.place())?;
         Ok(self.linker.link(&expression))
     }
 
-    fn code(&mut self, node: &Node, key: &str) -> Result<Option<Code>, Fault> {
-        node.code_at(key, &mut self.linker)
+    fn code(&mut self, node: &ScriptJson, key: &str) -> Result<Option<Bytecode>, Fault> {
+        node.compile_field(key, &mut self.linker)
     }
 
-    fn rectangle(&mut self, node: &Node, key: &str) -> Result<Option<VectorCode<4>>, Fault> {
+    fn rectangle(&mut self, node: &ScriptJson, key: &str) -> Result<Option<VectorCode<4>>, Fault> {
         Ok(self.vector(node, key)?.filter(|vector| vector.0.len() == 4))
     }
 
     fn vector<const N: usize>(
         &mut self,
-        node: &Node,
+        node: &ScriptJson,
         key: &str,
     ) -> Result<Option<VectorCode<N>>, Fault> {
         // Leaving a null out, as other arrays do, would move the rest to the wrong axes.
@@ -279,7 +279,7 @@ impl PartCompiler<'_> {
         {
             return Err(vector.fault("expected an expression for each axis, not null"));
         }
-        let codes = node.each(key, |item| item.code(&mut self.linker))?;
+        let codes = node.map_items(key, |item| item.compile(&mut self.linker))?;
         if codes.is_empty() {
             return Ok(None);
         }

@@ -8,7 +8,7 @@ use super::interpreter::Interpreter;
 use super::texture_variables::{PendingFace, TextureReference};
 use super::tree::{BuiltinElement, BuiltinFace, ElementRotation, MaterialCode, VectorCode};
 use super::uv;
-use crate::expr::Error;
+use crate::expr::ExprError;
 use crate::game::Direction;
 use crate::model::geometry::Quad;
 use crate::model::geometry::cuboid::{self, CENTER, PIXELS_PER_BLOCK};
@@ -16,7 +16,7 @@ use crate::script;
 use crate::tint::Tint;
 
 impl<'r> Interpreter<'r, '_> {
-    pub(super) fn run_element(&mut self, element: &'r BuiltinElement) -> Result<(), Error> {
+    pub(super) fn run_element(&mut self, element: &'r BuiltinElement) -> Result<(), ExprError> {
         let from = self.point(element.from.as_ref(), Vec3::ZERO)?;
         let to = self.point(element.to.as_ref(), Vec3::ZERO)?;
         let sheet = self.uv_rectangle(element.entity_uvs.as_ref())?;
@@ -68,7 +68,7 @@ impl<'r> Interpreter<'r, '_> {
         &mut self,
         material: &'r MaterialCode,
         face: &mut PendingFace<'r>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), ExprError> {
         if let Some(code) = &material.texture {
             face.texture = Some(TextureReference {
                 variable: self.text(code)?.trim_start_matches('#').into(),
@@ -84,13 +84,13 @@ impl<'r> Interpreter<'r, '_> {
         }
         if let Some(code) = &material.tint_color {
             let value = self.machine.run(code)?;
-            let color = script::color(&value).map_err(|fault| code.blame(fault))?;
+            let color = script::color(&value).map_err(|fault| code.error_from(fault))?;
             face.quad.tint = color.map_or(Tint::NONE, Tint::fixed);
         }
         Ok(())
     }
 
-    fn face_uvs(&mut self, face: &BuiltinFace, rectangle: Vec4) -> Result<[Vec2; 4], Error> {
+    fn face_uvs(&mut self, face: &BuiltinFace, rectangle: Vec4) -> Result<[Vec2; 4], ExprError> {
         let mut uvs = cuboid::rectangle_uvs(rectangle);
         let degrees = match &face.rotation {
             Some(code) => self.number(code)?.trunc(),
@@ -104,7 +104,7 @@ impl<'r> Interpreter<'r, '_> {
         Ok(uvs)
     }
 
-    fn uv_rectangle(&mut self, pixels: Option<&VectorCode<4>>) -> Result<Option<Vec4>, Error> {
+    fn uv_rectangle(&mut self, pixels: Option<&VectorCode<4>>) -> Result<Option<Vec4>, ExprError> {
         let Some(pixels) = pixels else {
             return Ok(None);
         };
@@ -114,7 +114,7 @@ impl<'r> Interpreter<'r, '_> {
     fn element_rotation(
         &mut self,
         rotation: Option<&ElementRotation>,
-    ) -> Result<Option<Affine3A>, Error> {
+    ) -> Result<Option<Affine3A>, ExprError> {
         let Some(rotation) = rotation else {
             return Ok(None);
         };

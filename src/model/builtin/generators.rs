@@ -8,24 +8,24 @@ use super::arguments::GeneratorArguments;
 use super::map_and_painting::MapAndPaintingTables;
 use super::texture_variables::TextureVariables;
 use super::tree::PredefinedGenerator;
-use crate::expr::{Dict, Fault, Value};
+use crate::expr::{Dict, RuntimeFault, Value};
 use crate::game::{Id, Nbt};
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
 use crate::model::json::{JsonModels, TextureVariable};
 use crate::model::text::{self, Typesetter};
-use crate::script::{self, Subject};
-use crate::texture::Textures;
+use crate::script::{self, ScriptSubject};
+use crate::texture::TextureCache;
 use crate::tint::Tint;
 
 /// The global dict in which scripts find the tint index of each texture variable that they took.
 const TINT_INDICES: &str = "RefTintIndices";
 
-type QuadsResult = Result<Vec<Quad>, Fault>;
+type QuadsResult = Result<Vec<Quad>, RuntimeFault>;
 
 /// What generators draw from, other than blocks, items and entities.
 pub(super) struct GeneratorSources {
-    pub(super) textures: Arc<Textures>,
+    pub(super) textures: Arc<TextureCache>,
     pub(super) json_models: Arc<JsonModels>,
     pub(super) typesetter: Arc<Typesetter>,
     pub(super) maps_and_paintings: MapAndPaintingTables,
@@ -35,7 +35,7 @@ pub(super) struct GeneratorSources {
 pub(super) struct GeneratorContext<'r, 'a> {
     pub(super) builder: &'r mut ModelBuilder<'a>,
     pub(super) sources: &'r GeneratorSources,
-    pub(super) subject: &'r Subject,
+    pub(super) subject: &'r ScriptSubject,
     pub(super) global: &'r Dict,
     pub(super) texture_variables: &'r mut TextureVariables,
 }
@@ -119,7 +119,7 @@ fn item(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> Quads
 }
 
 /// Moves the centre or the bottom of `quads` to the middle of the block.
-fn align_vertically(quads: &mut [Quad], anchor: &str) -> Result<(), Fault> {
+fn align_vertically(quads: &mut [Quad], anchor: &str) -> Result<(), RuntimeFault> {
     let mut bottom = f32::MAX;
     let mut top = f32::MIN;
     for corner in quads.iter().flat_map(|quad| quad.corners) {
@@ -131,7 +131,7 @@ fn align_vertically(quads: &mut [Quad], anchor: &str) -> Result<(), Fault> {
         "bottom" => bottom,
         other => {
             let message = format!("`alignY` is 'center' or 'bottom', not '{other}'");
-            return Err(Fault::invalid(message));
+            return Err(RuntimeFault::invalid(message));
         }
     };
     let shift = Affine3A::from_translation(Vec3::Y * (0.5 - height));
@@ -201,7 +201,7 @@ fn define_texture_variables(
     context: &mut GeneratorContext,
     arguments: &GeneratorArguments,
     variables: Vec<TextureVariable>,
-) -> Result<(), Fault> {
+) -> Result<(), RuntimeFault> {
     let tint_indices = match context.global.get(TINT_INDICES) {
         Some(Value::Dict(indices)) => indices,
         _ => Dict::default(),
@@ -233,7 +233,9 @@ fn map(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsR
 fn painting(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
     let entity = arguments.compound("properties")?;
     let tables = &context.sources.maps_and_paintings;
-    let painting = tables.painting_variant(&entity).map_err(Fault::invalid)?;
+    let painting = tables
+        .painting_variant(&entity)
+        .map_err(RuntimeFault::invalid)?;
     let warnings = &mut context.builder.warnings;
     Ok(painting.draw(&entity, &context.sources.textures, warnings))
 }

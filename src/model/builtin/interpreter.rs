@@ -11,12 +11,12 @@ use super::texture_variables::{PendingFace, TextureReference, TextureVariables};
 use super::tree::{
     Builtin, BuiltinPart, Generator, GeneratorCall, PredefinedGenerator, VectorCode,
 };
-use crate::expr::{Code, Error, Fault, Machine, Value};
+use crate::expr::{Bytecode, ExprError, RuntimeFault, StackMachine, Value};
 use crate::game::Id;
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
 use crate::model::geometry::cuboid::PIXELS_PER_BLOCK;
-use crate::script::Subject;
+use crate::script::ScriptSubject;
 use crate::texture::Texture;
 
 const MAX_PASSES: usize = 10_000;
@@ -35,14 +35,14 @@ pub(super) struct Interpreter<'r, 'a> {
     builder: &'r mut ModelBuilder<'a>,
     pub(super) sources: &'r GeneratorSources,
     builtin: &'r Builtin,
-    subject: &'r Subject,
-    pub(super) machine: Machine<'r>,
+    subject: &'r ScriptSubject,
+    pub(super) machine: StackMachine<'r>,
     texture_variables: TextureVariables,
     /// The texture that was last named by its id, which the next face is likely to name too.
     last_texture: Option<(Arc<str>, Arc<Texture>)>,
     pub(super) faces: Vec<PendingFace<'r>>,
     /// The first problem that did not stop the run.
-    first_note: Option<Error>,
+    first_note: Option<ExprError>,
 }
 
 impl<'r, 'a> Interpreter<'r, 'a> {
@@ -50,8 +50,8 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         builder: &'r mut ModelBuilder<'a>,
         sources: &'r GeneratorSources,
         builtin: &'r Builtin,
-        subject: &'r Subject,
-        machine: Machine<'r>,
+        subject: &'r ScriptSubject,
+        machine: StackMachine<'r>,
     ) -> Self {
         Self {
             builder,
@@ -66,14 +66,14 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         }
     }
 
-    pub(super) fn run_parts(&mut self, parts: &'r [BuiltinPart]) -> Result<(), Error> {
+    pub(super) fn run_parts(&mut self, parts: &'r [BuiltinPart]) -> Result<(), ExprError> {
         for part in parts {
             self.run_part(part)?;
         }
         Ok(())
     }
 
-    fn run_part(&mut self, part: &'r BuiltinPart) -> Result<(), Error> {
+    fn run_part(&mut self, part: &'r BuiltinPart) -> Result<(), ExprError> {
         if let Some(condition) = &part.condition
             && !self.is_true(condition)?
         {
@@ -96,7 +96,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         Ok(())
     }
 
-    fn run_loop(&mut self, part: &'r BuiltinPart, condition: &Code) -> Result<(), Error> {
+    fn run_loop(&mut self, part: &'r BuiltinPart, condition: &Bytecode) -> Result<(), ExprError> {
         let mut passes = 0;
         while self.is_true(condition)? {
             if passes == MAX_PASSES {
@@ -113,7 +113,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         Ok(())
     }
 
-    fn run_body(&mut self, part: &'r BuiltinPart) -> Result<(), Error> {
+    fn run_body(&mut self, part: &'r BuiltinPart) -> Result<(), ExprError> {
         for code in &part.variables {
             self.machine.run(code)?;
         }
@@ -130,7 +130,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         self.run_parts(&part.children)
     }
 
-    fn run_call(&mut self, call: &'r GeneratorCall) -> Result<(), Error> {
+    fn run_call(&mut self, call: &'r GeneratorCall) -> Result<(), ExprError> {
         if self.builder.depth > MAX_DEPTH {
             let message = format!(
                 "parts are nested more than {MAX_DEPTH} deep; look for a generator that never ends"
@@ -163,7 +163,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         generator: PredefinedGenerator,
         call: &GeneratorCall,
         values: Vec<Value>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), ExprError> {
         let names = call.arguments.iter().map(|argument| &*argument.name);
         let arguments = GeneratorArguments::new(names.zip(values), self.builder.fuel);
         self.builder.depth += GENERATOR_DEPTH;
@@ -176,7 +176,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         };
         let quads = generators::run(generator, &mut context, &arguments);
         self.builder.depth -= GENERATOR_DEPTH;
-        for quad in quads.map_err(|fault| call.label.blame(fault))? {
+        for quad in quads.map_err(|fault| call.label.error_from(fault))? {
             self.add_face(
                 PendingFace {
                     quad,
@@ -188,7 +188,11 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         Ok(())
     }
 
-    pub(super) fn add_face(&mut self, face: PendingFace<'r>, blamed: &Code) -> Result<(), Error> {
+    pub(super) fn add_face(
+        &mut self,
+        face: PendingFace<'r>,
+        blamed: &Bytecode,
+    ) -> Result<(), ExprError> {
         self.builder.quads_made += 1;
         if self.builder.quads_made > MAX_QUADS {
             let message = format!("a model may have {MAX_QUADS} faces at most");
@@ -198,25 +202,25 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         self.charge(1, blamed)
     }
 
-    pub(super) fn charge(&mut self, steps: usize, blamed: &Code) -> Result<(), Error> {
+    pub(super) fn charge(&mut self, steps: usize, blamed: &Bytecode) -> Result<(), ExprError> {
         let charged = self.builder.fuel.charge(FUEL_PER_STEP * steps);
-        charged.map_err(|fault| blamed.blame(fault))
+        charged.map_err(|fault| blamed.error_from(fault))
     }
 
-    fn over_budget(&mut self, blamed: &Code, message: String) -> Error {
+    fn over_budget(&mut self, blamed: &Bytecode, message: String) -> ExprError {
         self.builder.is_over_budget = true;
-        blamed.blame(Fault::Fatal(message))
+        blamed.error_from(RuntimeFault::Fatal(message))
     }
 
     /// Records a problem that does not stop the run. Only the first is reported.
-    pub(super) fn note(&mut self, blamed: &Code, message: &str) {
+    pub(super) fn note(&mut self, blamed: &Bytecode, message: &str) {
         if self.first_note.is_none() {
-            self.first_note = Some(blamed.blame(Fault::invalid(message)));
+            self.first_note = Some(blamed.error_from(RuntimeFault::invalid(message)));
         }
     }
 
     /// Gives the faces their textures, and drops those that have none.
-    pub(super) fn finish(mut self, notes: &mut Vec<Error>) -> Vec<Quad> {
+    pub(super) fn finish(mut self, notes: &mut Vec<ExprError>) -> Vec<Quad> {
         let mut quads = Vec::new();
         let mut resolved = FxHashMap::default();
         for PendingFace { mut quad, texture } in std::mem::take(&mut self.faces) {
@@ -263,24 +267,24 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         self.sources.textures.get(id, &mut self.builder.warnings)
     }
 
-    fn is_true(&mut self, code: &Code) -> Result<bool, Error> {
+    fn is_true(&mut self, code: &Bytecode) -> Result<bool, ExprError> {
         let value = self.machine.run(code)?;
-        value.to_bool().map_err(|fault| code.blame(fault))
+        value.to_bool().map_err(|fault| code.error_from(fault))
     }
 
-    pub(super) fn text(&mut self, code: &Code) -> Result<Arc<str>, Error> {
+    pub(super) fn text(&mut self, code: &Bytecode) -> Result<Arc<str>, ExprError> {
         let value = self.machine.run(code)?;
-        value.to_text().map_err(|fault| code.blame(fault))
+        value.to_text().map_err(|fault| code.error_from(fault))
     }
 
-    pub(super) fn number(&mut self, code: &Code) -> Result<f32, Error> {
+    pub(super) fn number(&mut self, code: &Bytecode) -> Result<f32, ExprError> {
         evaluate_number(&mut self.machine, code)
     }
 
     pub(super) fn numbers<const N: usize>(
         &mut self,
         vector: &VectorCode<N>,
-    ) -> Result<[f32; N], Error> {
+    ) -> Result<[f32; N], ExprError> {
         let mut numbers = [0.0; N];
         for (index, code) in vector.0.iter().enumerate().take(N) {
             numbers[index..].fill(self.number(code)?);
@@ -293,7 +297,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         &mut self,
         pixels: Option<&VectorCode<3>>,
         default: Vec3,
-    ) -> Result<Vec3, Error> {
+    ) -> Result<Vec3, ExprError> {
         let Some(pixels) = pixels else {
             return Ok(default);
         };
@@ -301,12 +305,15 @@ impl<'r, 'a> Interpreter<'r, 'a> {
     }
 }
 
-pub(super) fn evaluate_number(machine: &mut Machine, code: &Code) -> Result<f32, Error> {
+pub(super) fn evaluate_number(
+    machine: &mut StackMachine,
+    code: &Bytecode,
+) -> Result<f32, ExprError> {
     let value = machine.run(code)?;
-    let number = value.to_float().map_err(|fault| code.blame(fault))?;
+    let number = value.to_float().map_err(|fault| code.error_from(fault))?;
     if number.abs() <= MAX_MAGNITUDE {
         return Ok(number);
     }
     let message = format!("this comes to {number}, which is out of range");
-    Err(code.blame(Fault::invalid(message)))
+    Err(code.error_from(RuntimeFault::invalid(message)))
 }

@@ -7,18 +7,18 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json};
 
 use super::{Builtin, BuiltinRunner, load_library};
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::expr::Value;
 use crate::game::{Id, Nbt};
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
 use crate::model::json::LoaderFormat;
 use crate::resources::PackResources;
-use crate::script::{Document, Library, Script, Subject};
+use crate::script::{MergedScript, Script, ScriptIndex, ScriptSubject};
 use crate::tint::BiomeColors;
 
 pub(in crate::model) struct ModelLoaders {
-    pub(in crate::model) library: Library<ModelLoader>,
+    pub(in crate::model) library: ScriptIndex<ModelLoader>,
 }
 
 pub(in crate::model) struct ModelLoader {
@@ -27,7 +27,7 @@ pub(in crate::model) struct ModelLoader {
 }
 
 impl ModelLoader {
-    fn compile(document: &Document, colors: &BiomeColors) -> Result<Self, Fault> {
+    fn compile(document: &MergedScript, colors: &BiomeColors) -> Result<Self, Fault> {
         Ok(Self {
             format: Arc::new(LoaderFormat::parse(document)?),
             builtin: Builtin::compile(document, colors)?,
@@ -62,7 +62,7 @@ impl ModelLoaders {
         runner: &BuiltinRunner,
         id: &Id,
         json: &Map<String, Json>,
-        subject: &Subject,
+        subject: &ScriptSubject,
     ) -> Vec<Quad> {
         let Some((script, loader)) = self.find(id, &mut builder.warnings) else {
             return Vec::new();
@@ -83,11 +83,11 @@ impl ModelLoaders {
         id: &Id,
         warnings: &mut Warnings,
     ) -> Option<(&Script<ModelLoader>, &ModelLoader)> {
-        let Some(&script) = self.library.claims("loaders", id).first() else {
+        let Some(&script) = self.library.scripts_for("loaders", id).first() else {
             let message = format!(
                 "no pack describes the model loader {id}, so only what its JSON gives is drawn"
             );
-            warnings.note(Fault::new(message).warning(Code::UnknownLoader, id));
+            warnings.note(Fault::new(message).warning(WarningCode::UnknownLoader, id));
             return None;
         };
         let loader = warnings.ok(self.library.compiled(script))?;

@@ -7,14 +7,14 @@ use image::{Rgba, RgbaImage};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use crate::config::Config;
 use crate::diagnostics::Warnings;
-use crate::game::{Compound, Direction, Id, MIRRORED, Nbt, Srgb};
-use crate::model::builder::{ModelBuilder, Varies};
+use crate::game::{Compound, Direction, Id, MIRRORED_KEY, Nbt, Srgb};
+use crate::model::builder::{ModelBuilder, ModelDependency};
 use crate::model::geometry::Quad;
 use crate::model::geometry::cuboid::{self, PIXELS_PER_BLOCK, WHOLE_TEXTURE};
-use crate::pack::Stack;
-use crate::texture::{Texture, Textures};
+use crate::pack::PackStack;
+use crate::pack::settings::PackSettings;
+use crate::texture::{Texture, TextureCache};
 
 const MAP_PIXELS: u32 = 128;
 const MAP_SHADES: [u16; 4] = [180, 220, 255, 135];
@@ -25,7 +25,7 @@ const PAINTING_DEPTH: f32 = 1.0 / PIXELS_PER_BLOCK;
 
 /// The colours of maps, which no jar holds, and the sizes of paintings, which no older one does.
 pub(super) struct MapAndPaintingTables {
-    stack: Arc<Stack>,
+    stack: Arc<PackStack>,
     /// From base colour 1, as 0 is clear.
     map_colors: Vec<Srgb>,
     painting_sizes: IndexMap<Id, [i64; 2]>,
@@ -39,7 +39,7 @@ pub(super) struct PaintingVariant {
 }
 
 impl MapAndPaintingTables {
-    pub(super) fn load(stack: Arc<Stack>, config: &mut Config) -> Self {
+    pub(super) fn load(stack: Arc<PackStack>, config: &mut PackSettings) -> Self {
         let map_colors = config.value("mapColors").unwrap_or_default();
         let mut painting_sizes = IndexMap::new();
         for (name, size) in config.table("paintings") {
@@ -55,7 +55,7 @@ impl MapAndPaintingTables {
     /// The picture on a map item, facing south. `None` if the save does not hold the map.
     pub(super) fn draw_map(&self, builder: &mut ModelBuilder, item: &Compound) -> Option<Quad> {
         let number = map_number(item)?;
-        builder.depends_on = Varies::WithPlace;
+        builder.depends_on = ModelDependency::Position;
         let colors = builder.scene?.maps.colors(number)?;
         let image = RgbaImage::from_fn(MAP_PIXELS, MAP_PIXELS, |x, y| {
             let index = (x + MAP_PIXELS * y) as usize;
@@ -132,12 +132,12 @@ impl PaintingVariant {
     pub(super) fn draw(
         &self,
         entity: &Compound,
-        textures: &Textures,
+        textures: &TextureCache,
         warnings: &mut Warnings,
     ) -> Vec<Quad> {
         let width = self.width.clamp(1, MAX_PAINTING_SIZE);
         let height = self.height.clamp(1, MAX_PAINTING_SIZE);
-        let blocks_left = match entity.get(MIRRORED) {
+        let blocks_left = match entity.get(MIRRORED_KEY) {
             Some(_) => width / 2,
             None => (width - 1) / 2,
         };

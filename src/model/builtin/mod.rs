@@ -18,5 +18,5 @@ mod uv;
 pub(super) use compile::load_library;
 pub(super) use loader::ModelLoaders;
 pub(super) use runner::BuiltinRunner;
-pub(crate) use timing::Timing;
+pub(crate) use timing::AnimationTiming;
 pub(super) use tree::{Builtin, BuiltinMode};

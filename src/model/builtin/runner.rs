@@ -7,14 +7,14 @@ use super::generators::GeneratorSources;
 use super::interpreter::{Interpreter, evaluate_number};
 use super::map_and_painting::MapAndPaintingTables;
 use super::tree::{Builtin, EntityPlacement};
-use crate::config::Config;
-use crate::expr::{Error, Machine, Value};
+use crate::expr::{ExprError, StackMachine, Value};
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
 use crate::model::json::JsonModels;
 use crate::model::text::Typesetter;
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
-use crate::script::{Script, Subject};
+use crate::script::{Script, ScriptSubject};
 
 pub(in crate::model) struct BuiltinRunner {
     sources: GeneratorSources,
@@ -25,7 +25,7 @@ impl BuiltinRunner {
         resources: &PackResources,
         json_models: Arc<JsonModels>,
         typesetter: Arc<Typesetter>,
-        config: &mut Config,
+        config: &mut PackSettings,
     ) -> Self {
         let sources = GeneratorSources {
             textures: Arc::clone(&resources.textures),
@@ -42,7 +42,7 @@ impl BuiltinRunner {
         builder: &mut ModelBuilder,
         script: &Script<S>,
         builtin: &Builtin,
-        subject: &Subject,
+        subject: &ScriptSubject,
     ) -> Vec<Quad> {
         self.draw_for_loader(builder, script, builtin, subject, Value::Null)
     }
@@ -53,7 +53,7 @@ impl BuiltinRunner {
         builder: &mut ModelBuilder,
         script: &Script<S>,
         builtin: &Builtin,
-        subject: &Subject,
+        subject: &ScriptSubject,
         model_json: Value,
     ) -> Vec<Quad> {
         let Some(mut host) = builder.script_environment(subject, builtin.is_location_dependent)
@@ -66,7 +66,7 @@ impl BuiltinRunner {
         };
         let mut quads = Vec::new();
         builder.evaluate(script, subject, |builder, notes| {
-            let mut machine = Machine::new(&builtin.program, &host, host.fuel);
+            let mut machine = StackMachine::new(&builtin.program, &host, host.fuel);
             machine.set(builtin.loader_slot, model_json);
             let mut interpreter =
                 Interpreter::new(builder, &self.sources, builtin, subject, machine);
@@ -84,12 +84,12 @@ impl Builtin {
         &self,
         builder: &mut ModelBuilder,
         script: &Script<S>,
-        entity: &mut Subject,
+        entity: &mut ScriptSubject,
     ) {
         let Some(host) = builder.script_environment(entity, self.is_location_dependent) else {
             return;
         };
-        let mut machine = Machine::new(&self.program, &host, host.fuel);
+        let mut machine = StackMachine::new(&self.program, &host, host.fuel);
         let placed = builder.evaluate(script, entity, |_, _| {
             Ok(self.placement.applied_to(entity, &mut machine)?)
         });
@@ -102,7 +102,11 @@ impl Builtin {
 }
 
 impl EntityPlacement {
-    fn applied_to(&self, entity: &Subject, machine: &mut Machine) -> Result<Subject, Error> {
+    fn applied_to(
+        &self,
+        entity: &ScriptSubject,
+        machine: &mut StackMachine,
+    ) -> Result<ScriptSubject, ExprError> {
         let mut placed = entity.clone();
         for (axis, code) in self.position.iter().enumerate() {
             let Some(code) = code else { continue };

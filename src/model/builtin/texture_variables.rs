@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::expr::Code;
+use crate::expr::Bytecode;
 use crate::game::Id;
 use crate::model::geometry::Quad;
 
@@ -43,7 +43,7 @@ pub(super) struct PendingFace<'r> {
 #[derive(Clone)]
 pub(super) struct TextureReference<'r> {
     pub(super) variable: Arc<str>,
-    pub(super) named_by: &'r Code,
+    pub(super) named_by: &'r Bytecode,
 }
 
 impl PendingFace<'_> {

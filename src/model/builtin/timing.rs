@@ -3,25 +3,25 @@
 use std::ops::RangeInclusive;
 
 use crate::diagnostics::Fault;
-use crate::script::Document;
+use crate::script::MergedScript;
 
 const DURATION_SECONDS: RangeInclusive<f32> = 0.001..=86_400.0;
 
 /// When an animated builtin repeats, and whether its blocks are out of step.
 #[derive(Clone, Copy)]
-pub(crate) struct Timing {
+pub(crate) struct AnimationTiming {
     pub(crate) seconds: f32,
     /// How often it needs sampling in a second, if it says.
     pub(crate) fps: Option<f64>,
     /// Whether X and Z shift the phase, and whether Y does.
-    pub(crate) shifted_by: [bool; 2],
+    pub(crate) phase_shifted_by: [bool; 2],
 }
 
-impl Timing {
+impl AnimationTiming {
     pub(crate) const FPS: RangeInclusive<f64> = 0.1..=240.0;
 
     /// `None` unless the builtin is animated.
-    pub(super) fn parse(document: &Document) -> Result<Option<Self>, Fault> {
+    pub(super) fn parse(document: &MergedScript) -> Result<Option<Self>, Fault> {
         let is_animated = document.flag("isAnimated");
         let seconds = document.parse("animationDuration")?.unwrap_or(1.0);
         if is_animated
@@ -46,7 +46,7 @@ impl Timing {
         Ok(Some(Self {
             seconds,
             fps,
-            shifted_by,
+            phase_shifted_by: shifted_by,
         }))
     }
 

@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3, Mat4, Quat, Vec3, Vec4};
 use super::interpreter::Interpreter;
 use super::tree::{PartTransform, VectorCode};
 use super::uv;
-use crate::expr::{Code, Error, Fault};
+use crate::expr::{Bytecode, ExprError, RuntimeFault};
 use crate::model::geometry::cuboid::{self, CENTER};
 
 impl Interpreter<'_, '_> {
@@ -14,7 +14,7 @@ impl Interpreter<'_, '_> {
         &mut self,
         transform: &PartTransform,
         first_face: usize,
-    ) -> Result<(), Error> {
+    ) -> Result<(), ExprError> {
         self.charge(1 + self.faces.len() - first_face, &transform.label)?;
         let pivot = self.point(transform.pivot.as_ref(), CENTER)?;
         let scale = Vec3::from(self.numbers_or(transform.scale.as_ref(), 1.0)?);
@@ -53,26 +53,26 @@ impl Interpreter<'_, '_> {
         &mut self,
         vector: Option<&VectorCode<N>>,
         default: f32,
-    ) -> Result<[f32; N], Error> {
+    ) -> Result<[f32; N], ExprError> {
         match vector {
             Some(vector) => self.numbers(vector),
             None => Ok([default; N]),
         }
     }
 
-    fn quaternion(&mut self, vector: Option<&VectorCode<4>>) -> Result<Quat, Error> {
+    fn quaternion(&mut self, vector: Option<&VectorCode<4>>) -> Result<Quat, ExprError> {
         let unit = Vec4::from(self.numbers_or(vector, 0.0)?).try_normalize();
         Ok(unit.map_or(Quat::IDENTITY, Quat::from_vec4))
     }
 
-    fn axis_angle(&mut self, vector: Option<&VectorCode<4>>) -> Result<Quat, Error> {
+    fn axis_angle(&mut self, vector: Option<&VectorCode<4>>) -> Result<Quat, ExprError> {
         let [x, y, z, radians] = self.numbers_or(vector, 0.0)?;
         let axis = Vec3::new(x, y, z).try_normalize();
         Ok(axis.map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, radians)))
     }
 
     /// Sixteen numbers row by row, in blocks, or null.
-    fn matrix(&mut self, code: Option<&Code>) -> Result<Affine3A, Error> {
+    fn matrix(&mut self, code: Option<&Bytecode>) -> Result<Affine3A, ExprError> {
         let Some(code) = code else {
             return Ok(Affine3A::IDENTITY);
         };
@@ -86,7 +86,7 @@ impl Interpreter<'_, '_> {
             .filter_map(|(_, number)| number.to_float().ok())
             .collect();
         if numbers.len() != 16 {
-            return Err(code.blame(Fault::invalid("expected a list of 16 numbers")));
+            return Err(code.error_from(RuntimeFault::invalid("expected a list of 16 numbers")));
         }
         Ok(Affine3A::from_mat4(
             Mat4::from_cols_slice(&numbers).transpose(),

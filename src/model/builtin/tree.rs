@@ -5,23 +5,23 @@ use std::sync::Arc;
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::Timing;
-use crate::expr::{Code, Program, Slot};
+use super::AnimationTiming;
+use crate::expr::{Bytecode, LinkedProgram, VariableSlot};
 use crate::game::Direction;
-use crate::tint::TintObject;
+use crate::tint::TintsByState;
 
 pub(in crate::model) struct Builtin {
     pub(in crate::model) mode: BuiltinMode,
     pub(in crate::model) is_location_dependent: bool,
-    pub(in crate::model) tint: Option<TintObject>,
-    pub(in crate::model) timing: Option<Timing>,
-    pub(super) program: Program,
+    pub(in crate::model) tint: Option<TintsByState>,
+    pub(in crate::model) timing: Option<AnimationTiming>,
+    pub(super) program: LinkedProgram,
     pub(super) handlers: Vec<BuiltinPart>,
     pub(super) generators: Vec<BuiltinPart>,
     pub(super) double_sided: bool,
     pub(super) placement: EntityPlacement,
     /// Holds the JSON of the model that a loader is drawing.
-    pub(super) loader_slot: Slot,
+    pub(super) loader_slot: VariableSlot,
 }
 
 /// How a block's builtin gets on with the block's ordinary model.
@@ -39,25 +39,25 @@ pub(in crate::model) enum BuiltinMode {
 
 pub(super) struct EntityPlacement {
     /// `posX`, `posY` and `posZ`.
-    pub(super) position: [Option<Code>; 3],
+    pub(super) position: [Option<Bytecode>; 3],
     /// `rotX`.
-    pub(super) pitch: Option<Code>,
+    pub(super) pitch: Option<Bytecode>,
     /// `rotY`.
-    pub(super) yaw: Option<Code>,
+    pub(super) yaw: Option<Bytecode>,
 }
 
 /// The fields are in the order that they run in.
 #[derive(Default)]
 pub(super) struct BuiltinPart {
-    pub(super) condition: Option<Code>,
-    pub(super) loop_init: Option<Code>,
-    pub(super) loop_condition: Option<Code>,
-    pub(super) variables: Vec<Code>,
+    pub(super) condition: Option<Bytecode>,
+    pub(super) loop_init: Option<Bytecode>,
+    pub(super) loop_condition: Option<Bytecode>,
+    pub(super) variables: Vec<Bytecode>,
     pub(super) generators: Vec<GeneratorCall>,
     pub(super) elements: Vec<BuiltinElement>,
-    pub(super) textures: Vec<(Arc<str>, Code)>,
+    pub(super) textures: Vec<(Arc<str>, Bytecode)>,
     pub(super) children: Vec<BuiltinPart>,
-    pub(super) loop_increment: Option<Code>,
+    pub(super) loop_increment: Option<Bytecode>,
     pub(super) transforms: Vec<PartTransform>,
 }
 
@@ -65,13 +65,13 @@ pub(super) struct GeneratorCall {
     pub(super) generator: Generator,
     pub(super) arguments: Vec<CallArgument>,
     /// Quotes the generator's name, to take the blame for what goes wrong in it.
-    pub(super) label: Code,
+    pub(super) label: Bytecode,
 }
 
 pub(super) struct CallArgument {
     pub(super) name: Arc<str>,
-    pub(super) slot: Slot,
-    pub(super) value: Code,
+    pub(super) slot: VariableSlot,
+    pub(super) value: Bytecode,
 }
 
 pub(super) enum Generator {
@@ -116,7 +116,7 @@ impl PredefinedGenerator {
 }
 
 /// One to `N` expressions, the last of which stands for any that are missing.
-pub(super) struct VectorCode<const N: usize>(pub(super) Vec<Code>);
+pub(super) struct VectorCode<const N: usize>(pub(super) Vec<Bytecode>);
 
 pub(super) struct BuiltinElement {
     pub(super) from: Option<VectorCode<3>>,
@@ -125,32 +125,32 @@ pub(super) struct BuiltinElement {
     pub(super) rotation: Option<ElementRotation>,
     pub(super) material: MaterialCode,
     pub(super) faces: Vec<(Direction, BuiltinFace)>,
-    pub(super) label: Code,
+    pub(super) label: Bytecode,
 }
 
 pub(super) struct ElementRotation {
     pub(super) origin: Option<VectorCode<3>>,
     pub(super) axis: Vec3,
-    pub(super) angle: Code,
+    pub(super) angle: Bytecode,
     pub(super) rescale: bool,
 }
 
 /// The keys that a face takes from its element, unless it has its own.
 #[derive(Default)]
 pub(super) struct MaterialCode {
-    pub(super) texture: Option<Code>,
-    pub(super) texture_id: Option<Code>,
-    pub(super) shading_mode: Option<Code>,
-    pub(super) tint_color: Option<Code>,
+    pub(super) texture: Option<Bytecode>,
+    pub(super) texture_id: Option<Bytecode>,
+    pub(super) shading_mode: Option<Bytecode>,
+    pub(super) tint_color: Option<Bytecode>,
 }
 
 #[derive(Default)]
 pub(super) struct BuiltinFace {
     pub(super) material: MaterialCode,
     pub(super) uv: Option<VectorCode<4>>,
-    pub(super) rotation: Option<Code>,
+    pub(super) rotation: Option<Bytecode>,
     pub(super) affine_rotation: bool,
-    pub(super) tint_index: Option<Code>,
+    pub(super) tint_index: Option<Bytecode>,
 }
 
 pub(super) struct PartTransform {
@@ -160,8 +160,8 @@ pub(super) struct PartTransform {
     pub(super) quaternion: Option<VectorCode<4>>,
     pub(super) axis_angle: Option<VectorCode<4>>,
     pub(super) translate: Option<VectorCode<3>>,
-    pub(super) matrix: Option<Code>,
+    pub(super) matrix: Option<Bytecode>,
     pub(super) mc_rotation_mode: bool,
     pub(super) uv_lock: bool,
-    pub(super) label: Code,
+    pub(super) label: Bytecode,
 }

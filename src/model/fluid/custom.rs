@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use crate::fluid::{Fluid, FluidCell, Fluids, Slope};
+use crate::fluid::{CustomFluid, FluidCell, FluidSlope, Fluids};
 use crate::game::{Direction, StateId};
 use crate::model::geometry::Quad;
 use crate::model::geometry::cuboid::{self, PIXELS_PER_BLOCK};
@@ -15,7 +15,7 @@ const DROPS: [i32; 8] = [0, 3, 3, 2, 2, 1, 1, 0];
 
 /// All that decides the quads of a cell of fluid. A pool of any size has few distinct ones.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct FluidLook {
+pub(crate) struct FluidCellShape {
     own: SteppedSurface,
     /// The same fluid on each side, in the order of [`Direction::ALL`].
     neighbours: [Option<SteppedSurface>; 6],
@@ -25,7 +25,7 @@ pub(crate) struct FluidLook {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct SteppedSurface {
     depth: u8,
-    slope: Slope,
+    slope: FluidSlope,
 }
 
 /// A rectangle in a cell, in pixels.
@@ -48,13 +48,17 @@ struct PixelRun<T> {
 impl SteppedSurface {
     const FULL: Self = Self {
         depth: FluidCell::SOURCE,
-        slope: Slope(IVec3::ZERO),
+        slope: FluidSlope(IVec3::ZERO),
     };
 
     /// `slope` is not called for a depth that is always level.
-    fn new(depth: u8, slope: impl FnOnce() -> Slope) -> Self {
+    fn new(depth: u8, slope: impl FnOnce() -> FluidSlope) -> Self {
         let is_level = DROPS[usize::from(depth)] == 0;
-        let slope = if is_level { Slope::default() } else { slope() };
+        let slope = if is_level {
+            FluidSlope::default()
+        } else {
+            slope()
+        };
         Self { depth, slope }
     }
 
@@ -74,7 +78,7 @@ impl SteppedSurface {
     }
 }
 
-impl FluidLook {
+impl FluidCellShape {
     /// That of a cell which is nowhere.
     pub(crate) fn alone(cell: &FluidCell) -> Self {
         Self {
@@ -103,7 +107,7 @@ impl FluidLook {
             }
             Some(SteppedSurface::new(cell.depth, || match cell.slope {
                 Some(stated) => stated,
-                None => Slope::towards(|step| is_air(at + step)),
+                None => FluidSlope::towards(|step| is_air(at + step)),
             }))
         };
         let neighbour = |side: Direction| match side {
@@ -121,7 +125,7 @@ impl FluidLook {
     /// With `exposed_only`, the faces that the same fluid covers are left out.
     pub(in crate::model) fn quads(
         self,
-        fluid: &Fluid,
+        fluid: &CustomFluid,
         texture: &Arc<Texture>,
         exposed_only: bool,
     ) -> Vec<Quad> {
@@ -201,7 +205,7 @@ impl FluidLook {
 }
 
 impl FluidFace {
-    fn quad(&self, fluid: &Fluid, texture: &Arc<Texture>) -> Quad {
+    fn quad(&self, fluid: &CustomFluid, texture: &Arc<Texture>) -> Quad {
         let from = self.from.as_vec3() / PIXELS_PER_BLOCK;
         let to = self.to.as_vec3() / PIXELS_PER_BLOCK;
         let mut quad = cuboid::default_face(self.side, from, to, Arc::clone(texture));
@@ -248,7 +252,7 @@ mod tests {
             (7, east, [16; 8]),
         ];
         for (depth, low, heights) in cases {
-            let profile = SteppedSurface::new(depth, || Slope(low));
+            let profile = SteppedSurface::new(depth, || FluidSlope(low));
             assert_eq!(
                 std::array::from_fn(|strip| profile.height(low.abs() * 2 * strip as i32)),
                 heights
@@ -258,7 +262,7 @@ mod tests {
 
     #[test]
     fn a_diagonal_slope_is_sixteen_columns() {
-        let profile = SteppedSurface::new(3, || Slope(IVec3::new(1, 0, -1)));
+        let profile = SteppedSurface::new(3, || FluidSlope(IVec3::new(1, 0, -1)));
         let heights =
             [0, 4, 8, 12].map(|x| [0, 4, 8, 12].map(|z| profile.height(IVec3::new(x, 0, z))));
         assert_eq!(

@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::liquid_surface::SOURCE_HEIGHT;
-use crate::config::Config;
 use crate::diagnostics::Warnings;
 use crate::expr::Fuel;
 use crate::fluid::Fluids;
@@ -15,16 +14,17 @@ use crate::game::{BlockState, Direction, Id};
 use crate::model::builder::{ModelBuilder, NestedModels};
 use crate::model::geometry::{Quad, cuboid};
 use crate::model::rules::BlockFinisher;
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
-use crate::script::Subject;
-use crate::texture::{Texture, Textures};
+use crate::script::ScriptSubject;
+use crate::texture::{Texture, TextureCache};
 use crate::tint::Tint;
 
 /// The entries of the `liquids` setting, each loaded when first met.
 pub(in crate::model) struct Liquids {
     /// By their blocks. A liquid's number is its place here.
     entries: IndexMap<Id, LiquidEntry>,
-    textures: Arc<Textures>,
+    textures: Arc<TextureCache>,
     fluids: Arc<Fluids>,
     finisher: Arc<BlockFinisher>,
 }
@@ -79,7 +79,7 @@ impl Liquids {
     pub(in crate::model) fn load(
         resources: &PackResources,
         finisher: Arc<BlockFinisher>,
-        config: &mut Config,
+        config: &mut PackSettings,
     ) -> Self {
         let entry = |texture_ids| LiquidEntry {
             texture_ids,
@@ -118,7 +118,7 @@ impl Liquids {
         let (block, height) = if self.is_liquid(&state.name) {
             (&state.name, own_height(state))
         } else {
-            (self.fluids.soaking(state)?, SOURCE_HEIGHT)
+            (self.fluids.waterlogging_liquid(state)?, SOURCE_HEIGHT)
         };
         let (number, _, entry) = self.entries.get_full(block)?;
         let load = || self.load_liquid(builder.nested, number, block, &entry.texture_ids);
@@ -156,7 +156,7 @@ impl Liquids {
             Arc::clone(&still),
         );
         sample.tint_index = Some(0);
-        let subject = Subject::block(BlockState::new(block.clone()), None);
+        let subject = ScriptSubject::block(BlockState::new(block.clone()), None);
         self.finisher
             .finish(&mut builder, &subject, None, [&mut sample]);
 

@@ -11,7 +11,7 @@ pub(super) const SOURCE_HEIGHT: f32 = 8.0 / 9.0;
 const CORNERS: [[i32; 2]; 4] = [[-1, -1], [-1, 1], [1, 1], [1, -1]];
 
 /// What a cell of liquid can see, by offset from itself.
-pub(crate) trait Surroundings {
+pub(crate) trait LiquidNeighbours {
     /// The `LiquidLevel::height` there, if it is of the same liquid.
     fn height(&self, offset: IVec3) -> Option<f32>;
 
@@ -44,7 +44,7 @@ pub(crate) trait Surroundings {
 }
 
 /// The weighted mean of the cells that meet at a corner.
-fn corner_height(cells: &(impl Surroundings + ?Sized), x: i32, z: i32) -> f32 {
+fn corner_height(cells: &(impl LiquidNeighbours + ?Sized), x: i32, z: i32) -> f32 {
     let along_x = height_for_corner(cells, x, 0);
     let along_z = height_for_corner(cells, 0, z);
     let is_wet = |height: Option<f32>| height.is_some_and(|height| height > 0.0);
@@ -69,7 +69,7 @@ fn corner_height(cells: &(impl Surroundings + ?Sized), x: i32, z: i32) -> f32 {
 }
 
 /// `None` if the cell is left out of the mean. One under more of the liquid is full.
-fn height_for_corner(cells: &(impl Surroundings + ?Sized), x: i32, z: i32) -> Option<f32> {
+fn height_for_corner(cells: &(impl LiquidNeighbours + ?Sized), x: i32, z: i32) -> Option<f32> {
     let offset = IVec3::new(x, 0, z);
     match cells.height(offset) {
         Some(_) if cells.height(offset + IVec3::Y).is_some() => Some(1.0),
@@ -79,7 +79,7 @@ fn height_for_corner(cells: &(impl Surroundings + ?Sized), x: i32, z: i32) -> Op
 }
 
 /// The surface one `step` aside, which is negative where the liquid falls over an edge.
-fn height_for_flow(cells: &(impl Surroundings + ?Sized), step: IVec3) -> Option<f32> {
+fn height_for_flow(cells: &(impl LiquidNeighbours + ?Sized), step: IVec3) -> Option<f32> {
     if let Some(height) = cells.height(step) {
         return Some(height);
     }

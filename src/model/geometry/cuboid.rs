@@ -6,7 +6,7 @@ use glam::{Affine3A, BVec3, Mat3, Vec2, Vec3, Vec4};
 
 use super::{Quad, snap};
 use crate::game::Direction::{self, Down, East, North, South, Up, West};
-use crate::texture::{Texture, Textures};
+use crate::texture::{Texture, TextureCache};
 
 pub(in crate::model) const PIXELS_PER_BLOCK: f32 = 16.0;
 pub(in crate::model) const CENTER: Vec3 = Vec3::splat(0.5);
@@ -59,7 +59,7 @@ pub(in crate::model) fn default_face(
 }
 
 /// What is drawn in the place of a model that is missing or broken.
-pub(in crate::model) fn placeholder_cube(textures: &Textures) -> Vec<Quad> {
+pub(in crate::model) fn placeholder_cube(textures: &TextureCache) -> Vec<Quad> {
     let mut quads = Vec::new();
     for side in Direction::ALL {
         let texture = Arc::clone(&textures.placeholder);

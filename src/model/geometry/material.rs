@@ -11,7 +11,7 @@ pub(in crate::model) const MAX_LIGHT_LEVEL: u8 = 15;
 
 /// How a surface is drawn, apart from its tint. Materials are ordered by their textures' ids.
 #[derive(Clone)]
-pub(crate) struct Material {
+pub(crate) struct FaceMaterial {
     pub(crate) texture: Arc<Texture>,
     pub(crate) double_sided: bool,
     /// A light level, from 0 to 15.
@@ -22,7 +22,7 @@ pub(crate) struct Material {
     pub(crate) forced_opacity: Option<Opacity>,
 }
 
-impl Material {
+impl FaceMaterial {
     pub(super) fn new(texture: Arc<Texture>) -> Self {
         Self {
             texture,
@@ -78,27 +78,27 @@ impl Material {
     }
 }
 
-impl PartialEq for Material {
+impl PartialEq for FaceMaterial {
     fn eq(&self, other: &Self) -> bool {
         self.key() == other.key()
     }
 }
 
-impl Eq for Material {}
+impl Eq for FaceMaterial {}
 
-impl PartialOrd for Material {
+impl PartialOrd for FaceMaterial {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl Ord for Material {
+impl Ord for FaceMaterial {
     fn cmp(&self, other: &Self) -> Ordering {
         self.key().cmp(&other.key())
     }
 }
 
-impl Hash for Material {
+impl Hash for FaceMaterial {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.key().hash(state);
     }

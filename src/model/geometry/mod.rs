@@ -6,8 +6,8 @@ mod quad;
 pub(super) mod sprite;
 mod weighted;
 
+pub(crate) use material::FaceMaterial;
 pub(super) use material::MAX_LIGHT_LEVEL;
-pub(crate) use material::Material;
 pub(crate) use quad::Quad;
 pub(super) use quad::snap;
 pub(crate) use weighted::{Weighted, WeightedVariant};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
-use super::Material;
+use super::FaceMaterial;
 use crate::game::Direction;
 use crate::texture::{Opacity, Texture};
 use crate::tint::Tint;
@@ -15,7 +15,7 @@ pub(crate) struct Quad {
     pub(crate) corners: [Vec3; 4],
     /// From the texture's top left, 0 to 1.
     pub(crate) uvs: [Vec2; 4],
-    pub(crate) material: Material,
+    pub(crate) material: FaceMaterial,
     pub(crate) tint: Tint,
     /// Which of its block's tints the quad is still to be given.
     pub(crate) tint_index: Option<u32>,
@@ -32,7 +32,7 @@ impl Quad {
         uvs: [Vec2; 4],
         texture: Arc<Texture>,
     ) -> Self {
-        let material = Material::new(texture);
+        let material = FaceMaterial::new(texture);
         Self {
             corners,
             uvs,
@@ -78,7 +78,7 @@ impl Quad {
 
     /// The wall of its cell that the quad lies in or within a hair of, and whether it is truly the
     /// outside of the block: looking out, and neither inside the cell nor past the wall's edges.
-    pub(crate) fn wall(&self) -> Option<(Direction, bool)> {
+    pub(crate) fn cell_side(&self) -> Option<(Direction, bool)> {
         const PIXEL: f32 = 1.0 / 16.0;
         const MAX_OUTSIDE: f32 = 0.0201 * PIXEL;
         const MAX_INSIDE: f32 = 0.0144 * PIXEL;

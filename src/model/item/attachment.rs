@@ -8,7 +8,7 @@ use crate::model::builder::ModelBuilder;
 use crate::model::builtin::{Builtin, BuiltinRunner, load_library};
 use crate::model::geometry::Quad;
 use crate::resources::PackResources;
-use crate::script::{Document, Library, Script, Subject};
+use crate::script::{MergedScript, Script, ScriptIndex, ScriptSubject};
 use crate::tint::BiomeColors;
 
 pub(in crate::model) const ATTACHMENT_LOCATIONS: [&str; 9] = [
@@ -25,7 +25,7 @@ pub(in crate::model) const ATTACHMENT_LOCATIONS: [&str; 9] = [
 
 /// The files in `builtins/<ns>/attachments`.
 pub(in crate::model) struct Attachments {
-    pub(in crate::model) library: Library<AttachmentFile>,
+    pub(in crate::model) library: ScriptIndex<AttachmentFile>,
     runner: Arc<BuiltinRunner>,
 }
 
@@ -36,7 +36,7 @@ pub(in crate::model) struct AttachmentFile {
 
 impl AttachmentFile {
     /// The file's own functions, generators and `doubleSided` serve every location.
-    fn compile(document: &Document, colors: &BiomeColors) -> Result<Self, Fault> {
+    fn compile(document: &MergedScript, colors: &BiomeColors) -> Result<Self, Fault> {
         let mut by_location = Vec::new();
         for location in ATTACHMENT_LOCATIONS {
             let Some(node) = document.get(location).filter(|node| node.json.is_object()) else {
@@ -81,13 +81,13 @@ impl Attachments {
         if stack.get("id").is_none() {
             stack.set("id", item.as_str());
         }
-        let subject = Subject::named(item.clone(), stack.into());
+        let subject = ScriptSubject::named(item.clone(), stack.into());
         Some(self.runner.draw(builder, script, builtin, &subject))
     }
 
     fn find(&self, item: &Id, location: &str) -> Option<(&Script<AttachmentFile>, &Builtin)> {
         let index = location_index(location);
-        let mut scripts = self.library.claims("attachments", item);
+        let mut scripts = self.library.scripts_for("attachments", item);
         // A pack that gives an item only a worn look leaves its own look to the packs below.
         if ATTACHMENT_LOCATIONS[index] != "none" {
             scripts.truncate(1);

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::stack::DisplayedItem;
 use crate::game::{Id, Nbt};
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
 /// The `type` or `property` of a node, without the game's own namespace.
 pub(super) fn name_in<'a>(node: &'a Json, key: &str) -> &'a str {
@@ -42,7 +42,7 @@ pub(in crate::model) fn leaves(node: &Json) -> Vec<&Json> {
 }
 
 /// The models in any branch of an item's definition.
-pub(in crate::model) fn models_in_definition(packs: &Stack, item: &Id) -> Vec<Id> {
+pub(in crate::model) fn models_in_definition(packs: &PackStack, item: &Id) -> Vec<Id> {
     let file = packs.find(&item.file("assets", "items", ".json"));
     let definition: Json = file.and_then(|file| file.json().ok()).unwrap_or_default();
     let mut models = Vec::new();

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::stack::{component, dye_color};
-use crate::config::Config;
 use crate::game::{Compound, Id, Nbt, Srgb};
-use crate::pack::Stack;
+use crate::pack::PackStack;
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
-use crate::texture::Textures;
+use crate::texture::TextureCache;
 
 /// The tint of undyed leather, where no file says.
 const UNDYED: Srgb = Srgb([0xA0, 0x65, 0x40]);
@@ -22,14 +22,14 @@ const TRIM_BASE_PALETTE: [&str; 2] = ["trims/color_palettes/trim_palette", "pale
 type ArmorLayer = (Id, Option<Srgb>);
 
 pub(in crate::model) struct ArmorTextures {
-    packs: Arc<Stack>,
-    textures: Arc<Textures>,
+    packs: Arc<PackStack>,
+    textures: Arc<TextureCache>,
     /// The names of an armour's textures, where they are not its items' first word.
     asset_names: IndexMap<String, Vec<String>>,
 }
 
 impl ArmorTextures {
-    pub(in crate::model) fn load(resources: &PackResources, config: &mut Config) -> Self {
+    pub(in crate::model) fn load(resources: &PackResources, config: &mut PackSettings) -> Self {
         Self {
             packs: Arc::clone(&resources.stack),
             textures: Arc::clone(&resources.textures),

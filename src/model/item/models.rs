@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::definition::{self, as_list, name_in};
 use super::stack::DisplayedItem;
 use super::{Attachments, ItemTints, attachment, overrides};
-use crate::diagnostics::{Code, Fault, Warning, Warnings};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings};
 use crate::game::{BlockState, Compound, Id, Nbt, renames};
 use crate::memo::Memo;
 use crate::model::block::BlockModels;
@@ -86,7 +86,7 @@ impl ItemModels {
         location: &str,
     ) -> Vec<Quad> {
         let library = &self.attachments.library;
-        let Some(&script) = library.claims("attachments", id).first() else {
+        let Some(&script) = library.scripts_for("attachments", id).first() else {
             return self.draw(builder, id, stack, attachment::display_context(location));
         };
         if let Err(warning) = library.compiled(script) {
@@ -132,7 +132,7 @@ impl ItemModels {
         self.definitions.get(name, || {
             let path = name.file("assets", "items", ".json");
             let json = self.resources.stack.find(&path)?.json().map(Arc::new);
-            Some(json.map_err(|fault| fault.warning(Code::BadModel, name)))
+            Some(json.map_err(|fault| fault.warning(WarningCode::BadModel, name)))
         })
     }
 
@@ -244,7 +244,9 @@ impl ItemModels {
             self.draw_by_builtin(builder, item)
         } else {
             let fault = Fault::lacking(format!("a model for the item {id}"));
-            builder.warnings.note(fault.warning(Code::UnknownItem, id));
+            builder
+                .warnings
+                .note(fault.warning(WarningCode::UnknownItem, id));
             cuboid::placeholder_cube(&self.resources.textures)
         };
         let scale = Mat3::from_diagonal(Vec3::splat(usual_block_size(item.context)));
@@ -266,7 +268,7 @@ impl ItemModels {
 
 fn node_without_model(item: &Id) -> Warning {
     let message = format!("a node in the definition of the item {item} names no `model`");
-    Fault::new(message).warning(Code::BadModel, item)
+    Fault::new(message).warning(WarningCode::BadModel, item)
 }
 
 /// The scale at which the game shows most blocks, for one that has no model to say.

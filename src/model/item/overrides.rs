@@ -5,13 +5,13 @@ use serde_json::Value as Json;
 use super::stack::DisplayedItem;
 use crate::game::Id;
 use crate::model::json::ItemOverride;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
 /// The model of the last override whose values are all reached.
 pub(super) fn chosen_model<'o>(
     overrides: &'o [ItemOverride],
     item: DisplayedItem,
-    packs: &Stack,
+    packs: &PackStack,
 ) -> Option<&'o Id> {
     let is_reached = |(name, least): (&Id, &f32)| {
         let value = predicate_value(name.path(), item, packs).unwrap_or(0.0);
@@ -23,7 +23,7 @@ pub(super) fn chosen_model<'o>(
     Some(&chosen.model)
 }
 
-fn predicate_value(name: &str, item: DisplayedItem, packs: &Stack) -> Option<f64> {
+fn predicate_value(name: &str, item: DisplayedItem, packs: &PackStack) -> Option<f64> {
     match name {
         "custom_model_data" => item.custom_model_data("floats", &Json::Null)?.float(),
         "damage" => item.wear(),

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use crate::game::{BlockState, Compound, Id, Nbt, Srgb, vanilla};
-use crate::script::Subject;
+use crate::script::ScriptSubject;
 
 /// An item stack, and where it is shown.
 #[derive(Clone, Copy)]
@@ -28,9 +28,9 @@ pub(super) fn dye_color(stack: &Compound) -> Option<Srgb> {
 
 impl<'a> DisplayedItem<'a> {
     /// For scripts. An item has the properties of its block's default state.
-    pub(super) fn subject(self, data: Compound) -> Subject {
+    pub(super) fn subject(self, data: Compound) -> ScriptSubject {
         let state = vanilla::complete(BlockState::new(self.id.clone()));
-        Subject::block(state, Some(data.into()))
+        ScriptSubject::block(state, Some(data.into()))
     }
 
     pub(super) fn component(self, name: &str) -> Option<&'a Nbt> {

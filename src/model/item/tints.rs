@@ -8,11 +8,11 @@ use serde_json::Value as Json;
 
 use super::definition::name_in;
 use super::stack::{DisplayedItem, dye_color};
-use crate::config::Config;
 use crate::game::{Id, Nbt, Srgb};
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
 use crate::model::rules::{Tinter, apply_tints};
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
 use crate::tint::Tint;
 
@@ -28,7 +28,7 @@ impl ItemTints {
     pub(in crate::model) fn load(
         resources: Arc<PackResources>,
         tinter: Arc<Tinter>,
-        config: &mut Config,
+        config: &mut PackSettings,
     ) -> Self {
         Self {
             resources,
@@ -47,7 +47,7 @@ impl ItemTints {
         quads: &mut [Quad],
     ) {
         let quads = &mut Vec::from_iter(quads);
-        if let Some(script) = self.tinter.functions.claims("items", item.id).first() {
+        if let Some(script) = self.tinter.functions.scripts_for("items", item.id).first() {
             let subject = item.subject(item.stack.clone());
             self.tinter
                 .tint_by_function(builder, script, &subject, quads);
@@ -69,7 +69,7 @@ impl ItemTints {
     pub(super) fn fallback_sources(&self, item: &Id) -> &Json {
         let by_item = self.fallback_sources.get_or_init(|| {
             let mut merged = IndexMap::new();
-            for file in self.resources.stack.all("fallback_item_tints.json") {
+            for file in self.resources.stack.find_all("fallback_item_tints.json") {
                 merged.extend(file.json::<IndexMap<Id, Json>>().unwrap_or_default());
             }
             merged

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::model_file::{self, ModelFile};
 use super::parent_chain::{MAX_PARENTS, ParentChain};
 use super::{JsonModel, LoaderCall, LoaderFormat};
-use crate::diagnostics::{Code, Fault, Warning, Warnings};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings};
 use crate::game::Id;
 use crate::memo::Memo;
 use crate::model::geometry::Quad;
-use crate::pack::{PackFile, Stack, Use};
-use crate::texture::Textures;
+use crate::pack::{MemoryPurpose, PackFile, PackStack};
+use crate::texture::TextureCache;
 
 const MAX_ELEMENTS: usize = 4096;
 /// The data version of 1.21.5. Before it, an empty list of elements was as good as none.
@@ -20,8 +20,8 @@ const EMPTY_ELEMENTS_COUNT_SINCE: i32 = 4325;
 type FindLoaderFormat = Box<dyn Fn(&Id, &mut Warnings) -> Option<Arc<LoaderFormat>> + Send + Sync>;
 
 pub(in crate::model) struct JsonModels {
-    stack: Arc<Stack>,
-    textures: Arc<Textures>,
+    stack: Arc<PackStack>,
+    textures: Arc<TextureCache>,
     find_loader_format: FindLoaderFormat,
     files: Memo<Id, Result<Option<Arc<ModelFile>>, Warning>>,
     resolved: Memo<Id, Arc<JsonModel>>,
@@ -29,8 +29,8 @@ pub(in crate::model) struct JsonModels {
 
 impl JsonModels {
     pub(in crate::model) fn new(
-        stack: Arc<Stack>,
-        textures: Arc<Textures>,
+        stack: Arc<PackStack>,
+        textures: Arc<TextureCache>,
         find_loader_format: FindLoaderFormat,
     ) -> Self {
         Self {
@@ -90,7 +90,7 @@ impl JsonModels {
 
             let refuse = |message: String| {
                 let fault = Fault::new(message).at(&chain.own_file().name);
-                Err(fault.warning(Code::BadModel, id))
+                Err(fault.warning(WarningCode::BadModel, id))
             };
             if ids.len() > MAX_PARENTS {
                 return refuse(format!("a model may have {MAX_PARENTS} parents at most"));
@@ -115,7 +115,7 @@ impl JsonModels {
         };
         let bytes = Quad::memory_beyond_usual(chain.faces().count());
         if let Some(file) = self.pack_file(id)
-            && file.reserve(Use::Faces(0), bytes).is_err()
+            && file.reserve(MemoryPurpose::Faces(0), bytes).is_err()
         {
             return JsonModel::placeholder(&self.textures);
         }
@@ -139,7 +139,7 @@ impl JsonModels {
             };
             match self.read(id, file, key) {
                 Ok(model) => Ok(Some(Arc::new(model))),
-                Err(fault) => Err(fault.warning(Code::BadModel, id)),
+                Err(fault) => Err(fault.warning(WarningCode::BadModel, id)),
             }
         })
     }
@@ -177,5 +177,5 @@ fn missing_model(id: &Id, children: &ParentChain) -> Warning {
     if let Some(child) = children.files.last() {
         fault = fault.at("parent").at(&child.name);
     }
-    fault.warning(Code::BadModel, id)
+    fault.warning(WarningCode::BadModel, id)
 }

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::json::Number;
+use crate::json::LenientNumber;
 use crate::model::geometry::cuboid::{self, CENTER, PIXELS_PER_BLOCK};
 
 const MAX_SCALE: Vec3 = Vec3::splat(4.0);
@@ -45,7 +45,7 @@ impl From<Json> for DisplayTransforms {
 }
 
 fn vector(json: &Json) -> Option<Vec3> {
-    let [x, y, z] = <[Number; 3]>::deserialize(json).ok()?;
+    let [x, y, z] = <[LenientNumber; 3]>::deserialize(json).ok()?;
     Some(Vec3::new(x.0, y.0, z.0))
 }
 

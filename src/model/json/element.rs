@@ -7,15 +7,15 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use crate::game::Direction;
-use crate::json::Number;
+use crate::json::LenientNumber;
 use crate::model::geometry::cuboid::{self, PIXELS_PER_BLOCK};
 use crate::model::geometry::{MAX_LIGHT_LEVEL, Quad};
 use crate::texture::Texture;
 
 #[derive(Deserialize)]
 pub(super) struct Element {
-    from: [Number; 3],
-    to: [Number; 3],
+    from: [LenientNumber; 3],
+    to: [LenientNumber; 3],
     rotation: Option<ElementRotation>,
     #[serde(default, deserialize_with = "crate::json::number")]
     light_emission: f32,
@@ -26,23 +26,23 @@ pub(super) struct Element {
 #[derive(Deserialize)]
 pub(super) struct ElementFace {
     pub(super) texture: String,
-    uv: Option<[Number; 4]>,
+    uv: Option<[LenientNumber; 4]>,
     #[serde(default, deserialize_with = "crate::json::number")]
     rotation: f32,
     cullface: Option<String>,
-    tintindex: Option<Number>,
+    tintindex: Option<LenientNumber>,
 }
 
 /// Either `axis` and `angle`, or from 1.21.11 an angle for each axis.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ElementRotation {
-    origin: Option<[Number; 3]>,
+    origin: Option<[LenientNumber; 3]>,
     axis: Option<Axis>,
-    angle: Number,
-    x: Number,
-    y: Number,
-    z: Number,
+    angle: LenientNumber,
+    x: LenientNumber,
+    y: LenientNumber,
+    z: LenientNumber,
     #[serde(deserialize_with = "crate::json::flag")]
     rescale: bool,
 }
@@ -106,6 +106,6 @@ impl ElementFace {
     }
 }
 
-fn in_blocks(pixels: [Number; 3]) -> Vec3 {
+fn in_blocks(pixels: [LenientNumber; 3]) -> Vec3 {
     Vec3::from(pixels.map(|pixels| pixels.0)) / PIXELS_PER_BLOCK
 }

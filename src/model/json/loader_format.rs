@@ -6,7 +6,7 @@ use glam::Mat3;
 
 use crate::diagnostics::Fault;
 use crate::game::Direction;
-use crate::script::Document;
+use crate::script::MergedScript;
 
 pub(in crate::model) struct LoaderFormat {
     /// The key under which the ordinary model may be nested.
@@ -18,7 +18,7 @@ pub(in crate::model) struct LoaderFormat {
 }
 
 impl LoaderFormat {
-    pub(in crate::model) fn parse(document: &Document) -> Result<Self, Fault> {
+    pub(in crate::model) fn parse(document: &MergedScript) -> Result<Self, Fault> {
         Ok(Self {
             nested_under: document.parse("nestedUnder")?,
             model_keys: document.parse("modelKeys")?.unwrap_or_default(),

@@ -7,10 +7,10 @@ use glam::{Mat3, Vec3};
 use super::display::DisplayTransforms;
 use super::parent_chain::{ParentChain, ResolvedTexture};
 use super::{ItemOverride, LoaderCall, LoaderFormat, TextureVariable};
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::game::Id;
 use crate::model::geometry::{Quad, cuboid, sprite};
-use crate::texture::{Opacity, Textures};
+use crate::texture::{Opacity, TextureCache};
 
 const MAX_SPRITE_LAYERS: u32 = 16;
 
@@ -28,7 +28,7 @@ pub(in crate::model) struct JsonModel {
 }
 
 impl JsonModel {
-    pub(super) fn new(id: &Id, chain: ParentChain, textures: &Textures) -> Self {
+    pub(super) fn new(id: &Id, chain: ParentChain, textures: &TextureCache) -> Self {
         let mut warnings = Warnings::default();
         let quads = if chain.ends_in_builtin("generated") {
             sprite_quads(&chain, textures, &mut warnings)
@@ -50,7 +50,7 @@ impl JsonModel {
         }
     }
 
-    pub(super) fn placeholder(textures: &Textures) -> Self {
+    pub(super) fn placeholder(textures: &TextureCache) -> Self {
         Self {
             quads: cuboid::placeholder_cube(textures),
             ..Self::default()
@@ -87,7 +87,11 @@ impl JsonModel {
 }
 
 /// The textures `layer0` and on, each with its number as its tint index.
-fn sprite_quads(chain: &ParentChain, textures: &Textures, warnings: &mut Warnings) -> Vec<Quad> {
+fn sprite_quads(
+    chain: &ParentChain,
+    textures: &TextureCache,
+    warnings: &mut Warnings,
+) -> Vec<Quad> {
     let mut quads = Vec::new();
     for layer in 0..MAX_SPRITE_LAYERS {
         let Ok(Some(resolved)) = chain.texture(&format!("layer{layer}")) else {
@@ -105,7 +109,7 @@ fn sprite_quads(chain: &ParentChain, textures: &Textures, warnings: &mut Warning
 fn element_quads(
     id: &Id,
     chain: &ParentChain,
-    textures: &Textures,
+    textures: &TextureCache,
     warnings: &mut Warnings,
 ) -> Vec<Quad> {
     let mut quads = Vec::new();
@@ -123,9 +127,9 @@ fn element_quads(
                 Ok(None) => {
                     let message = format!("the texture variable `{}` is never set", face.texture);
                     let fault = Fault::new(message).at(&chain.own_file().name);
-                    fault.warning(Code::MissingTexture, id)
+                    fault.warning(WarningCode::MissingTexture, id)
                 }
-                Err(cycle) => cycle.warning(Code::BadModel, id),
+                Err(cycle) => cycle.warning(WarningCode::BadModel, id),
             };
             warnings.note(problem);
             quads.push(element.quad(side, face, Arc::clone(&textures.placeholder)));

@@ -9,9 +9,9 @@ use crate::game::BlockState;
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
 use crate::resources::PackResources;
-use crate::script::Subject;
-use crate::texture::{Opacity, Textures};
-use crate::tint::TintObject;
+use crate::script::ScriptSubject;
+use crate::texture::{Opacity, TextureCache};
+use crate::tint::TintsByState;
 
 /// The data version of 26.1, from which the game takes a face's alpha mode from its pixels.
 const ALPHA_FROM_PIXELS_SINCE: i32 = 4786;
@@ -20,7 +20,7 @@ const ALPHA_FROM_PIXELS_SINCE: i32 = 4786;
 pub(in crate::model) struct BlockFinisher {
     settings: Arc<BlockSettings>,
     tinter: Arc<Tinter>,
-    textures: Arc<Textures>,
+    textures: Arc<TextureCache>,
     takes_alpha_from_pixels: bool,
 }
 
@@ -43,8 +43,8 @@ impl BlockFinisher {
     pub(in crate::model) fn finish<'q>(
         &self,
         builder: &mut ModelBuilder,
-        block: &Subject,
-        own_tint: Option<&TintObject>,
+        block: &ScriptSubject,
+        own_tint: Option<&TintsByState>,
         quads: impl IntoIterator<Item = &'q mut Quad>,
     ) {
         let mut quads = Vec::from_iter(quads);
@@ -79,7 +79,7 @@ impl BlockFinisher {
 /// The copy of `quad` that its texture's overlay asks for, in the same plane.
 pub(in crate::model) fn overlay_quad(
     quad: &Quad,
-    textures: &Textures,
+    textures: &TextureCache,
     warnings: &mut Warnings,
 ) -> Option<Quad> {
     let overlay = quad.material.texture.overlay.as_ref()?;

@@ -6,5 +6,5 @@ mod tints;
 
 pub(super) use finisher::{BlockFinisher, overlay_quad};
 pub(super) use settings::BlockSettings;
-pub(crate) use settings::{BlockRules, Culling};
+pub(crate) use settings::{BlockRules, CullingRule};
 pub(super) use tints::{Tinter, apply_tints};

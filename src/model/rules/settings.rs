@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use wildmatch::WildMatch;
 
-use crate::config::{BlockSet, Config, Selector, Tags};
-use crate::game::random::Scatter;
+use crate::game::random::RandomOffsetRange;
 use crate::game::{BlockPos, BlockState, Direction, Id};
-use crate::model::builtin::Timing;
+use crate::model::builtin::AnimationTiming;
 use crate::model::geometry::cuboid::PIXELS_PER_BLOCK;
 use crate::model::geometry::{MAX_LIGHT_LEVEL, Quad};
+use crate::pack::settings::{BlockSelector, BlockSet, BlockTags, PackSettings};
 
 /// How far the blocks in MiEx's lists `randomOffset` and `randomYOffset` may shift, in blocks.
 const LISTED_SHIFT_SIDEWAYS: f32 = 2.5 / PIXELS_PER_BLOCK;
@@ -21,8 +21,8 @@ const LISTED_SHIFT_DOWN: f32 = 3.0 / PIXELS_PER_BLOCK;
 /// What the settings say about one state.
 #[derive(Clone, Default)]
 pub(crate) struct BlockRules {
-    pub(crate) culling: Culling,
-    pub(crate) scatter: Option<Scatter>,
+    pub(crate) culling: CullingRule,
+    pub(crate) random_offset: Option<RandomOffsetRange>,
     /// The neighbour whose position decides this block's variant and biome colour.
     pub(crate) anchor: Option<Direction>,
     pub(crate) shows_liquid_overlay: bool,
@@ -36,7 +36,7 @@ pub(crate) struct BlockRules {
 
 /// Which faces of its neighbours a block hides. Blocks of one kind have the same number.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Culling {
+pub(crate) enum CullingRule {
     /// Whatever its opaque faces cover.
     #[default]
     Plain,
@@ -51,7 +51,7 @@ pub(crate) enum Culling {
 /// An entry of a setting that gives a value to some blocks.
 #[derive(Deserialize)]
 struct SettingEntry<T> {
-    blocks: Vec<Selector>,
+    blocks: Vec<BlockSelector>,
     #[serde(flatten)]
     value: T,
 }
@@ -85,9 +85,9 @@ impl GlowSetting {
 
 /// The settings that list blocks, or their textures.
 pub(in crate::model) struct BlockSettings {
-    tags: Arc<Tags>,
+    tags: Arc<BlockTags>,
     lights: Vec<SettingEntry<GlowSetting>>,
-    offsets: Vec<SettingEntry<Scatter>>,
+    offsets: Vec<SettingEntry<RandomOffsetRange>>,
     anchors: Vec<SettingEntry<AnchorSetting>>,
     shifted_sideways: BlockSet,
     shifted_down: BlockSet,
@@ -117,7 +117,7 @@ pub(in crate::model) struct BlockSettings {
 }
 
 impl BlockSettings {
-    pub(in crate::model) fn load(config: &mut Config) -> Self {
+    pub(in crate::model) fn load(config: &mut PackSettings) -> Self {
         Self {
             tags: Arc::clone(&config.tags),
             lights: config.table("lights").into_values().collect(),
@@ -156,13 +156,13 @@ impl BlockSettings {
     pub(in crate::model) fn rules_for(&self, state: &BlockState) -> BlockRules {
         BlockRules {
             culling: self.culling(state),
-            scatter: self.scatter(state),
+            random_offset: self.scatter(state),
             keeps_faces: self.never_occluded.contains(state) || self.individual.contains(state),
             anchor: self
                 .last_match(&self.anchors, state)
                 .map(|anchor| anchor.side),
             shows_liquid_overlay: self.liquid_overlay.contains(state),
-            blocks_flow: self.blocks_flow.verdict(state),
+            blocks_flow: self.blocks_flow.membership(state),
             holds_liquid_level: self.holds_liquid_level.contains(state),
         }
     }
@@ -206,12 +206,12 @@ impl BlockSettings {
     pub(in crate::model) fn adjust_timing(
         &self,
         state: &BlockState,
-        mut timing: Timing,
-    ) -> Option<Timing> {
+        mut timing: AnimationTiming,
+    ) -> Option<AnimationTiming> {
         if !self.allows_animation {
             return None;
         }
-        let [by_xz, by_y] = &mut timing.shifted_by;
+        let [by_xz, by_y] = &mut timing.phase_shifted_by;
         *by_xz |= self.phase_shifted_by_xz.contains(state);
         *by_y |= self.phase_shifted_by_y.contains(state);
         Some(timing)
@@ -230,7 +230,7 @@ impl BlockSettings {
         Some((anchor.side.step(), half))
     }
 
-    fn scatter(&self, state: &BlockState) -> Option<Scatter> {
+    fn scatter(&self, state: &BlockState) -> Option<RandomOffsetRange> {
         if let Some(&scatter) = self.last_match(&self.offsets, state) {
             return Some(scatter);
         }
@@ -243,19 +243,19 @@ impl BlockSettings {
             (false, true) => (0.0, LISTED_SHIFT_DOWN),
             (false, false) => return None,
         };
-        Some(Scatter { sideways, down })
+        Some(RandomOffsetRange { sideways, down })
     }
 
-    fn culling(&self, state: &BlockState) -> Culling {
+    fn culling(&self, state: &BlockState) -> CullingRule {
         let kind = xxhash_rust::xxh3::xxh3_64(state.name.as_str().as_bytes());
         if self.leaves.contains(state) {
-            Culling::Leaves(kind)
+            CullingRule::Leaves(kind)
         } else if self.see_through.contains(state) {
-            Culling::SeeThrough
+            CullingRule::SeeThrough
         } else if self.hides_own_kind.contains(state) {
-            Culling::OwnKind(kind)
+            CullingRule::OwnKind(kind)
         } else {
-            Culling::Plain
+            CullingRule::Plain
         }
     }
 
@@ -264,7 +264,7 @@ impl BlockSettings {
         entries: &'a [SettingEntry<T>],
         state: &BlockState,
     ) -> Option<&'a T> {
-        let selects = |selector: &Selector| selector.matches(state, &self.tags);
+        let selects = |selector: &BlockSelector| selector.matches(state, &self.tags);
         let entry = entries
             .iter()
             .rfind(|entry| entry.blocks.iter().any(selects))?;

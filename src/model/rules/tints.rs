@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use crate::config::Config;
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
+use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
-use crate::script::{Library, Script, Subject};
-use crate::tint::{BiomeColors, Tint, TintFunction, TintObject, TintTable};
+use crate::script::{Script, ScriptIndex, ScriptSubject};
+use crate::tint::{BiomeColors, Tint, TintFunction, TintTable, TintsByState};
 
 pub(in crate::model) struct Tinter {
     table: TintTable,
     /// The files in `builtins/<ns>/tints`.
-    pub(in crate::model) functions: Library<TintFunction>,
+    pub(in crate::model) functions: ScriptIndex<TintFunction>,
     biome_colors: Arc<BiomeColors>,
 }
 
 impl Tinter {
-    pub(in crate::model) fn load(resources: &PackResources, config: &mut Config) -> Self {
+    pub(in crate::model) fn load(resources: &PackResources, config: &mut PackSettings) -> Self {
         Self {
-            functions: Library::load(
+            functions: ScriptIndex::load(
                 &resources.scripts,
                 ("tints", &["blocks", "items"]),
                 TintFunction::compile,
@@ -35,8 +35,8 @@ impl Tinter {
     pub(in crate::model) fn tint_block(
         &self,
         builder: &mut ModelBuilder,
-        block: &Subject,
-        own: Option<&TintObject>,
+        block: &ScriptSubject,
+        own: Option<&TintsByState>,
         quads: &mut [&mut Quad],
     ) {
         if quads.iter().all(|quad| quad.tint_index.is_none()) {
@@ -44,12 +44,14 @@ impl Tinter {
         }
         let state = block.state();
         let (table_level, listed) = self.table.find(state).unzip();
-        if let Some(script) = self.functions.claims("blocks", &state.name).first()
+        if let Some(script) = self.functions.scripts_for("blocks", &state.name).first()
             && table_level.is_none_or(|level| script.level >= level)
         {
             self.tint_by_function(builder, script, block, quads);
         } else if listed.is_some() || own.is_some() {
-            apply_tints(quads, |index| TintObject::tint([listed, own], state, index));
+            apply_tints(quads, |index| {
+                TintsByState::tint([listed, own], state, index)
+            });
         }
     }
 
@@ -57,7 +59,7 @@ impl Tinter {
         &self,
         builder: &mut ModelBuilder,
         script: &Script<TintFunction>,
-        subject: &Subject,
+        subject: &ScriptSubject,
         quads: &mut [&mut Quad],
     ) {
         let Some(function) = builder.warnings.ok(self.functions.compiled(script)) else {

@@ -11,23 +11,23 @@ use serde_json::Value as Json;
 
 use super::glyph::{EM, Glyph, GlyphBitmap};
 use super::unihex::{UnihexFont, UnihexProvider};
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::game::Id;
 use crate::memo::Memo;
-use crate::pack::Stack;
-use crate::texture::{Texture, Textures};
+use crate::pack::PackStack;
+use crate::texture::{Texture, TextureCache};
 
 const MAX_INCLUDED_FONTS: usize = 256;
 
 /// The packs' fonts, each loaded once.
 pub(in crate::model) struct Fonts {
-    stack: Arc<Stack>,
-    textures: Arc<Textures>,
+    stack: Arc<PackStack>,
+    textures: Arc<TextureCache>,
     loaded: Memo<Id, Arc<Font>>,
 }
 
 pub(in crate::model) struct Font {
-    stack: Arc<Stack>,
+    stack: Arc<PackStack>,
     glyphs: FxHashMap<char, Glyph>,
     unihex: Vec<UnihexFont>,
     /// Its own id and those that it includes, for any of which a launcher may have more.
@@ -63,7 +63,7 @@ enum GlyphProvider {
 }
 
 impl Fonts {
-    pub(super) fn new(stack: Arc<Stack>, textures: Arc<Textures>) -> Self {
+    pub(super) fn new(stack: Arc<PackStack>, textures: Arc<TextureCache>) -> Self {
         Self {
             stack,
             textures,
@@ -87,7 +87,8 @@ impl Fonts {
         self.include(id, &mut font);
         if font.glyphs.is_empty() && font.unihex.is_empty() && font.warnings.is_empty() {
             let fault = Fault::lacking(format!("the font {id}"));
-            font.warnings.note(fault.warning(Code::MissingTexture, id));
+            font.warnings
+                .note(fault.warning(WarningCode::MissingTexture, id));
         }
         font
     }
@@ -98,8 +99,8 @@ impl Fonts {
             return;
         }
         font.included.push(id.clone());
-        for file in self.stack.all(&id.file("assets", "font", ".json")) {
-            let parsed = file.json_or_warn::<FontFile>(Code::BadPack);
+        for file in self.stack.find_all(&id.file("assets", "font", ".json")) {
+            let parsed = file.json_or_warn::<FontFile>(WarningCode::BadPack);
             let Some(parsed) = font.warnings.ok(parsed) else {
                 continue;
             };
@@ -107,7 +108,7 @@ impl Fonts {
                 match GlyphProvider::deserialize(json) {
                     Ok(provider) => self.add_provider(provider, font),
                     Err(error) => {
-                        let warning = file.fault(error).warning(Code::BadPack, file.name());
+                        let warning = file.fault(error).warning(WarningCode::BadPack, file.name());
                         font.warnings.note(warning);
                     }
                 }

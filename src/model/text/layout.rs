@@ -12,13 +12,13 @@ use super::glyph::{EM, PIXEL};
 use super::letter::StyledLetter;
 use super::translations::Translations;
 use super::{TextAlign, TextOptions};
-use crate::config::Config;
-use crate::diagnostics::{Code, Fault, Warning, Warnings};
+use crate::diagnostics::{Fault, Warning, WarningCode, Warnings};
 use crate::game::{Direction, Id, Nbt, Srgb};
 use crate::model::geometry::Quad;
 use crate::model::geometry::cuboid::{self, PIXELS_PER_BLOCK, WHOLE_TEXTURE};
-use crate::pack::Stack;
-use crate::texture::{Texture, Textures};
+use crate::pack::PackStack;
+use crate::pack::settings::PackSettings;
+use crate::texture::{Texture, TextureCache};
 
 const LINE_HEIGHT: f32 = 1.25;
 /// In model pixels.
@@ -42,9 +42,9 @@ pub(in crate::model) fn placement(y_degrees: f32, offset: Vec3) -> Affine3A {
 
 impl Typesetter {
     pub(in crate::model) fn new(
-        stack: &Arc<Stack>,
-        textures: Arc<Textures>,
-        config: &mut Config,
+        stack: &Arc<PackStack>,
+        textures: Arc<TextureCache>,
+        config: &mut PackSettings,
     ) -> Self {
         Self {
             fonts: Fonts::new(Arc::clone(stack), textures),
@@ -224,5 +224,5 @@ fn missing_letter(letter: char, font: &Id) -> Warning {
         "the font {font} lacks some letters, such as `{letter}`, so they are left out; the game's \
          Unifont is not in its jar, but is used where a launcher has installed that"
     );
-    Fault::new(message).warning(Code::MissingGlyph, font)
+    Fault::new(message).warning(WarningCode::MissingGlyph, font)
 }

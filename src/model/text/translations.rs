@@ -6,16 +6,16 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use crate::game::{Id, renames};
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
 /// The packs' `en_us.json` files, merged on first use.
 pub(in crate::model) struct Translations {
-    stack: Arc<Stack>,
+    stack: Arc<PackStack>,
     english: OnceLock<FxHashMap<String, String>>,
 }
 
 impl Translations {
-    pub(super) fn new(stack: Arc<Stack>) -> Self {
+    pub(super) fn new(stack: Arc<PackStack>) -> Self {
         Self {
             stack,
             english: OnceLock::new(),
@@ -58,9 +58,9 @@ fn capitalised(word: &str) -> String {
     first.to_uppercase().chain(letters).collect()
 }
 
-fn read_english(stack: &Stack) -> FxHashMap<String, String> {
+fn read_english(stack: &PackStack) -> FxHashMap<String, String> {
     let mut files: Vec<_> = stack
-        .under("assets/")
+        .files_under("assets/")
         .filter(|file| file.path.ends_with("/lang/en_us.json"))
         .collect();
     files.sort_by_key(|file| (file.level, file.path));

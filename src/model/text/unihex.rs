@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::glyph::{EM, Glyph, GlyphBitmap};
-use crate::file::{Limit, zip};
+use crate::file::{FileSizeLimit, zip};
 use crate::game::Id;
 use crate::memo::Memo;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 use crate::texture::Texture;
 
 const ROWS: usize = 16;
@@ -42,14 +42,14 @@ type Bitmap = [u32; ROWS];
 
 /// Its file is large, and is read only when a letter is in no other provider.
 pub(super) struct UnihexFont {
-    stack: Arc<Stack>,
+    stack: Arc<PackStack>,
     provider: UnihexProvider,
     bitmaps: OnceLock<FxHashMap<u32, Bitmap>>,
     sheets: Memo<u32, Arc<Texture>>,
 }
 
 impl UnihexFont {
-    pub(super) fn new(stack: Arc<Stack>, provider: UnihexProvider) -> Self {
+    pub(super) fn new(stack: Arc<PackStack>, provider: UnihexProvider) -> Self {
         Self {
             stack,
             provider,
@@ -119,8 +119,12 @@ impl UnihexFont {
     fn bitmaps(&self) -> &FxHashMap<u32, Bitmap> {
         self.bitmaps.get_or_init(|| {
             let zip = self.read_zip().unwrap_or_default();
-            let text = zip::unpack(&zip, |name| name.ends_with(b".hex"), Limit::HEX_FONT)
-                .unwrap_or_default();
+            let text = zip::concatenate_files(
+                &zip,
+                |name| name.ends_with(b".hex"),
+                FileSizeLimit::HEX_FONT,
+            )
+            .unwrap_or_default();
             String::from_utf8_lossy(&text)
                 .lines()
                 .filter_map(parse_line)

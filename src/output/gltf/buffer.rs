@@ -8,8 +8,8 @@ use gltf_json::buffer::View;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::json;
-use crate::output::staging::TemporaryFile;
 use crate::output::StagedFiles;
+use crate::output::staging::TemporaryFile;
 
 /// The file's header, and those of its two chunks.
 const GLB_HEADER_BYTES: u64 = 12 + 8 + 8;
@@ -37,16 +37,29 @@ enum BufferLocation {
 impl BinaryBuffer {
     pub(super) fn in_glb(staged: &StagedFiles, room: u64) -> io::Result<Self> {
         let mut buffer = Self::new(staged, BufferLocation::Glb { room })?;
-        buffer.temporary.file.seek(SeekFrom::Start(GLB_HEADER_BYTES + room))?;
+        buffer
+            .temporary
+            .file
+            .seek(SeekFrom::Start(GLB_HEADER_BYTES + room))?;
         Ok(buffer)
     }
 
     pub(super) fn separate(staged: &StagedFiles) -> io::Result<Self> {
-        Self::new(staged, BufferLocation::Separate { hash: Box::default() })
+        Self::new(
+            staged,
+            BufferLocation::Separate {
+                hash: Box::default(),
+            },
+        )
     }
 
     fn new(staged: &StagedFiles, location: BufferLocation) -> io::Result<Self> {
-        Ok(Self { temporary: staged.temporary()?, pending: Vec::new(), written: 0, location })
+        Ok(Self {
+            temporary: staged.temporary()?,
+            pending: Vec::new(),
+            written: 0,
+            location,
+        })
     }
 
     pub(super) fn is_in_glb(&self) -> bool {
@@ -58,12 +71,16 @@ impl BinaryBuffer {
     }
 
     /// A view of whatever `fill` appends, which is then padded to four bytes.
-    pub(super) fn view(&mut self, fill: impl FnOnce(&mut Self) -> io::Result<()>) -> io::Result<View> {
+    pub(super) fn view(
+        &mut self,
+        fill: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<View> {
         let byte_offset = self.len();
         fill(self)?;
         let byte_length = self.len() - byte_offset;
         let padding = byte_length.next_multiple_of(4) - byte_length;
-        self.pending.extend(std::iter::repeat_n(0, padding as usize));
+        self.pending
+            .extend(std::iter::repeat_n(0, padding as usize));
         self.drain_if_full()?;
         Ok(json::view(Index::new(0), byte_offset, byte_length))
     }
@@ -76,12 +93,18 @@ impl BinaryBuffer {
     }
 
     pub(super) fn drain_if_full(&mut self) -> io::Result<()> {
-        if self.pending.len() < PENDING_BYTES { Ok(()) } else { self.drain() }
+        if self.pending.len() < PENDING_BYTES {
+            Ok(())
+        } else {
+            self.drain()
+        }
     }
 
     fn drain(&mut self) -> io::Result<()> {
         match &mut self.location {
-            BufferLocation::Glb { .. } => drop(glb_length(0, self.written + self.pending.len() as u64)?),
+            BufferLocation::Glb { .. } => {
+                drop(glb_length(0, self.written + self.pending.len() as u64)?)
+            }
             BufferLocation::Separate { hash } => hash.update(&self.pending),
         }
         self.temporary.file.write_all(&self.pending)?;
@@ -98,7 +121,9 @@ impl BinaryBuffer {
     ) -> io::Result<()> {
         self.drain()?;
         let main = match self.location {
-            BufferLocation::Glb { room } => wrap_in_glb(self.temporary, room, self.written, json(None)?, staged)?,
+            BufferLocation::Glb { room } => {
+                wrap_in_glb(self.temporary, room, self.written, json(None)?, staged)?
+            }
             BufferLocation::Separate { hash } => {
                 let name = staged.own_side_file_name(hash.digest(), "bin");
                 staged.add_side_file(self.temporary, &name);
@@ -119,7 +144,9 @@ fn wrap_in_glb(
     staged: &StagedFiles,
 ) -> io::Result<TemporaryFile> {
     let needed = json.len().next_multiple_of(4) as u64;
-    let stays = room.checked_sub(needed).is_some_and(|padding| padding <= buffer_bytes / 50);
+    let stays = room
+        .checked_sub(needed)
+        .is_some_and(|padding| padding <= buffer_bytes / 50);
     if stays {
         temporary.file.rewind()?;
         write_glb_head(&mut temporary.file, &json, room, buffer_bytes)?;
@@ -127,25 +154,36 @@ fn wrap_in_glb(
     }
     let mut copy = staged.temporary()?;
     write_glb_head(&mut copy.file, &json, needed, buffer_bytes)?;
-    temporary.file.seek(SeekFrom::Start(GLB_HEADER_BYTES + room))?;
+    temporary
+        .file
+        .seek(SeekFrom::Start(GLB_HEADER_BYTES + room))?;
     io::copy(&mut temporary.file, &mut copy.file)?;
     Ok(copy)
 }
 
 /// Writes all that comes before the buffer, with the JSON padded to `json_bytes`.
-fn write_glb_head(file: &mut File, json: &[u8], json_bytes: u64, buffer_bytes: u64) -> io::Result<()> {
+fn write_glb_head(
+    file: &mut File,
+    json: &[u8],
+    json_bytes: u64,
+    buffer_bytes: u64,
+) -> io::Result<()> {
     let version = 2_u32.to_le_bytes();
     let total_length = glb_length(json_bytes, buffer_bytes)?.to_le_bytes();
     let json_length = (json_bytes as u32).to_le_bytes();
     let buffer_length = (buffer_bytes as u32).to_le_bytes();
     file.write_all([*b"glTF", version, total_length, json_length, *b"JSON"].as_flattened())?;
     file.write_all(json)?;
-    io::copy(&mut io::repeat(b' ').take(json_bytes - json.len() as u64), file)?;
+    io::copy(
+        &mut io::repeat(b' ').take(json_bytes - json.len() as u64),
+        file,
+    )?;
     file.write_all([buffer_length, *b"BIN\0"].as_flattened())
 }
 
 fn glb_length(json_bytes: u64, buffer_bytes: u64) -> io::Result<u32> {
-    let refusal = "a .glb holds 4 GiB at most; use --split 256 to write it in tiles, or export a smaller box";
+    let refusal =
+        "a .glb holds 4 GiB at most; use --split 256 to write it in tiles, or export a smaller box";
     (GLB_HEADER_BYTES + json_bytes + buffer_bytes)
         .try_into()
         .map_err(|_| io::Error::new(io::ErrorKind::FileTooLarge, refusal))
@@ -161,6 +199,9 @@ mod tests {
         let longest_body = u64::from(u32::MAX) - GLB_HEADER_BYTES - json;
         assert_eq!(glb_length(json, longest_body).unwrap(), u32::MAX);
         let refusal = glb_length(json, longest_body + 1).unwrap_err().to_string();
-        assert!(refusal.contains("4 GiB") && refusal.contains("--split"), "{refusal}");
+        assert!(
+            refusal.contains("4 GiB") && refusal.contains("--split"),
+            "{refusal}"
+        );
     }
 }

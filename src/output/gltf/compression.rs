@@ -1,8 +1,8 @@
 //! Quantized vertices under `EXT_meshopt_compression`.
 //!
 //! Sixteen bits cannot hold both a tile's height and the gaps that separate its faces. So positions
-//! and UVs stay floats, stored as integers with an exponent: the coarsest that loses nothing, for most
-//! primitives whole blocks.
+//! and UVs stay floats, stored as integers with an exponent: the coarsest that loses nothing, for
+//! most primitives whole blocks.
 
 use std::io;
 
@@ -11,7 +11,9 @@ use gltf_json::buffer::View;
 use gltf_json::{Buffer, Index, extensions};
 use serde_json::{Map, Value, json};
 
-use super::vertices::{AttributeAccessors, COLOR, POSITION, QUANTIZED_NORMAL, UV, VertexExtent, vertex_color};
+use super::vertices::{
+    AttributeAccessors, COLOR, POSITION, QUANTIZED_NORMAL, UV, VertexExtent, vertex_color,
+};
 use super::{GltfDocument, json};
 use crate::mesh::Polygon;
 
@@ -33,7 +35,11 @@ struct MeshoptEncoding {
 }
 
 impl GltfDocument {
-    pub(super) fn write_compressed_vertices(&mut self, polygons: impl Iterator<Item = Polygon>, has_colors: bool) -> io::Result<AttributeAccessors> {
+    pub(super) fn write_compressed_vertices(
+        &mut self,
+        polygons: impl Iterator<Item = Polygon>,
+        has_colors: bool,
+    ) -> io::Result<AttributeAccessors> {
         let mut vertices = Vec::new();
         let mut normals = Vec::new();
         let mut colors = Vec::new();
@@ -60,16 +66,38 @@ impl GltfDocument {
     }
 
     /// `stride` is the size of one index, in bytes.
-    pub(super) fn write_compressed_indices(&mut self, indices: &[u32], stride: usize) -> io::Result<View> {
+    pub(super) fn write_compressed_indices(
+        &mut self,
+        indices: &[u32],
+        stride: usize,
+    ) -> io::Result<View> {
         let count = indices.len();
         let bytes = meshopt::encode_index_buffer(indices, count).map_err(io::Error::other)?;
-        self.write_compressed(bytes, MeshoptEncoding { count, stride, mode: "TRIANGLES", filter: "NONE" })
+        self.write_compressed(
+            bytes,
+            MeshoptEncoding {
+                count,
+                stride,
+                mode: "TRIANGLES",
+                filter: "NONE",
+            },
+        )
     }
 
-    fn write_compressed_attributes<T>(&mut self, items: &[T], filter: &'static str) -> io::Result<View> {
+    fn write_compressed_attributes<T>(
+        &mut self,
+        items: &[T],
+        filter: &'static str,
+    ) -> io::Result<View> {
         // The extension knows only version 0 of the encoding.
-        let bytes = meshopt::encode_vertex_buffer_level(items, 2, Some(0)).map_err(io::Error::other)?;
-        let encoding = MeshoptEncoding { count: items.len(), stride: size_of::<T>(), mode: "ATTRIBUTES", filter };
+        let bytes =
+            meshopt::encode_vertex_buffer_level(items, 2, Some(0)).map_err(io::Error::other)?;
+        let encoding = MeshoptEncoding {
+            count: items.len(),
+            stride: size_of::<T>(),
+            mode: "ATTRIBUTES",
+            filter,
+        };
         self.write_compressed(bytes, encoding)
     }
 
@@ -87,7 +115,10 @@ impl GltfDocument {
         let length = (encoding.count * encoding.stride) as u64;
         let view = json::view(Index::new(FALLBACK_BUFFER), self.decompressed_bytes, length);
         self.decompressed_bytes += length.next_multiple_of(4);
-        Ok(View { extensions: Some(extensions::buffer::View { others }), ..view })
+        Ok(View {
+            extensions: Some(extensions::buffer::View { others }),
+            ..view
+        })
     }
 
     pub(super) fn declare_compression(&mut self) {
@@ -97,7 +128,10 @@ impl GltfDocument {
         }
         let others = meshopt_extension(json!({ "fallback": true }));
         let extensions = Some(extensions::buffer::Buffer { others });
-        self.json.root.buffers.push(Buffer { extensions, ..json::buffer(self.decompressed_bytes) });
+        self.json.root.buffers.push(Buffer {
+            extensions,
+            ..json::buffer(self.decompressed_bytes)
+        });
     }
 }
 
@@ -121,13 +155,18 @@ fn quantize(vertices: &mut [PositionAndUv]) -> Vec<[i32; 5]> {
         let integer = (number * 2_f32.powi(bits)) as i32;
         (-bits << 24 | integer & 0xFF_FFFF).to_le()
     };
-    let words = |vertex: &PositionAndUv| std::array::from_fn(|column| encode(vertex[column], fraction_bits[column]));
+    let words = |vertex: &PositionAndUv| {
+        std::array::from_fn(|column| encode(vertex[column], fraction_bits[column]))
+    };
     vertices.iter().map(words).collect()
 }
 
 /// Rounds one column to as few bits after the point as it needs, and returns that number.
 fn round_column(vertices: &mut [PositionAndUv], column: usize) -> i32 {
-    let largest = vertices.iter().map(|vertex| vertex[column].abs()).fold(1.0, f32::max);
+    let largest = vertices
+        .iter()
+        .map(|vertex| vertex[column].abs())
+        .fold(1.0, f32::max);
     // The integer has 23 bits and a sign.
     let bits = MAX_FRACTION_BITS[column].min(21 - largest.log2() as i32);
     let scale = 2_f32.powi(bits);

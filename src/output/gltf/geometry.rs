@@ -1,4 +1,5 @@
-//! Vertices, indices and other accessors. The primitives that are plain quads share one index buffer.
+//! Vertices, indices and other accessors. The primitives that are plain quads share one index
+//! buffer.
 
 use std::io;
 

@@ -30,7 +30,11 @@ struct ReservedView {
 }
 
 fn index_type(vertex_count: usize) -> ComponentType {
-    if vertex_count <= MAX_SHORT_VERTICES { ComponentType::U16 } else { ComponentType::U32 }
+    if vertex_count <= MAX_SHORT_VERTICES {
+        ComponentType::U16
+    } else {
+        ComponentType::U32
+    }
 }
 
 impl GltfDocument {
@@ -43,13 +47,23 @@ impl GltfDocument {
             self.json.buffer_views.push(&view)
         };
         let count = 3 * primitive.triangle_count();
-        Ok(self.json.accessors.push(&accessor(Some(view), count, Type::Scalar, component)))
+        Ok(self
+            .json
+            .accessors
+            .push(&accessor(Some(view), count, Type::Scalar, component)))
     }
 
     fn shared_view(&mut self, quad_count: usize, component: ComponentType) -> Index<View> {
         let SharedQuadIndices { short, long } = &mut self.quad_indices;
-        let shared = if component == ComponentType::U16 { short } else { long };
-        let view = shared.get_or_insert_with(|| ReservedView { index: self.json.buffer_views.reserve(), quad_count });
+        let shared = if component == ComponentType::U16 {
+            short
+        } else {
+            long
+        };
+        let view = shared.get_or_insert_with(|| ReservedView {
+            index: self.json.buffer_views.reserve(),
+            quad_count,
+        });
         view.quad_count = view.quad_count.max(quad_count);
         view.index
     }
@@ -69,10 +83,18 @@ impl GltfDocument {
         let view = if self.options.compress {
             self.write_compressed_indices(indices, component.size())?
         } else if component == ComponentType::U16 {
-            self.buffer.view_of(indices.iter().flat_map(|&index| (index as u16).to_le_bytes()))?
+            self.buffer.view_of(
+                indices
+                    .iter()
+                    .flat_map(|&index| (index as u16).to_le_bytes()),
+            )?
         } else {
-            self.buffer.view_of(indices.iter().flat_map(|index| index.to_le_bytes()))?
+            self.buffer
+                .view_of(indices.iter().flat_map(|index| index.to_le_bytes()))?
         };
-        Ok(View { target: Some(Valid(Target::ElementArrayBuffer)), ..view })
+        Ok(View {
+            target: Some(Valid(Target::ElementArrayBuffer)),
+            ..view
+        })
     }
 }

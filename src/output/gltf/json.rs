@@ -50,7 +50,10 @@ pub(super) struct SerializedList<T> {
 
 impl<T: Serialize> SerializedList<T> {
     fn new() -> Self {
-        Self { items: Vec::new(), item_type: PhantomData }
+        Self {
+            items: Vec::new(),
+            item_type: PhantomData,
+        }
     }
 
     pub(super) fn push(&mut self, item: &T) -> Index<T> {
@@ -76,8 +79,16 @@ impl GltfJson {
             extras: square_mark.and_then(|mark| extras(&json!({ "square": mark }))),
             ..Asset::default()
         };
-        let mut root = Root { asset, ..Root::default() };
-        root.scene = Some(root.push(Scene { nodes: Vec::new(), name: None, extensions: None, extras: None }));
+        let mut root = Root {
+            asset,
+            ..Root::default()
+        };
+        root.scene = Some(root.push(Scene {
+            nodes: Vec::new(),
+            name: None,
+            extensions: None,
+            extras: None,
+        }));
         Self {
             root,
             nodes: Vec::new(),
@@ -89,8 +100,14 @@ impl GltfJson {
     }
 
     pub(super) fn add_node(&mut self, name: String) -> Index<Node> {
-        let node = Node { name: Some(name), ..Node::default() };
-        self.nodes.push(ExactNode { node, translation: [0.0; 3] });
+        let node = Node {
+            name: Some(name),
+            ..Node::default()
+        };
+        self.nodes.push(ExactNode {
+            node,
+            translation: [0.0; 3],
+        });
         Index::new(self.nodes.len() as u32 - 1)
     }
 
@@ -99,7 +116,11 @@ impl GltfJson {
     }
 
     pub(super) fn add_child(&mut self, parent: Index<Node>, child: Index<Node>) {
-        self.node_mut(parent).node.children.get_or_insert_default().push(child);
+        self.node_mut(parent)
+            .node
+            .children
+            .get_or_insert_default()
+            .push(child);
     }
 
     pub(super) fn add_to_scene(&mut self, node: Index<Node>) {
@@ -123,7 +144,13 @@ pub(super) fn extras(value: &impl Serialize) -> Extras {
 }
 
 pub(super) fn buffer(bytes: u64) -> Buffer {
-    Buffer { byte_length: bytes.into(), uri: None, name: None, extensions: None, extras: None }
+    Buffer {
+        byte_length: bytes.into(),
+        uri: None,
+        name: None,
+        extensions: None,
+        extras: None,
+    }
 }
 
 pub(super) fn view(buffer: Index<Buffer>, offset: u64, bytes: u64) -> View {

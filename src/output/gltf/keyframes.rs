@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use crate::bake::{AnimatedProperty, Clip};
+use crate::bake::{AnimatedProperty, AnimationClip};
 use crate::texture::{Flipbook, TICKS_PER_SECOND};
 
 /// A clip's end and its next start are this far apart where it jumps between them.
@@ -16,25 +16,37 @@ const MAX_KEYS: usize = 1 << 20;
 pub(super) type Keyframe = (f32, Vec4);
 
 /// A stepped clip with the `value` of each frame as it comes on.
-pub(super) fn flipbook_clip(flipbook: &Flipbook, property: AnimatedProperty, value: impl Fn(usize) -> Vec4) -> Arc<Clip> {
+pub(super) fn flipbook_clip(
+    flipbook: &Flipbook,
+    property: AnimatedProperty,
+    value: impl Fn(usize) -> Vec4,
+) -> Arc<AnimationClip> {
     let frames = flipbook.keys.iter().copied().chain([(flipbook.period, 0)]);
     let keys = frames.map(|(tick, frame)| (tick as f64 / TICKS_PER_SECOND, value(frame)));
-    Arc::new(Clip { property, keys: keys.collect() })
+    Arc::new(AnimationClip {
+        property,
+        keys: keys.collect(),
+    })
 }
 
 /// The index of the key that holds at `phase`.
-pub(super) fn key_at(clip: &Clip, phase: f64) -> usize {
+pub(super) fn key_at(clip: &AnimationClip, phase: f64) -> usize {
     let passed = clip.keys.partition_point(|(time, _)| *time <= phase + 1e-9);
     passed.clamp(1, clip.keys.len() - 1) - 1
 }
 
-pub(super) fn starting_value(clip: &Clip, phase: f64) -> Vec4 {
+pub(super) fn starting_value(clip: &AnimationClip, phase: f64) -> Vec4 {
     let (_, value) = clip.keys[key_at(clip, phase)];
     value
 }
 
 /// The clip's keys from the one at `first` on, repeated every `cycle_seconds` to fill `length`.
-pub(super) fn looped(clip: &Clip, first: usize, cycle_seconds: f64, length: f64) -> Vec<Keyframe> {
+pub(super) fn looped(
+    clip: &AnimationClip,
+    first: usize,
+    cycle_seconds: f64,
+    length: f64,
+) -> Vec<Keyframe> {
     let max_cycles = MAX_KEYS / clip.keys.len();
     let cycle_seconds = cycle_seconds.max(length / max_cycles as f64);
     let cycles = (length / cycle_seconds - 1e-6).ceil() as usize;
@@ -53,7 +65,7 @@ pub(super) fn looped(clip: &Clip, first: usize, cycle_seconds: f64, length: f64)
 }
 
 /// Whole cycles of the clip from the key at `first`, with their times multiplied by `stretch`.
-fn repeated(clip: &Clip, first: usize, cycles: usize, stretch: f64) -> Vec<Keyframe> {
+fn repeated(clip: &AnimationClip, first: usize, cycles: usize, stretch: f64) -> Vec<Keyframe> {
     let keys_per_cycle = clip.keys.len() - 1;
     let (_, start_value) = clip.keys[0];
     let (_, end_value) = clip.keys[keys_per_cycle];
@@ -85,20 +97,26 @@ fn repeated(clip: &Clip, first: usize, cycles: usize, stretch: f64) -> Vec<Keyfr
 /// Ends the keys at `length`, with the value that they have then.
 fn cut(keys: &mut Vec<Keyframe>, property: AnimatedProperty, length: f32) {
     let kept = keys.partition_point(|(time, _)| *time < length);
-    let Some(&(next_time, next_value)) = keys.get(kept) else { return };
+    let Some(&(next_time, next_value)) = keys.get(kept) else {
+        return;
+    };
     let (time, value) = keys[kept - 1];
     let between = value.lerp(next_value, (length - time) / (next_time - time));
     let last = match property {
         _ if next_time == length => next_value,
         AnimatedProperty::Translation | AnimatedProperty::Scale => between,
         AnimatedProperty::Rotation => between.normalize(),
-        AnimatedProperty::Shown | AnimatedProperty::TextureOffset | AnimatedProperty::Morph(_) => value,
+        AnimatedProperty::Shown | AnimatedProperty::TextureOffset | AnimatedProperty::Morph(_) => {
+            value
+        }
     };
     keys.truncate(kept);
     keys.push((length, last));
 }
 
 pub(super) fn is_stepped(property: AnimatedProperty) -> bool {
-    matches!(property, AnimatedProperty::Shown | AnimatedProperty::TextureOffset)
+    matches!(
+        property,
+        AnimatedProperty::Shown | AnimatedProperty::TextureOffset
+    )
 }
-

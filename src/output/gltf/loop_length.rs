@@ -13,7 +13,8 @@ const MAX_PACE_CHANGE: f64 = 0.05;
 pub(crate) enum LoopLength {
     /// The tracks of this file.
     Fitted,
-    /// The same, but each track has the pace that it has in any other file, so that they stay in step.
+    /// The same, but each track has the pace that it has in any other file, so that they stay in
+    /// step.
     InStep,
     /// The user, in seconds.
     Given(f64),
@@ -26,22 +27,23 @@ impl LoopLength {
             Self::Given(seconds) => seconds,
             Self::Fitted => fitted_length(periods),
             Self::InStep => {
-                let minutes = periods.iter().map(|&period| whole_minutes(period).unwrap_or(u64::MAX));
+                let minutes = periods
+                    .iter()
+                    .map(|&period| whole_minutes(period).unwrap_or(u64::MAX));
                 MAX_SECONDS.min(minutes.fold(1, lcm) as f64 * USUAL_SECONDS)
             }
         }
     }
 
-    /// How long one cycle of a track takes in a loop of `length`. Unless whole cycles fill the loop,
-    /// the last is cut short.
+    /// How long one cycle of a track takes in a loop of `length`. Unless whole cycles fill the
+    /// loop, the last is cut short.
     pub(super) fn cycle_seconds(self, period: f64, length: f64) -> f64 {
         let cycle = match self {
             // Whoever names a length wants no seam there, as far as the track can be had whole.
             Self::Given(_) if period <= length => Some(nearest_cycle(period, length)),
             Self::Given(_) | Self::Fitted => cycle_at_pace(period, length),
-            Self::InStep => {
-                whole_minutes(period).map(|minutes| nearest_cycle(period, minutes as f64 * USUAL_SECONDS))
-            }
+            Self::InStep => whole_minutes(period)
+                .map(|minutes| nearest_cycle(period, minutes as f64 * USUAL_SECONDS)),
         };
         cycle.unwrap_or(period)
     }
@@ -49,7 +51,9 @@ impl LoopLength {
 
 /// The tracks' common period if it is short. Else the first length into which all of them fit.
 fn fitted_length(periods: &[f64]) -> f64 {
-    let milliseconds = periods.iter().map(|period| ((period * 1000.0).round() as u64).max(1));
+    let milliseconds = periods
+        .iter()
+        .map(|period| ((period * 1000.0).round() as u64).max(1));
     let common_period = milliseconds.fold(1, lcm) as f64 / 1000.0;
     if common_period <= USUAL_SECONDS {
         return common_period;
@@ -57,8 +61,15 @@ fn fitted_length(periods: &[f64]) -> f64 {
     // Any track fits ten of the longest, as it is then off by at most half of one cycle in ten.
     let longest = periods.iter().copied().fold(0.0, f64::max);
     let multiples = (1..=10).map(|times| f64::from(times) * longest);
-    let mut lengths = [USUAL_SECONDS].into_iter().chain(multiples).filter(|&length| length <= MAX_SECONDS);
-    let fits_all = |&length: &f64| periods.iter().all(|&period| cycle_at_pace(period, length).is_some());
+    let mut lengths = [USUAL_SECONDS]
+        .into_iter()
+        .chain(multiples)
+        .filter(|&length| length <= MAX_SECONDS);
+    let fits_all = |&length: &f64| {
+        periods
+            .iter()
+            .all(|&period| cycle_at_pace(period, length).is_some())
+    };
     lengths.find(fits_all).unwrap_or(longest.min(MAX_SECONDS))
 }
 

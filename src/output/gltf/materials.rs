@@ -29,13 +29,25 @@ impl GltfDocument {
             let sampling = image.sampling;
             let source = self.write_image(image, staged)?;
             let root = &mut self.json.root;
-            let sampler = *samplers.entry(sampling).or_insert_with(|| root.push(sampler(sampling)));
-            root.push(Texture { source, sampler: Some(sampler), name: None, extensions: None, extras: None });
+            let sampler = *samplers
+                .entry(sampling)
+                .or_insert_with(|| root.push(sampler(sampling)));
+            root.push(Texture {
+                source,
+                sampler: Some(sampler),
+                name: None,
+                extensions: None,
+                extras: None,
+            });
         }
         Ok(())
     }
 
-    fn write_image(&mut self, image: EncodedImage, staged: &mut StagedFiles) -> io::Result<Index<Image>> {
+    fn write_image(
+        &mut self,
+        image: EncodedImage,
+        staged: &mut StagedFiles,
+    ) -> io::Result<Index<Image>> {
         let (buffer_view, uri) = if self.buffer.is_in_glb() && !self.options.is_square {
             let view = self.buffer.view_of(image.png)?;
             (Some(self.json.buffer_views.push(&view)), None)
@@ -66,7 +78,11 @@ impl GltfDocument {
                 self.json.use_extension("KHR_texture_transform");
                 let offset = |frame| Vec4::Y * frame as f32 / flipbook.frames.len() as f32;
                 let clip = flipbook_clip(flipbook, AnimatedProperty::TextureOffset, offset);
-                self.tracks.push(AnimationTrack { target: index.value(), clip, phase: 0.0 });
+                self.tracks.push(AnimationTrack {
+                    target: index.value(),
+                    clip,
+                    phase: 0.0,
+                });
             }
         }
     }
@@ -102,20 +118,31 @@ fn material(properties: &MaterialProperties) -> Material {
 
 /// An emissive factor is at most 1, so what is brighter goes into an extension.
 fn emissive_strength(properties: &MaterialProperties) -> f32 {
-    properties.emission.into_iter().flatten().fold(1.0, f32::max)
+    properties
+        .emission
+        .into_iter()
+        .flatten()
+        .fold(1.0, f32::max)
 }
 
 fn material_extensions(is_unlit: bool, strength: f32) -> Option<extensions::material::Material> {
     let is_bright = strength > 1.0;
     (is_unlit || is_bright).then(|| extensions::material::Material {
         unlit: is_unlit.then_some(Unlit {}),
-        emissive_strength: is_bright.then_some(EmissiveStrength { emissive_strength: EmissiveStrengthFactor(strength) }),
+        emissive_strength: is_bright.then_some(EmissiveStrength {
+            emissive_strength: EmissiveStrengthFactor(strength),
+        }),
         ..Default::default()
     })
 }
 
 fn texture_info(image: usize) -> Info {
-    Info { index: Index::new(image as u32), tex_coord: 0, extensions: None, extras: None }
+    Info {
+        index: Index::new(image as u32),
+        tex_coord: 0,
+        extensions: None,
+        extras: None,
+    }
 }
 
 /// A strip has a transform, for its animation to move.
@@ -123,8 +150,14 @@ fn base_color_texture(properties: &MaterialProperties) -> Info {
     let mut info = texture_info(properties.image);
     if properties.strip.is_some() {
         // With no `tex_coord`, the crate writes a null, which is not valid.
-        let transform = TextureTransform { tex_coord: Some(0), ..TextureTransform::default() };
-        info.extensions = Some(extensions::texture::Info { texture_transform: Some(transform), ..Default::default() });
+        let transform = TextureTransform {
+            tex_coord: Some(0),
+            ..TextureTransform::default()
+        };
+        info.extensions = Some(extensions::texture::Info {
+            texture_transform: Some(transform),
+            ..Default::default()
+        });
     }
     info
 }
@@ -137,7 +170,11 @@ fn sampler(sampling: TextureSampling) -> Sampler {
         (true, true) => (MagFilter::Linear, MinFilter::LinearMipmapLinear),
         (true, false) => (MagFilter::Linear, MinFilter::Linear),
     };
-    let wrap = if sampling.is_clamped { WrappingMode::ClampToEdge } else { WrappingMode::Repeat };
+    let wrap = if sampling.is_clamped {
+        WrappingMode::ClampToEdge
+    } else {
+        WrappingMode::Repeat
+    };
     Sampler {
         mag_filter: Some(Valid(mag_filter)),
         min_filter: Some(Valid(min_filter)),

@@ -13,7 +13,7 @@ use gltf_json::{Index, Material, Mesh};
 use super::GltfDocument;
 use super::keyframes::flipbook_clip;
 use super::vertices::from_first_row;
-use crate::bake::{AnimatedProperty, Clip};
+use crate::bake::{AnimatedProperty, AnimationClip};
 use crate::material::{FrameLayout, MaterialKey};
 use crate::mesh::{NodeMesh, Primitive};
 use crate::texture::Flipbook;
@@ -26,12 +26,16 @@ const MAX_PRIMITIVES: usize = 256;
 pub(super) struct WrittenMesh {
     pub(super) index: Index<Mesh>,
     /// When it shows, if that is not always.
-    pub(super) shown: Option<Arc<Clip>>,
+    pub(super) shown: Option<Arc<AnimationClip>>,
 }
 
 impl GltfDocument {
     /// A part of a model is written only when it is first met.
-    pub(super) fn write_node_mesh(&mut self, node_name: &str, mesh: NodeMesh) -> io::Result<Vec<WrittenMesh>> {
+    pub(super) fn write_node_mesh(
+        &mut self,
+        node_name: &str,
+        mesh: NodeMesh,
+    ) -> io::Result<Vec<WrittenMesh>> {
         let part = match mesh {
             NodeMesh::Tile(primitives) => return self.write_meshes(node_name, primitives),
             NodeMesh::Part(part) => part,
@@ -45,14 +49,21 @@ impl GltfDocument {
         Ok(meshes)
     }
 
-    fn write_meshes(&mut self, name: &str, primitives: &[Primitive]) -> io::Result<Vec<WrittenMesh>> {
+    fn write_meshes(
+        &mut self,
+        name: &str,
+        primitives: &[Primitive],
+    ) -> io::Result<Vec<WrittenMesh>> {
         let mut always_shown = Vec::new();
         let mut frames = Vec::new();
         for primitive in primitives {
             match &primitive.key.material.texture.flipbook {
                 None => always_shown.push(self.write_primitive(primitive, FrameLayout::Frame(0))?),
-                Some(flipbook) if self.options.switches_frames => frames.extend(self.write_frames(primitive, flipbook)?),
-                Some(flipbook) => always_shown.push(self.write_primitive(primitive, strip_for(primitive, flipbook))?),
+                Some(flipbook) if self.options.switches_frames => {
+                    frames.extend(self.write_frames(primitive, flipbook)?)
+                }
+                Some(flipbook) => always_shown
+                    .push(self.write_primitive(primitive, strip_for(primitive, flipbook))?),
             }
         }
         let mut meshes = Vec::new();
@@ -62,38 +73,77 @@ impl GltfDocument {
         }
         for (primitive, clip) in frames {
             let index = self.add_mesh(name, meshes.len(), vec![primitive]);
-            meshes.push(WrittenMesh { index, shown: Some(clip) });
+            meshes.push(WrittenMesh {
+                index,
+                shown: Some(clip),
+            });
         }
         Ok(meshes)
     }
 
     /// `earlier_count` is how many meshes have that name already.
-    fn add_mesh(&mut self, name: &str, earlier_count: usize, primitives: Vec<mesh::Primitive>) -> Index<Mesh> {
-        let name = if earlier_count == 0 { name.into() } else { format!("{name}.{}", earlier_count + 1) };
-        self.json.meshes.push(&Mesh { name: Some(name), primitives, weights: None, extensions: None, extras: None })
+    fn add_mesh(
+        &mut self,
+        name: &str,
+        earlier_count: usize,
+        primitives: Vec<mesh::Primitive>,
+    ) -> Index<Mesh> {
+        let name = if earlier_count == 0 {
+            name.into()
+        } else {
+            format!("{name}.{}", earlier_count + 1)
+        };
+        self.json.meshes.push(&Mesh {
+            name: Some(name),
+            primitives,
+            weights: None,
+            extensions: None,
+            extras: None,
+        })
     }
 
     /// A primitive for each frame, all with the same vertices, and the clip that shows it.
-    fn write_frames(&mut self, primitive: &Primitive, flipbook: &Flipbook) -> io::Result<Vec<(mesh::Primitive, Arc<Clip>)>> {
+    fn write_frames(
+        &mut self,
+        primitive: &Primitive,
+        flipbook: &Flipbook,
+    ) -> io::Result<Vec<(mesh::Primitive, Arc<AnimationClip>)>> {
         let first = self.write_primitive(primitive, FrameLayout::Frame(0))?;
         let mut frames = Vec::new();
         for frame in 0..flipbook.frames.len() {
             let material = Some(self.material_index(&primitive.key, FrameLayout::Frame(frame)));
-            let clip = flipbook_clip(flipbook, AnimatedProperty::Shown, |shown| Vec4::splat((shown == frame).into()));
-            frames.push((mesh::Primitive { material, ..first.clone() }, clip));
+            let clip = flipbook_clip(flipbook, AnimatedProperty::Shown, |shown| {
+                Vec4::splat((shown == frame).into())
+            });
+            frames.push((
+                mesh::Primitive {
+                    material,
+                    ..first.clone()
+                },
+                clip,
+            ));
         }
         Ok(frames)
     }
 
-    fn write_primitive(&mut self, primitive: &Primitive, layout: FrameLayout) -> io::Result<mesh::Primitive> {
+    fn write_primitive(
+        &mut self,
+        primitive: &Primitive,
+        layout: FrameLayout,
+    ) -> io::Result<mesh::Primitive> {
         let material = self.material_index(&primitive.key, layout);
-        let attributes = self.write_vertices(primitive, layout.rows(&primitive.key.material.texture))?;
+        let attributes =
+            self.write_vertices(primitive, layout.rows(&primitive.key.material.texture))?;
         let indices = self.write_indices(primitive)?;
         let mut targets = Vec::new();
         for shifts in &primitive.morph_targets {
             let numbers: Vec<_> = shifts.iter().flat_map(Vec3::to_array).collect();
             let positions = self.write_floats(&numbers, Type::Vec3, Some(Target::ArrayBuffer))?;
-            targets.push(MorphTarget { positions: Some(positions), normals: None, tangents: None });
+            targets.push(MorphTarget {
+                positions: Some(positions),
+                normals: None,
+                tangents: None,
+            });
         }
         Ok(mesh::Primitive {
             attributes,
@@ -113,7 +163,11 @@ impl GltfDocument {
 
 /// Each frame is repeated down the strip only if some face is that deep.
 fn strip_for(primitive: &Primitive, flipbook: &Flipbook) -> FrameLayout {
-    let mut uvs = primitive.polygons().flat_map(|polygon| from_first_row(polygon.uvs));
+    let mut uvs = primitive
+        .polygons()
+        .flat_map(|polygon| from_first_row(polygon.uvs));
     let is_deep = uvs.any(|uv| uv.y > 1.001);
-    FrameLayout::Strip { repeats: if is_deep { flipbook.max_repeats() } else { 1 } }
+    FrameLayout::Strip {
+        repeats: if is_deep { flipbook.max_repeats() } else { 1 },
+    }
 }

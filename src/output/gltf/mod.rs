@@ -53,9 +53,16 @@ struct GltfDocument {
 }
 
 impl GltfWriter {
-    pub(super) fn new(staged: StagedFiles, format: OutputFormat, options: WriterOptions) -> Result<Self> {
+    pub(super) fn new(
+        staged: StagedFiles,
+        format: OutputFormat,
+        options: WriterOptions,
+    ) -> Result<Self> {
         let buffer = if format == OutputFormat::Glb {
-            BinaryBuffer::in_glb(&staged, JSON_BYTES + JSON_BYTES_PER_CHUNK * options.chunk_count as u64)
+            BinaryBuffer::in_glb(
+                &staged,
+                JSON_BYTES + JSON_BYTES_PER_CHUNK * options.chunk_count as u64,
+            )
         } else {
             BinaryBuffer::separate(&staged)
         };
@@ -76,17 +83,28 @@ impl GltfWriter {
 impl TileWriter for GltfWriter {
     fn write_tile(&mut self, tile: &Arc<Tile>) -> Result<()> {
         for node in tile.nodes(self.document.options.origin) {
-            let index = self.document.write_node(node).map_err(|error| self.staged.failure(error))?;
+            let index = self
+                .document
+                .write_node(node)
+                .map_err(|error| self.staged.failure(error))?;
             self.document.json.add_to_scene(index);
         }
         Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<FinishedOutput> {
-        let Self { document, mut staged } = *self;
+        let Self {
+            document,
+            mut staged,
+        } = *self;
         let material_count = document.materials.material_count();
-        document.finish(&mut staged).map_err(|error| staged.failure(error))?;
-        Ok(FinishedOutput { files: staged, material_count })
+        document
+            .finish(&mut staged)
+            .map_err(|error| staged.failure(error))?;
+        Ok(FinishedOutput {
+            files: staged,
+            material_count,
+        })
     }
 }
 

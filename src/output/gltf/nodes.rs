@@ -12,14 +12,14 @@ use super::animation::AnimationTrack;
 use super::keyframes::starting_value;
 use super::meshes::WrittenMesh;
 use super::{GltfDocument, json};
-use crate::bake::{AnimatedProperty, Clip};
-use crate::mesh::{Node, SeparateObject};
+use crate::bake::{AnimatedProperty, AnimationClip};
+use crate::mesh::{SeparateObject, TileNode};
 
 type NodeIndex = Index<gltf_json::Node>;
 
 impl GltfDocument {
     /// Writes a node and all that is under it.
-    pub(super) fn write_node(&mut self, node: Node) -> io::Result<NodeIndex> {
+    pub(super) fn write_node(&mut self, node: TileNode) -> io::Result<NodeIndex> {
         let index = self.json.add_node(node.name.clone());
         let written = self.json.node_mut(index);
         written.translation = node.translation.into();
@@ -45,7 +45,12 @@ impl GltfDocument {
     }
 
     /// A node holds one mesh, so any others get children of their own. Returns the node of each.
-    fn attach_meshes(&mut self, parent: NodeIndex, name: &str, meshes: Vec<WrittenMesh>) -> Vec<NodeIndex> {
+    fn attach_meshes(
+        &mut self,
+        parent: NodeIndex,
+        name: &str,
+        meshes: Vec<WrittenMesh>,
+    ) -> Vec<NodeIndex> {
         let mut nodes = Vec::new();
         for (number, mesh) in (1..).zip(meshes) {
             let mut node = parent;
@@ -63,24 +68,34 @@ impl GltfDocument {
     }
 
     /// The node rests as the clip starts, for readers that play nothing.
-    fn play(&mut self, index: NodeIndex, clip: &Arc<Clip>, phase: f64) {
+    fn play(&mut self, index: NodeIndex, clip: &Arc<AnimationClip>, phase: f64) {
         let target = self.json.node_mut(index);
         let start = starting_value(clip, phase);
         match clip.property {
-            AnimatedProperty::Translation => target.translation = start.truncate().as_dvec3().into(),
+            AnimatedProperty::Translation => {
+                target.translation = start.truncate().as_dvec3().into()
+            }
             AnimatedProperty::Rotation => target.node.rotation = Some(UnitQuaternion(start.into())),
-            AnimatedProperty::Scale | AnimatedProperty::Shown => target.node.scale = Some(start.truncate().into()),
+            AnimatedProperty::Scale | AnimatedProperty::Shown => {
+                target.node.scale = Some(start.truncate().into())
+            }
             AnimatedProperty::Morph(count) => {
                 let weights = (1..=count).map(|number| f32::from(number == start.x as usize));
                 target.node.weights = Some(weights.collect());
             }
             AnimatedProperty::TextureOffset => {}
         }
-        self.tracks.push(AnimationTrack { target: index.value(), clip: Arc::clone(clip), phase });
+        self.tracks.push(AnimationTrack {
+            target: index.value(),
+            clip: Arc::clone(clip),
+            phase,
+        });
     }
 }
 
 fn object_extras(object: &SeparateObject) -> Extras {
     let properties: BTreeMap<_, _> = object.state.properties().collect();
-    json::extras(&json!({ "id": object.state.name, "properties": properties, "pos": object.pos.to_array() }))
+    json::extras(
+        &json!({ "id": object.state.name, "properties": properties, "pos": object.pos.to_array() }),
+    )
 }

@@ -24,15 +24,24 @@ pub(super) struct VertexAttribute {
     component: ComponentType,
 }
 
-pub(super) const POSITION: VertexAttribute = VertexAttribute::new(Semantic::Positions, Type::Vec3, ComponentType::F32);
-pub(super) const UV: VertexAttribute = VertexAttribute::new(Semantic::TexCoords(0), Type::Vec2, ComponentType::F32);
-pub(super) const COLOR: VertexAttribute = VertexAttribute::new(Semantic::Colors(0), Type::Vec4, ComponentType::U16);
-pub(super) const QUANTIZED_NORMAL: VertexAttribute = VertexAttribute::new(Semantic::Normals, Type::Vec3, ComponentType::I8);
-const NORMAL: VertexAttribute = VertexAttribute::new(Semantic::Normals, Type::Vec3, ComponentType::F32);
+pub(super) const POSITION: VertexAttribute =
+    VertexAttribute::new(Semantic::Positions, Type::Vec3, ComponentType::F32);
+pub(super) const UV: VertexAttribute =
+    VertexAttribute::new(Semantic::TexCoords(0), Type::Vec2, ComponentType::F32);
+pub(super) const COLOR: VertexAttribute =
+    VertexAttribute::new(Semantic::Colors(0), Type::Vec4, ComponentType::U16);
+pub(super) const QUANTIZED_NORMAL: VertexAttribute =
+    VertexAttribute::new(Semantic::Normals, Type::Vec3, ComponentType::I8);
+const NORMAL: VertexAttribute =
+    VertexAttribute::new(Semantic::Normals, Type::Vec3, ComponentType::F32);
 
 impl VertexAttribute {
     const fn new(semantic: Semantic, type_: Type, component: ComponentType) -> Self {
-        Self { semantic, type_, component }
+        Self {
+            semantic,
+            type_,
+            component,
+        }
     }
 
     fn bytes(&self) -> usize {
@@ -83,7 +92,10 @@ impl VertexLayout for ColoredVertex {
 
     #[inline(always)]
     fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self {
-        Self { plain: PlainVertex::new(polygon, position, uv), color: vertex_color(polygon) }
+        Self {
+            plain: PlainVertex::new(polygon, position, uv),
+            color: vertex_color(polygon),
+        }
     }
 }
 
@@ -103,10 +115,16 @@ pub(super) struct VertexExtent {
 
 impl GltfDocument {
     /// `strip_rows` is how many frames tall the primitive's image is.
-    pub(super) fn write_vertices(&mut self, primitive: &Primitive, strip_rows: usize) -> io::Result<AttributeAccessors> {
+    pub(super) fn write_vertices(
+        &mut self,
+        primitive: &Primitive,
+        strip_rows: usize,
+    ) -> io::Result<AttributeAccessors> {
         let has_colors = primitive.key.tint_mode == TintMode::VertexColors;
         if self.options.compress {
-            let polygons = primitive.polygons().map(|polygon| in_strip(polygon, strip_rows));
+            let polygons = primitive
+                .polygons()
+                .map(|polygon| in_strip(polygon, strip_rows));
             self.write_compressed_vertices(polygons, has_colors)
         } else if has_colors {
             self.write_interleaved::<ColoredVertex>(primitive, strip_rows)
@@ -115,7 +133,11 @@ impl GltfDocument {
         }
     }
 
-    fn write_interleaved<V: VertexLayout>(&mut self, primitive: &Primitive, strip_rows: usize) -> io::Result<AttributeAccessors> {
+    fn write_interleaved<V: VertexLayout>(
+        &mut self,
+        primitive: &Primitive,
+        strip_rows: usize,
+    ) -> io::Result<AttributeAccessors> {
         let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
         let view = self.buffer.view(|buffer| {
             for batch in &primitive.batches {
@@ -129,12 +151,21 @@ impl GltfDocument {
             }
             Ok(())
         })?;
-        let extent = VertexExtent { count: primitive.vertex_count(), min, max };
+        let extent = VertexExtent {
+            count: primitive.vertex_count(),
+            min,
+            max,
+        };
         Ok(self.add_vertex_view(view, V::ATTRIBUTES, extent))
     }
 
     /// Adds a view in which each vertex has `attributes` in turn, and an accessor for each of them.
-    pub(super) fn add_vertex_view(&mut self, mut view: View, attributes: &[VertexAttribute], extent: VertexExtent) -> AttributeAccessors {
+    pub(super) fn add_vertex_view(
+        &mut self,
+        mut view: View,
+        attributes: &[VertexAttribute],
+        extent: VertexExtent,
+    ) -> AttributeAccessors {
         let vertex_bytes: usize = attributes.iter().map(VertexAttribute::bytes).sum();
         view.byte_stride = Some(Stride(vertex_bytes.next_multiple_of(4)));
         view.target = Some(Valid(Target::ArrayBuffer));
@@ -143,14 +174,22 @@ impl GltfDocument {
         let mut accessors = AttributeAccessors::new();
         let mut offset = 0;
         for attribute in attributes {
-            let mut accessor = accessor(Some(view), extent.count, attribute.type_, attribute.component);
+            let mut accessor = accessor(
+                Some(view),
+                extent.count,
+                attribute.type_,
+                attribute.component,
+            );
             accessor.byte_offset = (offset > 0).then_some(offset.into());
             accessor.normalized = attribute.component != ComponentType::F32;
             if attribute.semantic == Semantic::Positions {
                 accessor.min = Some(extent.min.to_array().into());
                 accessor.max = Some(extent.max.to_array().into());
             }
-            accessors.insert(Valid(attribute.semantic.clone()), self.json.accessors.push(&accessor));
+            accessors.insert(
+                Valid(attribute.semantic.clone()),
+                self.json.accessors.push(&accessor),
+            );
             offset += attribute.bytes();
         }
         accessors
@@ -159,7 +198,8 @@ impl GltfDocument {
 
 #[inline(always)]
 fn append<V: VertexLayout>(bytes: &mut Vec<u8>, polygon: &Polygon) {
-    let corners: [V; 4] = std::array::from_fn(|corner| V::new(polygon, polygon.corners[corner], polygon.uvs[corner]));
+    let corners: [V; 4] =
+        std::array::from_fn(|corner| V::new(polygon, polygon.corners[corner], polygon.uvs[corner]));
     bytes.extend_from_slice(bytemuck::cast_slice(&corners));
     if !polygon.edge_vertices.is_empty() {
         polygon.for_each_edge_vertex(|position, uv| {

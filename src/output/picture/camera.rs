@@ -42,7 +42,7 @@ pub(crate) enum FaceShading {
     Frontal,
 }
 
-pub(super) struct Camera {
+pub(super) struct OrthographicCamera {
     /// To the camera's own axes: right, up and towards it.
     turn: Mat3,
     center: Vec2,
@@ -52,7 +52,7 @@ pub(super) struct Camera {
     shading: FaceShading,
 }
 
-impl Camera {
+impl OrthographicCamera {
     /// `corners`, like all points that the camera is given, are relative to `origin`.
     pub(super) fn new(
         options: PictureOptions,
@@ -74,13 +74,20 @@ impl Camera {
             PictureScale::Icon => (size.min_element() / ICON_BLOCKS, min.midpoint(max)),
             PictureScale::Slot => (size.min_element(), (turn * Vec3::splat(0.5)).xy()),
         };
-        Self { turn, center, scale, middle: size / 2.0, shading: options.shading }
+        Self {
+            turn,
+            center,
+            scale,
+            middle: size / 2.0,
+            shading: options.shading,
+        }
     }
 
     /// X and Y in samples from the top left, and Z in blocks towards the camera.
     pub(super) fn project(&self, point: Vec3) -> Vec3 {
         let seen = self.turn * point;
-        (self.middle + (seen.xy() - self.center) * Vec2::new(self.scale, -self.scale)).extend(seen.z)
+        (self.middle + (seen.xy() - self.center) * Vec2::new(self.scale, -self.scale))
+            .extend(seen.z)
     }
 
     /// Above 0 if the camera sees the front of a face.
@@ -103,7 +110,9 @@ impl Camera {
 /// The lowest and highest of some points, along the camera's right and up.
 fn outline(turn: Mat3, points: impl Iterator<Item = Vec3>) -> (Vec2, Vec2) {
     let seen = points.map(|point| (turn * point).xy());
-    seen.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)))
+    seen.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| {
+        (min.min(at), max.max(at))
+    })
 }
 
 fn box_corners(bounds: Bounds, origin: BlockPos) -> impl Iterator<Item = Vec3> {

@@ -1,5 +1,5 @@
-//! The translucent surfaces over each sample, kept in order of depth. Sorting whole faces would draw
-//! two that cross wrongly.
+//! The translucent surfaces over each sample, kept in order of depth. Sorting whole faces would
+//! draw two that cross wrongly.
 
 use glam::{Vec4, Vec4Swizzles};
 
@@ -12,11 +12,11 @@ pub(super) struct TranslucentFragments {
     sample_count: usize,
     /// The index of each sample's first fragment. It stays empty while there are none.
     nearest: Vec<u32>,
-    all: Vec<Fragment>,
+    all: Vec<TranslucentFragment>,
 }
 
 #[derive(Clone, Copy)]
-struct Fragment {
+struct TranslucentFragment {
     nearness: f32,
     /// Multiplied by its alpha.
     color: [u8; 4],
@@ -25,7 +25,11 @@ struct Fragment {
 
 impl TranslucentFragments {
     pub(super) fn new(sample_count: usize) -> Self {
-        Self { sample_count, nearest: Vec::new(), all: Vec::new() }
+        Self {
+            sample_count,
+            nearest: Vec::new(),
+            all: Vec::new(),
+        }
     }
 
     /// `color` is multiplied by its alpha.
@@ -50,12 +54,20 @@ impl TranslucentFragments {
             Some(furthest) => furthest.behind = next,
             None => self.nearest[sample] = next,
         }
-        self.all.push(Fragment { nearness: in_hand.0, color: in_hand.1, behind: NONE });
+        self.all.push(TranslucentFragment {
+            nearness: in_hand.0,
+            color: in_hand.1,
+            behind: NONE,
+        });
     }
 
     /// Lays each sample's fragments over its color.
     pub(super) fn blend_over(&self, colors: &mut [[u8; 4]]) {
-        for (color, &first) in colors.iter_mut().zip(&self.nearest).filter(|(_, first)| **first != NONE) {
+        for (color, &first) in colors
+            .iter_mut()
+            .zip(&self.nearest)
+            .filter(|(_, first)| **first != NONE)
+        {
             let (mut front, mut index) = (Vec4::ZERO, first);
             while let Some(fragment) = self.all.get(index as usize) {
                 front = over(front, floats(fragment.color));

@@ -19,7 +19,7 @@ use crate::diagnostics::Result;
 use crate::game::BlockPos;
 use crate::mesh::{Polygon, Primitive, Tile};
 use crate::texture::{self, Opacity};
-use camera::Camera;
+use camera::OrthographicCamera;
 use raster::SampleRows;
 
 /// The most samples that one thread works on at a time.
@@ -42,7 +42,11 @@ struct PlacedPrimitive<'a> {
 
 impl PictureWriter {
     pub(super) fn new(staged: StagedFiles, options: WriterOptions) -> Self {
-        Self { staged, options, tiles: Vec::new() }
+        Self {
+            staged,
+            options,
+            tiles: Vec::new(),
+        }
     }
 }
 
@@ -53,14 +57,21 @@ impl TileWriter for PictureWriter {
     }
 
     fn finish(self: Box<Self>) -> Result<FinishedOutput> {
-        let Self { mut staged, options, tiles } = *self;
+        let Self {
+            mut staged,
+            options,
+            tiles,
+        } = *self;
         // Positions are relative to the first tile, which keeps them exact however far out it is.
         let origin = tiles[0].origin;
         let meshes: Vec<_> = tiles.iter().flat_map(|tile| tile.flatten(origin)).collect();
         let mut placed = Vec::new();
         for mesh in &meshes {
             let position = mesh.position.as_vec3();
-            placed.extend(mesh.primitives.iter().map(|primitive| PlacedPrimitive { primitive, position }));
+            placed.extend(mesh.primitives.iter().map(|primitive| PlacedPrimitive {
+                primitive,
+                position,
+            }));
         }
         let materials: BTreeSet<_> = placed.iter().map(|placed| &placed.primitive.key).collect();
         let image = draw(placed, options.picture, origin);
@@ -69,13 +80,19 @@ impl TileWriter for PictureWriter {
         let mut texts = vec![(PNG_GENERATOR, GENERATOR)];
         texts.extend(square_mark.as_deref().map(|mark| (PNG_SQUARE, mark)));
         staged.write_main(&texture::encode_png(&image, &texts))?;
-        Ok(FinishedOutput { files: staged, material_count: materials.len() })
+        Ok(FinishedOutput {
+            files: staged,
+            material_count: materials.len(),
+        })
     }
 }
 
 impl PlacedPrimitive<'_> {
     fn polygons(self) -> impl Iterator<Item = Polygon> {
-        let place = move |polygon: Polygon| Polygon { corners: polygon.corners.map(|corner| corner + self.position), ..polygon };
+        let place = move |polygon: Polygon| Polygon {
+            corners: polygon.corners.map(|corner| corner + self.position),
+            ..polygon
+        };
         self.primitive.polygons().map(place)
     }
 }
@@ -83,9 +100,18 @@ impl PlacedPrimitive<'_> {
 fn draw(mut placed: Vec<PlacedPrimitive>, options: PictureOptions, origin: BlockPos) -> RgbaImage {
     let [width, height] = options.size;
     // Each pixel is the mean of a square of samples, which smooths edges.
-    let (grid, threads) = if width * height <= ICON_PIXELS { (3, 1) } else { (2, rayon::current_num_threads() as u32) };
+    let (grid, threads) = if width * height <= ICON_PIXELS {
+        (3, 1)
+    } else {
+        (2, rayon::current_num_threads() as u32)
+    };
     let polygons = placed.iter().flat_map(|placed| placed.polygons());
-    let camera = Camera::new(options, grid, origin, polygons.flat_map(|polygon| polygon.corners));
+    let camera = OrthographicCamera::new(
+        options,
+        grid,
+        origin,
+        polygons.flat_map(|polygon| polygon.corners),
+    );
     placed.sort_by_key(|placed| placed.primitive.key.material.opacity() == Opacity::Translucent);
 
     let max_rows = MAX_SAMPLES_AT_ONCE / (width * grid * grid);

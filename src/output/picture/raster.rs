@@ -3,11 +3,11 @@
 use glam::{I64Vec2, UVec4, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use image::RgbaImage;
 
-use super::camera::Camera;
+use super::camera::OrthographicCamera;
 use super::fragments::{TranslucentFragments, bytes, floats, over};
 use crate::game::Srgb;
 use crate::mesh::Polygon;
-use crate::model::Material;
+use crate::model::FaceMaterial;
 use crate::texture::Opacity;
 
 /// Corners are snapped to this many steps a sample, so that edges are shared exactly.
@@ -50,25 +50,45 @@ impl SampleRows {
     }
 
     /// Translucent polygons must come after all others.
-    pub(super) fn draw(&mut self, camera: &Camera, material: &Material, polygon: &Polygon) {
+    pub(super) fn draw(
+        &mut self,
+        camera: &OrthographicCamera,
+        material: &FaceMaterial,
+        polygon: &Polygon,
+    ) {
         let facing = camera.facing(polygon.normal);
         if facing <= 0.0 && !material.double_sided {
             return;
         }
         let corners = polygon.corners.map(|corner| camera.project(corner));
         let is_outside = corners.iter().all(|at| at.y < self.top as f32)
-            || corners.iter().all(|at| at.y > (self.top + self.height) as f32);
-        if is_outside || corners.iter().any(|at| at.xy().abs().max_element() > MAX_REACH) {
+            || corners
+                .iter()
+                .all(|at| at.y > (self.top + self.height) as f32);
+        if is_outside
+            || corners
+                .iter()
+                .any(|at| at.xy().abs().max_element() > MAX_REACH)
+        {
             return;
         }
-        let shade = camera.shade(polygon.normal * facing.signum()).max(f32::from(material.emission) / 15.0);
+        let shade = camera
+            .shade(polygon.normal * facing.signum())
+            .max(f32::from(material.emission) / 15.0);
         let light = Vec3::from(polygon.color.srgb().0.map(f32::from)) / 255.0 * shade;
-        let coloring = FaceColoring { image: &material.texture.image, light, opacity: material.opacity() };
+        let coloring = FaceColoring {
+            image: &material.texture.image,
+            light,
+            opacity: material.opacity(),
+        };
         self.vertices.clear();
         self.vertices.extend(corners.into_iter().zip(polygon.uvs));
         polygon.for_each_edge_vertex(|at, uv| self.vertices.push((camera.project(at), uv)));
         polygon.edge_vertices.for_each_triangle(|triangle| {
-            self.fill(triangle.map(|vertex| self.vertices[vertex as usize]), &coloring);
+            self.fill(
+                triangle.map(|vertex| self.vertices[vertex as usize]),
+                &coloring,
+            );
         });
     }
 
@@ -85,7 +105,8 @@ impl SampleRows {
         let size = I64Vec2::new(self.width.into(), self.height.into());
         let first = (a.min(b).min(c) / SUBSTEPS).max(origin);
         let last = (a.max(b).max(c) / SUBSTEPS).min(origin + size - 1);
-        // Each edge is opposite the corner whose weight it gives. A sample on an edge goes to one side only.
+        // Each edge is opposite the corner whose weight it gives. A sample on an edge goes to one
+        // side only.
         let edges = [(b, c - b), (c, a - c), (a, b - a)];
         let biases = edges.map(|(_, along)| i64::from(along.y > 0 || along.y == 0 && along.x < 0));
         let values = corners.map(|(at, uv)| uv.extend(at.z) / area);
@@ -94,9 +115,13 @@ impl SampleRows {
             let start = I64Vec2::new(first.x, y) * SUBSTEPS + SUBSTEPS / 2;
             let mut weights = edges.map(|(from, along)| along.perp_dot(start - from));
             for x in first.x..=last.x {
-                let is_inside = (weights[0] - biases[0]) | (weights[1] - biases[1]) | (weights[2] - biases[2]) >= 0;
+                let is_inside =
+                    (weights[0] - biases[0]) | (weights[1] - biases[1]) | (weights[2] - biases[2])
+                        >= 0;
                 if is_inside {
-                    let value = values[0] * weights[0] as f32 + values[1] * weights[1] as f32 + values[2] * weights[2] as f32;
+                    let value = values[0] * weights[0] as f32
+                        + values[1] * weights[1] as f32
+                        + values[2] * weights[2] as f32;
                     let sample = (y - origin.y) * size.x + x;
                     self.plot(sample as usize, value, coloring);
                 }
@@ -114,12 +139,15 @@ impl SampleRows {
             return;
         }
         let size = glam::UVec2::from(coloring.image.dimensions());
-        let at = (value.xy().fract_gl() * size.as_vec2()).as_uvec2().min(size - 1);
+        let at = (value.xy().fract_gl() * size.as_vec2())
+            .as_uvec2()
+            .min(size - 1);
         let texel = Vec4::from(coloring.image.get_pixel(at.x, at.y).0.map(f32::from));
         let color = (texel.xyz() * coloring.light).extend(255.0);
         match coloring.opacity {
             Opacity::Translucent if texel.w > 0.0 => {
-                self.translucent.add(sample, value.z, bytes(color * texel.w / 255.0));
+                self.translucent
+                    .add(sample, value.z, bytes(color * texel.w / 255.0));
             }
             Opacity::Translucent => {}
             Opacity::Cutout | Opacity::Clear if texel.w < 128.0 => {}
@@ -137,9 +165,14 @@ impl SampleRows {
         }
         let (grid, width) = (grid as usize, self.width as usize);
         let (pixels, _) = pixels.as_chunks_mut();
-        for (row, samples) in pixels.chunks_mut(width / grid).zip(self.colors.chunks(width * grid)) {
+        for (row, samples) in pixels
+            .chunks_mut(width / grid)
+            .zip(self.colors.chunks(width * grid))
+        {
             for (x, pixel) in row.iter_mut().enumerate() {
-                let square = samples.chunks(width).flat_map(|line| &line[x * grid..][..grid]);
+                let square = samples
+                    .chunks(width)
+                    .flat_map(|line| &line[x * grid..][..grid]);
                 let sum: UVec4 = square.map(|color| UVec4::from(color.map(u32::from))).sum();
                 let sum = sum.as_vec4();
                 if sum.w > 0.0 {

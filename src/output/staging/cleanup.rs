@@ -32,10 +32,18 @@ struct FolderListing {
 impl FolderCleanup {
     /// The main files that earlier exports to `output` wrote, whole or split, among those that
     /// `is_outdated` picks.
-    pub(crate) fn earlier_exports(&self, output: &Path, is_outdated: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    pub(crate) fn earlier_exports(
+        &self,
+        output: &Path,
+        is_outdated: impl Fn(&Path) -> bool,
+    ) -> Vec<PathBuf> {
         let folder = self.folder_of(output);
         let names = output.file_name().and_then(|name| folder.squares.get(name));
-        let mut found: Vec<_> = names.into_iter().flatten().map(|name| output.with_file_name(name)).collect();
+        let mut found: Vec<_> = names
+            .into_iter()
+            .flatten()
+            .map(|name| output.with_file_name(name))
+            .collect();
         found.retain(|square| is_outdated(square) && EarlierExport::read(square).is_square);
         if is_outdated(output) && EarlierExport::read(output).is_ours {
             found.push(output.into());
@@ -43,8 +51,8 @@ impl FolderCleanup {
         found
     }
 
-    /// Removes a main file, if it is one of ours, and says whether it did. Its own side file goes with
-    /// it, and its textures wait for [`Self::finish`].
+    /// Removes a main file, if it is one of ours, and says whether it did. Its own side file goes
+    /// with it, and its textures wait for [`Self::finish`].
     pub(crate) fn remove_export(&self, path: &Path) -> bool {
         let export = EarlierExport::read(path);
         let is_removed = export.is_ours && std::fs::remove_file(path).is_ok();
@@ -58,12 +66,16 @@ impl FolderCleanup {
         if let Some(file) = export.own_side_file {
             _ = std::fs::remove_file(file);
         }
-        let names = export.textures.iter().filter_map(|texture| texture.file_name()).map(OsString::from);
+        let names = export
+            .textures
+            .iter()
+            .filter_map(|texture| texture.file_name())
+            .map(OsString::from);
         self.folder_of(main).dropped_textures.lock().extend(names);
     }
 
-    /// Removes abandoned temporary files, and the textures that nothing shows any more. Where another
-    /// export is under way, it may be about to show one, so they stay.
+    /// Removes abandoned temporary files, and the textures that nothing shows any more. Where
+    /// another export is under way, it may be about to show one, so they stay.
     pub(crate) fn finish(&self) {
         for (path, folder) in std::mem::take(&mut *self.0.lock()) {
             let textures = std::mem::take(&mut *folder.dropped_textures.lock());
@@ -85,7 +97,11 @@ impl FolderCleanup {
     fn folder_of(&self, file: &Path) -> Arc<FolderListing> {
         let path = folder_of(file);
         let mut folders = self.0.lock();
-        Arc::clone(folders.entry(path.into()).or_insert_with(|| Arc::new(FolderListing::list(path))))
+        Arc::clone(
+            folders
+                .entry(path.into())
+                .or_insert_with(|| Arc::new(FolderListing::list(path))),
+        )
     }
 }
 
@@ -105,7 +121,8 @@ impl FolderListing {
 }
 
 fn remove_unused_textures(folder: &Path, mut unused: BTreeSet<OsString>) {
-    let can_show_textures = |file: &PathBuf| OutputFormat::of(file).is_ok_and(|format| format != OutputFormat::Png);
+    let can_show_textures =
+        |file: &PathBuf| OutputFormat::of(file).is_ok_and(|format| format != OutputFormat::Png);
     for file in children(folder).into_iter().filter(can_show_textures) {
         if unused.is_empty() {
             return;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use tempfile::TempPath;
 
-use super::destination::{Destination, move_file};
+use super::destination::{WriteDestination, move_file};
 use super::earlier::EarlierExport;
 use super::{FolderCleanup, StagedFiles, size};
 use crate::diagnostics::Result;
@@ -31,7 +31,11 @@ struct CommittedFile {
 impl<'a> OutputCommit<'a> {
     pub(crate) fn place(files: Vec<StagedFiles>, cleanup: &'a FolderCleanup) -> Result<Self> {
         let entries = files.into_iter().map(CommittedFile::new).collect();
-        let mut commit = Self { cleanup, entries, side_files: BTreeSet::new() };
+        let mut commit = Self {
+            cleanup,
+            entries,
+            side_files: BTreeSet::new(),
+        };
         // No main file is replaced until all that any of them needs is there.
         let replaces = commit.entries.iter().any(|entry| entry.earlier.is_some());
         for CommittedFile { staged, .. } in &mut commit.entries {
@@ -49,9 +53,15 @@ impl<'a> OutputCommit<'a> {
     /// Makes it final, and removes the side files that only the replaced files needed.
     pub(crate) fn keep(mut self) {
         for entry in std::mem::take(&mut self.entries) {
-            let Some(mut earlier) = entry.earlier.filter(|earlier| earlier.is_ours) else { continue };
-            earlier.own_side_file.take_if(|file| self.side_files.contains(file));
-            earlier.textures.retain(|file| !self.side_files.contains(file));
+            let Some(mut earlier) = entry.earlier.filter(|earlier| earlier.is_ours) else {
+                continue;
+            };
+            earlier
+                .own_side_file
+                .take_if(|file| self.side_files.contains(file));
+            earlier
+                .textures
+                .retain(|file| !self.side_files.contains(file));
             self.cleanup.remove_side_files(&entry.staged.path, earlier);
         }
     }
@@ -67,20 +77,36 @@ impl Drop for OutputCommit<'_> {
 
 impl CommittedFile {
     fn new(staged: StagedFiles) -> Self {
-        let earlier = staged.destination.existing_file().map(|_| EarlierExport::read(&staged.path));
-        Self { backup: None, earlier, is_placed: false, staged }
+        let earlier = staged
+            .destination
+            .existing_file()
+            .map(|_| EarlierExport::read(&staged.path));
+        Self {
+            backup: None,
+            earlier,
+            is_placed: false,
+            staged,
+        }
     }
 
     fn place_main(&mut self) -> Result<()> {
-        let StagedFiles { destination, folder, .. } = &self.staged;
-        self.backup = destination.existing_file().and_then(|file| folder.link_temporarily(file));
+        let StagedFiles {
+            destination,
+            folder,
+            ..
+        } = &self.staged;
+        self.backup = destination
+            .existing_file()
+            .and_then(|file| folder.link_temporarily(file));
         self.staged.place_main()?;
         self.is_placed = true;
         Ok(())
     }
 
     fn take_back(self, cleanup: &FolderCleanup) {
-        let Destination::File(file) = &self.staged.destination else { return };
+        let WriteDestination::File(file) = &self.staged.destination else {
+            return;
+        };
         let mut placed = EarlierExport::read(&self.staged.path);
         let is_undone = match (self.backup, &self.earlier) {
             (Some(backup), _) => backup.persist(file).is_ok(),
@@ -90,7 +116,9 @@ impl CommittedFile {
         };
         if is_undone {
             let earlier_side_file = self.earlier.and_then(|earlier| earlier.own_side_file);
-            placed.own_side_file.take_if(|file| Some(&*file) == earlier_side_file.as_ref());
+            placed
+                .own_side_file
+                .take_if(|file| Some(&*file) == earlier_side_file.as_ref());
             cleanup.remove_side_files(&self.staged.path, placed);
         }
     }
@@ -98,7 +126,10 @@ impl CommittedFile {
 
 /// A side file's name has the hash of its content, so one that is there already is the same.
 fn place_side_file(file: TempPath, path: &std::path::Path, flush: bool) -> io::Result<()> {
-    if path.metadata().is_ok_and(|there| there.len() == size(&file)) {
+    if path
+        .metadata()
+        .is_ok_and(|there| there.len() == size(&file))
+    {
         return Ok(());
     }
     std::fs::create_dir_all(folder_of(path))?;

@@ -12,18 +12,21 @@ use crate::file::path::{absolute, folder_of};
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 
-pub(super) enum Destination {
+pub(super) enum WriteDestination {
     /// A plain file, or none yet, after any links have been followed.
     File(PathBuf),
-    /// A pipe, a device or an open descriptor such as `/dev/stdout`. It is written into, never replaced.
+    /// A pipe, a device or an open descriptor such as `/dev/stdout`. It is written into, never
+    /// replaced.
     Stream(PathBuf),
 }
 
-impl Destination {
+impl WriteDestination {
     pub(super) fn of(path: &Path) -> io::Result<Self> {
         let mut target = path.to_owned();
         for _ in 0..MAX_LINKS {
-            let Ok(found) = target.symlink_metadata() else { return Ok(Self::File(target)) };
+            let Ok(found) = target.symlink_metadata() else {
+                return Ok(Self::File(target));
+            };
             if found.is_dir() {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
@@ -70,8 +73,8 @@ fn is_descriptor(link: &Path) -> bool {
     link.starts_with("/dev/fd") || link.starts_with("/proc")
 }
 
-/// With `flush`, the content reaches the disk before the name does. Without it, a power cut can leave
-/// an empty file under that name.
+/// With `flush`, the content reaches the disk before the name does. Without it, a power cut can
+/// leave an empty file under that name.
 pub(super) fn move_file(file: TempPath, path: &Path, flush: bool) -> io::Result<()> {
     if flush {
         OpenOptions::new().write(true).open(&file)?.sync_data()?;

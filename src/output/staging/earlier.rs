@@ -13,7 +13,8 @@ use crate::file;
 use crate::output::OutputFormat;
 
 pub(in crate::output) const GENERATOR: &str = concat!("blockbake ", env!("CARGO_PKG_VERSION"));
-pub(in crate::output) const OBJ_FIRST_LINE: &str = "# Made by blockbake. One unit is one block, and Y is up.";
+pub(in crate::output) const OBJ_FIRST_LINE: &str =
+    "# Made by blockbake. One unit is one block, and Y is up.";
 /// Starts the line of an OBJ that has its square's mark.
 pub(in crate::output) const OBJ_SQUARE: &str = "# Square ";
 /// The keywords of a PNG's text chunks.
@@ -49,7 +50,9 @@ struct ExportHeader {
 impl EarlierExport {
     /// A file that is missing or cannot be understood is nobody's, and names nothing.
     pub(super) fn read(path: &Path) -> Self {
-        let Some(header) = read_header(path) else { return Self::default() };
+        let Some(header) = read_header(path) else {
+            return Self::default();
+        };
         let mut export = Self {
             is_ours: header.is_ours,
             is_square: header.is_ours && header.square_mark == Some(square_mark(path)),
@@ -58,7 +61,8 @@ impl EarlierExport {
         for name in header.named_files {
             if is_texture(&name) {
                 export.textures.push(path.with_file_name(name));
-            } else if unhashed_stem(&name) == Some(&safe_stem(path)) && !name.contains(['/', '\\']) {
+            } else if unhashed_stem(&name) == Some(&safe_stem(path)) && !name.contains(['/', '\\'])
+            {
                 export.own_side_file = Some(path.with_file_name(name));
             }
         }
@@ -67,7 +71,9 @@ impl EarlierExport {
 }
 
 fn is_texture(name: &str) -> bool {
-    let Some(inner) = name.strip_prefix("textures/") else { return false };
+    let Some(inner) = name.strip_prefix("textures/") else {
+        return false;
+    };
     unhashed_stem(inner).is_some() && !inner.contains(['/', '\\'])
 }
 
@@ -115,11 +121,17 @@ fn gltf_header(mut json: impl Read) -> Option<ExportHeader> {
     let mut bytes = Vec::new();
     json.read_to_end(&mut bytes).ok()?;
     let root: Root = serde_json::from_slice(&bytes).ok()?;
-    let uris = root.buffers.iter().chain(&root.images).filter_map(|resource| resource.uri.as_deref());
+    let uris = root
+        .buffers
+        .iter()
+        .chain(&root.images)
+        .filter_map(|resource| resource.uri.as_deref());
     Some(ExportHeader {
         is_ours: is_our_generator(&root.asset.generator),
         square_mark: root.asset.extras["square"].as_str().map(String::from),
-        named_files: uris.map(|uri| percent_decode_str(uri).decode_utf8_lossy().into()).collect(),
+        named_files: uris
+            .map(|uri| percent_decode_str(uri).decode_utf8_lossy().into())
+            .collect(),
     })
 }
 
@@ -132,16 +144,21 @@ fn obj_header(file: File, path: &Path) -> Option<ExportHeader> {
         }
         if let Some(library) = line.strip_prefix("mtllib ") {
             header.named_files.push(library.into());
-            header.named_files.extend(images_in_mtl(&path.with_file_name(library)));
+            header
+                .named_files
+                .extend(images_in_mtl(&path.with_file_name(library)));
         }
     }
     Some(header)
 }
 
 fn images_in_mtl(path: &Path) -> Vec<String> {
-    let Ok(file) = file::open(path) else { return Vec::new() };
+    let Ok(file) = file::open(path) else {
+        return Vec::new();
+    };
     let maps = lines(file.take(MAX_TEXT_BYTES)).filter(|line| line.starts_with("map_"));
-    maps.filter_map(|line| Some(line.rsplit_once(' ')?.1.into())).collect()
+    maps.filter_map(|line| Some(line.rsplit_once(' ')?.1.into()))
+        .collect()
 }
 
 fn lines(text: impl Read) -> impl Iterator<Item = String> {
@@ -152,7 +169,10 @@ fn png_header(file: File) -> Option<ExportHeader> {
     let reader = png::Decoder::new(BufReader::new(file)).read_info().ok()?;
     let text = |keyword: &str| {
         let chunks = &reader.info().uncompressed_latin1_text;
-        chunks.iter().find(|chunk| chunk.keyword == keyword).map(|chunk| chunk.text.clone())
+        chunks
+            .iter()
+            .find(|chunk| chunk.keyword == keyword)
+            .map(|chunk| chunk.text.clone())
     };
     Some(ExportHeader {
         is_ours: text(PNG_GENERATOR).is_some_and(|generator| is_our_generator(&generator)),

@@ -27,14 +27,14 @@ pub(crate) use temporary::remove_all_temporary_files;
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 use crate::material::EncodedImage;
-use destination::Destination;
+use destination::WriteDestination;
 use temporary::FolderInUse;
 pub(super) use temporary::TemporaryFile;
 
 /// One main file and its side files, under temporary names. Dropping it removes them.
 pub(crate) struct StagedFiles {
     path: PathBuf,
-    destination: Destination,
+    destination: WriteDestination,
     main: Option<TempPath>,
     /// Each with its final path.
     side_files: Vec<(TempPath, PathBuf)>,
@@ -46,7 +46,7 @@ pub(crate) struct StagedFiles {
 impl StagedFiles {
     pub(crate) fn new(path: &Path) -> Result<Self> {
         let prepare = || {
-            let destination = Destination::of(path)?;
+            let destination = WriteDestination::of(path)?;
             let folder = destination.folder_for_temporary_files();
             let new_folders = NewFolders::create(&folder)?;
             Ok(Self {
@@ -87,7 +87,8 @@ impl StagedFiles {
 
     /// `name` is relative to the main file.
     pub(super) fn add_side_file(&mut self, temporary: TemporaryFile, name: &str) {
-        self.side_files.push((temporary.path, self.path.with_file_name(name)));
+        self.side_files
+            .push((temporary.path, self.path.with_file_name(name)));
     }
 
     pub(super) fn write_side_file(&mut self, bytes: &[u8], name: &str) -> io::Result<()> {
@@ -105,7 +106,10 @@ impl StagedFiles {
     /// Stages an image in the `textures` folder, and returns its path from the main file.
     pub(super) fn write_image(&mut self, image: &EncodedImage) -> io::Result<String> {
         let stem = safe_name(image.name.rsplit(['/', ':']).next().unwrap_or_default());
-        let path = format!("textures/{}", names::hashed_name(&stem, xxh3_64(&image.png), "png"));
+        let path = format!(
+            "textures/{}",
+            names::hashed_name(&stem, xxh3_64(&image.png), "png")
+        );
         self.write_side_file(&image.png, &path)?;
         Ok(path)
     }
@@ -115,7 +119,9 @@ impl StagedFiles {
     }
 
     pub(super) fn write_main(&mut self, bytes: &[u8]) -> Result<()> {
-        let temporary = self.temporary_with(bytes).map_err(|error| self.failure(error))?;
+        let temporary = self
+            .temporary_with(bytes)
+            .map_err(|error| self.failure(error))?;
         self.set_main(temporary);
         Ok(())
     }
@@ -127,12 +133,16 @@ impl StagedFiles {
 
     /// The same for each side file.
     pub(crate) fn side_files(&self) -> impl Iterator<Item = (PathBuf, u64)> {
-        self.side_files.iter().map(|(temporary, path)| (path.clone(), size(temporary)))
+        self.side_files
+            .iter()
+            .map(|(temporary, path)| (path.clone(), size(temporary)))
     }
 
     fn place_main(&mut self) -> Result<()> {
         let main = self.main.take().expect("a writer has finished the file");
-        self.destination.receive(main).map_err(|error| self.failure(error))
+        self.destination
+            .receive(main)
+            .map_err(|error| self.failure(error))
     }
 }
 
@@ -150,7 +160,9 @@ fn write_failure(path: &Path, error: io::Error) -> Error {
         io::ErrorKind::FileTooLarge => ErrorKind::TooLarge,
         _ => ErrorKind::CannotWrite,
     };
-    Fault::new(format!("cannot write the output: {error}")).in_file(path).error(kind)
+    Fault::new(format!("cannot write the output: {error}"))
+        .in_file(path)
+        .error(kind)
 }
 
 /// Folders that were made for an output, innermost first. Dropping it removes those that are empty.
@@ -159,7 +171,13 @@ struct NewFolders(Vec<PathBuf>);
 impl NewFolders {
     fn create(folder: &Path) -> io::Result<Self> {
         let is_missing = |folder: &&Path| !folder.as_os_str().is_empty() && !folder.exists();
-        let missing = Self(folder.ancestors().take_while(is_missing).map(PathBuf::from).collect());
+        let missing = Self(
+            folder
+                .ancestors()
+                .take_while(is_missing)
+                .map(PathBuf::from)
+                .collect(),
+        );
         if !missing.0.is_empty() {
             std::fs::create_dir_all(folder)?;
         }

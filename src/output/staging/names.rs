@@ -9,12 +9,25 @@ const MAX_NAME_BYTES: usize = 160;
 
 /// Keeps letters, digits and `-_.`, so that a name is one word and one step of a path.
 pub(crate) fn safe_name(name: &str) -> String {
-    let safe = |letter: char| if letter.is_alphanumeric() || "-_.".contains(letter) { letter } else { '_' };
-    name[..name.floor_char_boundary(MAX_NAME_BYTES)].trim_start_matches('.').chars().map(safe).collect()
+    let safe = |letter: char| {
+        if letter.is_alphanumeric() || "-_.".contains(letter) {
+            letter
+        } else {
+            '_'
+        }
+    };
+    name[..name.floor_char_boundary(MAX_NAME_BYTES)]
+        .trim_start_matches('.')
+        .chars()
+        .map(safe)
+        .collect()
 }
 
 pub(super) fn hashed_name(stem: &str, hash: u64, extension: &str) -> String {
-    format!("{stem}.{:0HASH_DIGITS$x}.{extension}", hash >> (64 - 4 * HASH_DIGITS))
+    format!(
+        "{stem}.{:0HASH_DIGITS$x}.{extension}",
+        hash >> (64 - 4 * HASH_DIGITS)
+    )
 }
 
 /// The stem from which [`hashed_name`] made `name`, if it did.
@@ -30,7 +43,11 @@ pub(super) fn own_side_file(main: &Path, content_hash: u64, extension: &str) -> 
     let stem = main.file_stem().unwrap_or_default();
     let safe = safe_stem(main);
     // `my house` and `my_house` have one safe name.
-    let name_hash = if *stem == *safe { 0 } else { xxh3_64(stem.as_encoded_bytes()) };
+    let name_hash = if *stem == *safe {
+        0
+    } else {
+        xxh3_64(stem.as_encoded_bytes())
+    };
     hashed_name(&safe, content_hash ^ name_hash, extension)
 }
 
@@ -55,8 +72,8 @@ pub(crate) fn unsplit(path: &Path) -> Option<PathBuf> {
     has_corner.then(|| path.with_file_name(name))
 }
 
-/// What a square says of itself. It holds only under the name that the square was written with, so a
-/// copy, or a file that merely has such a name, is never taken for one.
+/// What a square says of itself. It holds only under the name that the square was written with, so
+/// a copy, or a file that merely has such a name, is never taken for one.
 pub(in crate::output) fn square_mark(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
     format!("{:016x}", xxh3_64(name.as_encoded_bytes()))

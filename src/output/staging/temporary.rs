@@ -1,7 +1,7 @@
 //! Temporary files, and telling those of a process that has died from those of one that is running.
 //!
-//! A process holds a shared lock on a folder for as long as it has temporary files there. So one that
-//! gets the exclusive lock knows that nothing on its machine is writing into the folder.
+//! A process holds a shared lock on a folder for as long as it has temporary files there. So one
+//! that gets the exclusive lock knows that nothing on its machine is writing into the folder.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -25,8 +25,8 @@ const MAX_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 const LOCK_ATTEMPTS: u32 = 50;
 const LOCK_PAUSE: Duration = Duration::from_millis(10);
 
-/// Shared by the processes that see each other's locks. On a network drive, those of another machine
-/// may not.
+/// Shared by the processes that see each other's locks. On a network drive, those of another
+/// machine may not.
 static MACHINE_PREFIX: LazyLock<String> = LazyLock::new(|| {
     let boot = std::fs::read("/proc/sys/kernel/random/boot_id").unwrap_or_default();
     format!("{PREFIX}{:08x}-", xxh3_64(&boot) as u32)
@@ -58,23 +58,31 @@ impl FolderInUse {
         if let Some(known) = folders.get(path).and_then(Weak::upgrade) {
             return known;
         }
-        let folder = Arc::new(Self { path: path.into(), _shared_lock: lock_shared(path) });
+        let folder = Arc::new(Self {
+            path: path.into(),
+            _shared_lock: lock_shared(path),
+        });
         folders.insert(path.into(), Arc::downgrade(&folder));
         folder
     }
 
     pub(super) fn create_temporary_file(&self) -> io::Result<TemporaryFile> {
         let _no_interruption = FOLDERS.lock();
-        let made = tempfile::Builder::new().prefix(&*PROCESS_PREFIX).make_in(&self.path, |path| File::create_new(path))?;
+        let made = tempfile::Builder::new()
+            .prefix(&*PROCESS_PREFIX)
+            .make_in(&self.path, |path| File::create_new(path))?;
         let (file, path) = made.into_parts();
         Ok(TemporaryFile { file, path })
     }
 
-    /// A second name for `file`, by which it outlives being replaced. Some file systems have none to give.
+    /// A second name for `file`, by which it outlives being replaced. Some file systems have none
+    /// to give.
     pub(super) fn link_temporarily(&self, file: &Path) -> Option<TempPath> {
         let _no_interruption = FOLDERS.lock();
         let link = |name: &Path| std::fs::hard_link(file, name);
-        let made = tempfile::Builder::new().prefix(&*PROCESS_PREFIX).make_in(&self.path, link);
+        let made = tempfile::Builder::new()
+            .prefix(&*PROCESS_PREFIX)
+            .make_in(&self.path, link);
         made.ok().map(NamedTempFile::into_temp_path)
     }
 }
@@ -120,5 +128,6 @@ pub(crate) fn remove_all_temporary_files() {
 }
 
 fn has_prefix(file: &Path, prefix: &str) -> bool {
-    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
+    file.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
 }

@@ -6,7 +6,7 @@ mod value;
 pub(super) use value::MetadataValue;
 
 use crate::diagnostics::{Fault, Warnings};
-use crate::pack::{PackFile, Stack};
+use crate::pack::{PackFile, PackStack};
 use optifine::OptiFineFiles;
 
 pub(super) struct TextureMetadata {
@@ -21,7 +21,7 @@ pub(super) struct TextureMetadata {
 pub(super) struct MetadataFinder(OptiFineFiles);
 
 impl MetadataFinder {
-    pub(super) fn new(stack: &Stack, warnings: &mut Warnings) -> Self {
+    pub(super) fn new(stack: &PackStack, warnings: &mut Warnings) -> Self {
         Self(OptiFineFiles::load(stack, warnings))
     }
 
@@ -32,7 +32,7 @@ impl MetadataFinder {
     /// The metadata of the image `file`, best first. If one cannot be applied, the next is tried.
     pub(super) fn candidates(
         &self,
-        stack: &Stack,
+        stack: &PackStack,
         file: PackFile,
     ) -> Vec<Result<TextureMetadata, Fault>> {
         let own = beside(stack, file, "mcmeta").map(|found| read_json(found, true));
@@ -54,7 +54,7 @@ impl MetadataFinder {
 
 /// A pack that replaces an image drops the metadata below it.
 pub(super) fn beside<'a>(
-    stack: &'a Stack,
+    stack: &'a PackStack,
     image: PackFile,
     extension: &str,
 ) -> Option<PackFile<'a>> {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{MetadataValue, TextureMetadata};
-use crate::diagnostics::{Code, Fault, Warnings};
-use crate::pack::{PackFile, Stack};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
+use crate::pack::{PackFile, PackStack};
 
 const EMISSIVE: &str = "assets/minecraft/optifine/emissive.properties";
 /// The highest `N` of a `tile.N` or `duration.N`.
@@ -48,9 +48,9 @@ struct AnimationFile {
 }
 
 impl OptiFineFiles {
-    pub(super) fn load(stack: &Stack, warnings: &mut Warnings) -> Self {
+    pub(super) fn load(stack: &PackStack, warnings: &mut Warnings) -> Self {
         let mut highest_by_path = BTreeMap::new();
-        for file in stack.under("assets/") {
+        for file in stack.files_under("assets/") {
             if is_animation_path(file.path) {
                 highest_by_path.insert(file.path, file);
             }
@@ -58,7 +58,7 @@ impl OptiFineFiles {
 
         let mut found = Self::default();
         let mut report = |fault: Fault, file: PackFile| {
-            warnings.note(fault.warning(Code::BadMetadata, file.name()))
+            warnings.note(fault.warning(WarningCode::BadMetadata, file.name()))
         };
         for file in highest_by_path.into_values() {
             match AnimationFile::read(stack, file) {
@@ -84,7 +84,7 @@ impl OptiFineFiles {
     /// the sections of its own `.mcmeta`.
     pub(super) fn metadata(
         &self,
-        stack: &Stack,
+        stack: &PackStack,
         image: PackFile,
         vanilla: Option<&MetadataValue>,
     ) -> Option<Result<TextureMetadata, Fault>> {
@@ -124,7 +124,7 @@ impl OptiFineFiles {
     }
 
     /// The image that glows over `image`.
-    fn emissive_partner<'a>(&self, stack: &'a Stack, image: PackFile) -> Option<PackFile<'a>> {
+    fn emissive_partner<'a>(&self, stack: &'a PackStack, image: PackFile) -> Option<PackFile<'a>> {
         let EmissiveSuffix { suffix, level } = self.emissive.as_ref()?;
         if *level < image.level {
             return None;
@@ -145,7 +145,7 @@ impl EmissiveSuffix {
 }
 
 impl AnimationFile {
-    fn read(stack: &Stack, file: PackFile) -> Result<Self, Fault> {
+    fn read(stack: &PackStack, file: PackFile) -> Result<Self, Fault> {
         let properties = read_properties(file)?;
         let target = full_path(required(&properties, "to", file)?, file.path);
         let sheet = full_path(required(&properties, "from", file)?, file.path);

@@ -19,7 +19,7 @@ pub(super) use registry::PluginRegistry;
 use super::OverlayTexture;
 use super::metadata::MetadataValue;
 use crate::diagnostics::Fault;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 use layer::PixelLayer;
 
 trait TexturePlugin: Sync {
@@ -48,7 +48,7 @@ trait LayerAnimator {
 
 /// What a plugin may know besides its section.
 pub(super) struct PluginContext<'a> {
-    pub(super) stack: &'a Stack,
+    pub(super) stack: &'a PackStack,
     pub(super) image_size: [u32; 2],
     pub(super) is_lenient: bool,
     /// In ticks.

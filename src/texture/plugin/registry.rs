@@ -6,9 +6,9 @@ use super::TexturePlugin;
 use super::animation::AnimationPlugin;
 use super::properties_only::{GuiPlugin, OverlayPlugin, SamplingPlugin};
 use super::scripted::ScriptedPlugin;
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::game::Id;
-use crate::script::{Library, Sources};
+use crate::script::{ScriptFiles, ScriptIndex};
 
 struct BuiltInPlugin {
     section: &'static str,
@@ -41,12 +41,12 @@ const BUILT_IN: [BuiltInPlugin; 4] = [
 ];
 
 pub(in crate::texture) struct PluginRegistry {
-    scripts: Library<ScriptedPlugin>,
+    scripts: ScriptIndex<ScriptedPlugin>,
 }
 
 impl PluginRegistry {
-    pub(in crate::texture) fn load(sources: &Arc<Sources>, warnings: &mut Warnings) -> Self {
-        let scripts = Library::load(
+    pub(in crate::texture) fn load(sources: &Arc<ScriptFiles>, warnings: &mut Warnings) -> Self {
+        let scripts = ScriptIndex::load(
             sources,
             ("texture_plugins", &["section"]),
             ScriptedPlugin::compile,
@@ -56,7 +56,7 @@ impl PluginRegistry {
         for name in registry.scripts.names() {
             let section = name.trim_start_matches("minecraft:");
             if let Err(conflict) = registry.find(section) {
-                warnings.note(conflict.warning(Code::BadBuiltin, section));
+                warnings.note(conflict.warning(WarningCode::BadBuiltin, section));
             }
         }
         registry
@@ -65,7 +65,7 @@ impl PluginRegistry {
     /// The plugin that owns `section`, if one does. It is an error if two do.
     pub(super) fn find(&self, section: &str) -> Result<Option<&dyn TexturePlugin>, Fault> {
         let built_in = BUILT_IN.iter().find(|entry| entry.section == section);
-        let scripts = self.scripts.claims("section", &Id::new(section));
+        let scripts = self.scripts.scripts_for("section", &Id::new(section));
         let Some(script) = scripts.first() else {
             return Ok(built_in.map(|entry| entry.plugin));
         };

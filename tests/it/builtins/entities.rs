@@ -16,8 +16,12 @@ fn dart(mut file: Json) -> Pack {
 }
 
 fn placed(pack: Pack, data: Json) -> Mesh {
-    export([pack], json!({ "entities": [{ "id": "demo:dart", "pos": [2.5, 3, 4], "data": data }] }), "")
-        .clean()
+    export(
+        [pack],
+        json!({ "entities": [{ "id": "demo:dart", "pos": [2.5, 3, 4], "data": data }] }),
+        "",
+    )
+    .clean()
 }
 
 #[track_caller]
@@ -28,36 +32,63 @@ fn assert_tip(pack: Pack, data: Json, expected: [f32; 3]) {
 
 #[test]
 fn the_models_origin_goes_to_the_entitys_position() {
-    assert_eq!(pixel_bounds(&placed(dart(json!({})), json!({}))), [[39.0, 47.0, 80.0], [41.0, 49.0, 80.0]]);
+    assert_eq!(
+        pixel_bounds(&placed(dart(json!({})), json!({}))),
+        [[39.0, 47.0, 80.0], [41.0, 49.0, 80.0]]
+    );
 }
 
 #[test]
 fn yaw_turns_south_to_west_and_pitch_lifts_the_front() {
-    assert_tip(dart(json!({})), json!({ "Rotation": [90.0, 0.0] }), [1.5, 3.0, 4.0]);
-    assert_tip(dart(json!({})), json!({ "Rotation": [90.0, 30.0] }), [2.5 - 0.866_03, 3.5, 4.0]);
+    assert_tip(
+        dart(json!({})),
+        json!({ "Rotation": [90.0, 0.0] }),
+        [1.5, 3.0, 4.0],
+    );
+    assert_tip(
+        dart(json!({})),
+        json!({ "Rotation": [90.0, 30.0] }),
+        [2.5 - 0.866_03, 3.5, 4.0],
+    );
 }
 
 #[test]
 fn a_hanging_entity_is_at_the_bottom_centre_of_its_block() {
-    assert_tip(dart(json!({})), json!({ "TileX": 2, "TileY": 2, "TileZ": 3 }), [2.5, 2.0, 4.5]);
-    assert_tip(dart(json!({})), json!({ "block_pos": [1, 3, 4] }), [1.5, 3.0, 5.5]);
+    assert_tip(
+        dart(json!({})),
+        json!({ "TileX": 2, "TileY": 2, "TileZ": 3 }),
+        [2.5, 2.0, 4.5],
+    );
+    assert_tip(
+        dart(json!({})),
+        json!({ "block_pos": [1, 3, 4] }),
+        [1.5, 3.0, 5.5],
+    );
 }
 
 #[test]
 fn the_file_can_move_and_turn_the_entity_from_where_it_was() {
     let file = json!({ "isLocationDependent": true, "posX": "thisEntity.fy", "posY": "thisEntity.fx", "rotY": "thisEntity.yaw * 2" });
-    assert_tip(dart(file), json!({ "Rotation": [90.0, 0.0] }), [3.0, 2.5, 3.0]);
+    assert_tip(
+        dart(file),
+        json!({ "Rotation": [90.0, 0.0] }),
+        [3.0, 2.5, 3.0],
+    );
 }
 
 #[test]
 fn placement_is_inherited_from_an_include() {
-    let pack = dart(json!({ "include": ["demo:east"] })).script("entities/east", json!({ "rotY": -90 }));
+    let pack =
+        dart(json!({ "include": ["demo:east"] })).script("entities/east", json!({ "rotY": -90 }));
     assert_tip(pack, json!({}), [3.5, 3.0, 4.0]);
 }
 
 #[test]
 fn an_entity_that_is_exported_as_a_block_is_not_turned() {
-    let pack = dart(json!({})).json("miex_config.json", json!({ "exportEntityAsBlocks.add": ["demo:dart"] }));
+    let pack = dart(json!({})).json(
+        "miex_config.json",
+        json!({ "exportEntityAsBlocks.add": ["demo:dart"] }),
+    );
     assert_tip(pack, json!({ "Rotation": [90.0, 30.0] }), [2.5, 3.0, 5.0]);
 }
 
@@ -66,35 +97,66 @@ fn passengers_are_drawn_even_on_a_mount_that_is_not() {
     let rider = json!({ "id": "demo:dart", "Pos": [0.0, 1.0, 0.0], "Passengers": [{ "id": "demo:dart", "Pos": [0.0, 2.0, 0.0] }] });
     let data = json!({ "Pos": [0.0, 0.0, 0.0], "Passengers": [rider] });
     let list = json!({ "entities": [{ "id": "pig", "pos": [0, 0, 0], "data": data }] });
-    assert_eq!(heights(&export([dart(json!({}))], list, "").clean()), [16, 32]);
+    assert_eq!(
+        heights(&export([dart(json!({}))], list, "").clean()),
+        [16, 32]
+    );
 }
 
 #[test]
 fn entities_neither_hide_nor_are_hidden() {
-    let cube = json!({ "elements": [{ "from": [0], "to": [16], "textureId": "'blockbake:white'" }] });
-    let pack = (Pack::new().cube("demo:stone", image::solid(RED)))
-        .script("entities/crate", json!({ "entities": ["demo:crate"], "handler": cube }));
+    let cube =
+        json!({ "elements": [{ "from": [0], "to": [16], "textureId": "'blockbake:white'" }] });
+    let pack = (Pack::new().cube("demo:stone", image::solid(RED))).script(
+        "entities/crate",
+        json!({ "entities": ["demo:crate"], "handler": cube }),
+    );
     let list = json!({
         "blocks": [{ "pos": [0, 0, 0], "block": "demo:stone" }],
         "entities": [{ "id": "demo:crate", "pos": [1, 0, 0] }],
     });
-    assert_eq!(export([pack.clone()], list.clone(), "").clean().quads.len(), 12);
+    assert_eq!(
+        export([pack.clone()], list.clone(), "").clean().quads.len(),
+        12
+    );
     assert_eq!(export([pack], list, "--no-entities").clean().quads.len(), 6);
 }
 
 #[test]
 fn a_modded_entity_with_no_builtin_warns_once_and_a_vanilla_mob_not_at_all() {
-    let pack =
-        Pack::new().script("entities/known", json!({ "entities": ["demo:known"], "handler": mark(1) }));
-    let ids = ["demo:known", "demo:ghost", "demo:ghost", "cow", "bat", "goat", "cat", "mob_of_next_year"];
+    let pack = Pack::new().script(
+        "entities/known",
+        json!({ "entities": ["demo:known"], "handler": mark(1) }),
+    );
+    let ids = [
+        "demo:known",
+        "demo:ghost",
+        "demo:ghost",
+        "cow",
+        "bat",
+        "goat",
+        "cat",
+        "mob_of_next_year",
+    ];
     let list = json!({ "entities": ids.map(|id| json!({ "id": id, "pos": [0, 0, 0] })) });
-    assert_eq!(export([pack], list, "").warnings(), ["unknown-entity demo:ghost 2"]);
+    assert_eq!(
+        export([pack], list, "").warnings(),
+        ["unknown-entity demo:ghost 2"]
+    );
 }
 
 #[test]
 fn a_misspelt_vanilla_entity_gets_a_suggestion() {
     let list = json!({ "blocks": super::row(&["demo:thing"]), "entities": [{ "id": "armour_stand", "pos": [0, 0, 0] }] });
     let export = export([super::thing(json!({ "handler": mark(1) }))], list, "");
-    assert_eq!(export.warnings(), ["unknown-entity minecraft:armour_stand 1"]);
-    assert!(export.report["warnings"][0]["message"].as_str().unwrap().contains("`armor_stand`"));
+    assert_eq!(
+        export.warnings(),
+        ["unknown-entity minecraft:armour_stand 1"]
+    );
+    assert!(
+        export.report["warnings"][0]["message"]
+            .as_str()
+            .unwrap()
+            .contains("`armor_stand`")
+    );
 }

@@ -10,7 +10,10 @@ fn an_animated_builtin_is_a_still_at_the_given_time_within_its_loop() {
         let file = json!({ "isAnimated": is_animated, "animationDuration": 2, "handler": mark("thisBlock.time * 4 + 1") });
         heights(&export([thing(file)], row(&["demo:thing"]), flags).clean())
     };
-    assert_eq!([at(true, ""), at(true, "--time 1.5"), at(true, "--time 2.5")], [[1], [7], [3]]);
+    assert_eq!(
+        [at(true, ""), at(true, "--time 1.5"), at(true, "--time 2.5")],
+        [[1], [7], [3]]
+    );
     assert_eq!(at(false, "--time 1.5"), [1]);
 }
 
@@ -21,6 +24,13 @@ fn fullbright_glows_and_other_shading_modes_are_kept_as_labels() {
         part["elements"][0]["shadingMode"] = format!("'{mode}'").into();
         draw([thing(json!({ "handler": part }))]).only().material
     };
-    assert_eq!(["standard", "reflective", "fullbright"].map(|mode| material(mode).emission), [0.0, 0.0, 1.0]);
-    assert!(material("reflective").json["extras"].to_string().contains("reflective"));
+    assert_eq!(
+        ["standard", "reflective", "fullbright"].map(|mode| material(mode).emission),
+        [0.0, 0.0, 1.0]
+    );
+    assert!(
+        material("reflective").json["extras"]
+            .to_string()
+            .contains("reflective")
+    );
 }

@@ -41,14 +41,19 @@ fn mark_model(height: i32) -> Json {
 
 /// In pixels, lowest first.
 fn heights(mesh: &Mesh) -> Vec<i32> {
-    let mut heights: Vec<_> = mesh.quads.iter().map(|quad| (quad.center().y * 16.0).round() as i32).collect();
+    let mut heights: Vec<_> = mesh
+        .quads
+        .iter()
+        .map(|quad| (quad.center().y * 16.0).round() as i32)
+        .collect();
     heights.sort();
     heights
 }
 
 /// The lowest and highest corner, in pixels.
 fn pixel_bounds(mesh: &Mesh) -> [[f32; 3]; 2] {
-    mesh.bounds().map(|corner| corner.map(|blocks| (blocks * 1600.0).round() / 100.0))
+    mesh.bounds()
+        .map(|corner| corner.map(|blocks| (blocks * 1600.0).round() / 100.0))
 }
 
 /// A pack in which `file` is the builtin of `demo:thing`.
@@ -59,7 +64,11 @@ fn thing(mut file: Json) -> Pack {
 
 /// Blocks in a row from the origin to the east.
 fn row(blocks: &[&str]) -> Json {
-    blocks.iter().enumerate().map(|(x, block)| json!({ "pos": [x, 0, 0], "block": block })).collect()
+    blocks
+        .iter()
+        .enumerate()
+        .map(|(x, block)| json!({ "pos": [x, 0, 0], "block": block }))
+        .collect()
 }
 
 /// Exports `list` with nothing but `base` and `packs`, lowest first.

@@ -15,7 +15,9 @@ fn is_close(actual: &Json, expected: &Json) -> bool {
     match (actual, expected) {
         (Json::Object(actual), Json::Object(expected)) => {
             actual.len() == expected.len()
-                && expected.iter().all(|(key, item)| actual.get(key).is_some_and(|own| is_close(own, item)))
+                && expected
+                    .iter()
+                    .all(|(key, item)| actual.get(key).is_some_and(|own| is_close(own, item)))
         }
         _ if actual.is_f64() && expected.is_f64() => {
             (actual.as_f64().unwrap() as f32 - expected.as_f64().unwrap() as f32).abs() <= TOLERANCE
@@ -27,20 +29,26 @@ fn is_close(actual: &Json, expected: &Json) -> bool {
 #[test]
 fn expressions_have_the_values_that_miex_gives() {
     let sandbox = Sandbox::new();
-    include_str!("../../oracle/expressions.jsonl").par_lines().for_each(|line| {
-        let case: Json = serde_json::from_str(line).unwrap();
-        let state = case.get("state").unwrap_or(&json!({})).to_string();
-        let arguments = [case["expr"].as_str().unwrap(), "--state", &state, "--json"];
-        let run = sandbox.run_with("eval", |command| command.args(arguments));
-        if case["error"] == true {
-            assert_eq!(run.stdout, "", "{line}");
-            run.fails(1, "error");
-        } else {
-            assert_ne!(run.stdout, "", "{line}\n{}", run.stderr);
-            let expected = json!({ "type": case["type"], "value": case["value"] });
-            assert!(is_close(&run.succeeds().json(), &expected), "{line}\n{}", run.stdout);
-        }
-    });
+    include_str!("../../oracle/expressions.jsonl")
+        .par_lines()
+        .for_each(|line| {
+            let case: Json = serde_json::from_str(line).unwrap();
+            let state = case.get("state").unwrap_or(&json!({})).to_string();
+            let arguments = [case["expr"].as_str().unwrap(), "--state", &state, "--json"];
+            let run = sandbox.run_with("eval", |command| command.args(arguments));
+            if case["error"] == true {
+                assert_eq!(run.stdout, "", "{line}");
+                run.fails(1, "error");
+            } else {
+                assert_ne!(run.stdout, "", "{line}\n{}", run.stderr);
+                let expected = json!({ "type": case["type"], "value": case["value"] });
+                assert!(
+                    is_close(&run.succeeds().json(), &expected),
+                    "{line}\n{}",
+                    run.stdout
+                );
+            }
+        });
 }
 
 #[derive(Deserialize)]
@@ -64,19 +72,23 @@ impl Expected {
     fn matches(&self, quad: &Quad) -> bool {
         let starts_at = |first: usize| {
             (0..4).all(|at| {
-                quad.corners[(first + at) % 4].abs_diff_eq(Vec3::from(self.positions[at]), TOLERANCE)
+                quad.corners[(first + at) % 4]
+                    .abs_diff_eq(Vec3::from(self.positions[at]), TOLERANCE)
                     && quad.uvs[(first + at) % 4].abs_diff_eq(Vec2::from(self.uvs[at]), TOLERANCE)
             })
         };
         quad.material.texture == self.texture
-            && quad.color.abs_diff_eq(self.color.map_or(Vec3::ONE, Vec3::from), TOLERANCE)
+            && quad
+                .color
+                .abs_diff_eq(self.color.map_or(Vec3::ONE, Vec3::from), TOLERANCE)
             && (0..4).any(starts_at)
     }
 }
 
 #[test]
 fn builtins_have_the_faces_that_miex_gives() {
-    let cases: Vec<Case> = serde_json::from_str(include_str!("../../oracle/builtins/expected.json")).unwrap();
+    let cases: Vec<Case> =
+        serde_json::from_str(include_str!("../../oracle/builtins/expected.json")).unwrap();
     cases.into_par_iter().for_each(|Case { block, state, quads }| {
         let (properties, data): (Map<_, _>, Map<_, _>) =
             state.into_iter().partition(|(_, value)| value.is_string());

@@ -16,8 +16,13 @@ fn written(kind: &str, args: Json, data: Json) -> Mesh {
 
 /// Runs a generator at one pixel to a font pixel. `A` is five pixels wide, and `B` three.
 fn export_text(kind: &str, mut args: Json, data: Json) -> Export {
-    let glyphs =
-        RgbaImage::from_fn(16, 8, |x, _| Rgba(if x < 5 || (8..11).contains(&x) { WHITE } else { [0; 4] }));
+    let glyphs = RgbaImage::from_fn(16, 8, |x, _| {
+        Rgba(if x < 5 || (8..11).contains(&x) {
+            WHITE
+        } else {
+            [0; 4]
+        })
+    });
     let providers = json!([
         { "type": "space", "advances": { " ": 4 } },
         { "type": "bitmap", "file": "demo:font/glyphs.png", "ascent": 7, "chars": ["AB"] },
@@ -25,22 +30,32 @@ fn export_text(kind: &str, mut args: Json, data: Json) -> Export {
     args["textScale"] = 8.into();
     let pack = thing(json!({ "handler": { "generators": { "type": kind, "args": args } } }))
         .texture("demo:font/glyphs", glyphs)
-        .json("assets/demo/font/inner.json", json!({ "providers": providers }))
+        .json(
+            "assets/demo/font/inner.json",
+            json!({ "providers": providers }),
+        )
         .json(
             "assets/minecraft/font/default.json",
             json!({ "providers": [{ "type": "reference", "id": "demo:inner" }] }),
         )
         .json("assets/demo/lang/en_us.json", json!({ "demo.word": "AB" }));
-    export([pack], json!([{ "pos": [0, 0, 0], "block": "demo:thing", "data": data }]), "")
+    export(
+        [pack],
+        json!([{ "pos": [0, 0, 0], "block": "demo:thing", "data": data }]),
+        "",
+    )
 }
 
 fn text(text: impl Into<Json>) -> Mesh {
-    written("text", json!({ "text": "thisBlock.state.text" }), json!({ "text": text.into() }))
+    written(
+        "text",
+        json!({ "text": "thisBlock.state.text" }),
+        json!({ "text": text.into() }),
+    )
 }
 
 fn sign(data: Json) -> Mesh {
-    let args =
-        json!({ "state": "thisBlock.state", "lineDistance": 10, "textOffsetZ": 9, "textOffsetZBack": 7 });
+    let args = json!({ "state": "thisBlock.state", "lineDistance": 10, "textOffsetZ": 9, "textOffsetZBack": 7 });
     written("signText", args, data)
 }
 
@@ -50,13 +65,25 @@ fn read(mesh: &Mesh, side: Vec3) -> String {
     quads.sort_by_key(|quad| {
         [-quad.center().y, quad.center().x * side.z].map(|blocks| (blocks * 64.0) as i32)
     });
-    quads.iter().map(|quad| if quad.uvs.iter().any(|uv| uv.x < 0.25) { 'A' } else { 'B' }).collect()
+    quads
+        .iter()
+        .map(|quad| {
+            if quad.uvs.iter().any(|uv| uv.x < 0.25) {
+                'A'
+            } else {
+                'B'
+            }
+        })
+        .collect()
 }
 
 #[test]
 fn plain_text_keeps_all_its_words_and_warns_once_of_unknown_letters() {
-    let export =
-        export_text("text", json!({ "text": "thisBlock.state.text" }), json!({ "text": "AB 你好BA" }));
+    let export = export_text(
+        "text",
+        json!({ "text": "thisBlock.state.text" }),
+        json!({ "text": "AB 你好BA" }),
+    );
     assert_eq!(export.warnings(), ["missing-glyph minecraft:default 1"]);
     assert_eq!(read(&export.mesh, Vec3::Z), "ABBA");
 }
@@ -64,8 +91,8 @@ fn plain_text_keeps_all_its_words_and_warns_once_of_unknown_letters() {
 #[test]
 fn lines_are_centred_and_ten_pixels_apart() {
     let mesh = text("AB\nB");
-    let [first, second] =
-        [true, false].map(|is_first| pixel_bounds(&mesh.filter(|quad| (quad.center().y > -0.6) == is_first)));
+    let [first, second] = [true, false]
+        .map(|is_first| pixel_bounds(&mesh.filter(|quad| (quad.center().y > -0.6) == is_first)));
     assert_eq!(first, [[-4.5, -9.0, 0.0], [4.5, -1.0, 0.0]]);
     assert_eq!(second, [[-1.5, -19.0, 0.0], [1.5, -11.0, 0.0]]);
 }
@@ -83,13 +110,19 @@ fn components_are_read_from_json_and_from_nbt() {
 
 #[test]
 fn translations_and_section_codes_are_followed() {
-    assert_eq!(read(&text(json!({ "translate": "demo.word" })), Vec3::Z), "AB");
+    assert_eq!(
+        read(&text(json!({ "translate": "demo.word" })), Vec3::Z),
+        "AB"
+    );
     assert_eq!(text("A§9B").tints(), ["#000000", "#5555ff"]);
 }
 
 #[test]
 fn bold_draws_twice_and_italic_leans_right() {
-    assert_eq!(read(&text(json!({ "text": "A", "bold": true })), Vec3::Z), "AA");
+    assert_eq!(
+        read(&text(json!({ "text": "A", "bold": true })), Vec3::Z),
+        "AA"
+    );
     let mut corners = text(json!({ "text": "A", "italic": true })).only().corners;
     corners.sort_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
     assert_eq!((corners[2].x - corners[0].x) * 16.0, 2.0);
@@ -101,10 +134,16 @@ fn both_sides_of_a_sign_read_from_the_top_left_in_their_own_dye() {
         "front_text": { "messages": ["AB", "", "\"B\"", "{\"text\":\"A\"}"], "color": "lime" },
         "back_text": { "messages": ["AAB", "", "", ""] },
     }));
-    assert_eq!([read(&mesh, Vec3::Z), read(&mesh, Vec3::NEG_Z)], ["ABBA", "AAB"]);
+    assert_eq!(
+        [read(&mesh, Vec3::Z), read(&mesh, Vec3::NEG_Z)],
+        ["ABBA", "AAB"]
+    );
     let [front, back] = [Vec3::Z, Vec3::NEG_Z].map(|side| mesh.facing(side));
     assert_eq!([front.tints(), back.tints()], [["#bfff00"], ["#000000"]]);
-    assert_eq!([pixel_bounds(&front)[0][2], pixel_bounds(&back)[0][2]], [9.0, 7.0]);
+    assert_eq!(
+        [pixel_bounds(&front)[0][2], pixel_bounds(&back)[0][2]],
+        [9.0, 7.0]
+    );
 }
 
 #[test]
@@ -139,9 +178,21 @@ fn letters_that_no_image_has_come_from_unifont() {
     let provider = json!({ "type": "unihex", "hex_file": "minecraft:font/unifont.zip" });
     let args = json!({ "text": "'你'", "textScale": 8 });
     let pack = thing(json!({ "handler": { "generators": { "type": "text", "args": args } } }))
-        .json("assets/minecraft/font/default.json", json!({ "providers": [provider] }))
-        .file("assets/minecraft/font/unifont.zip", Files::default().with("unifont.hex", line).zip());
+        .json(
+            "assets/minecraft/font/default.json",
+            json!({ "providers": [provider] }),
+        )
+        .file(
+            "assets/minecraft/font/unifont.zip",
+            Files::default().with("unifont.hex", line).zip(),
+        );
     let mesh = draw([pack]);
     let [low, high] = pixel_bounds(&mesh);
-    assert_eq!(([high[0] - low[0], high[1] - low[1]], mesh.only().middle_texel()), ([8.0, 8.0], WHITE));
+    assert_eq!(
+        (
+            [high[0] - low[0], high[1] - low[1]],
+            mesh.only().middle_texel()
+        ),
+        ([8.0, 8.0], WHITE)
+    );
 }

@@ -11,7 +11,10 @@ use crate::sandbox::{Run, Sandbox};
 
 /// A pack that the game would list.
 fn listed() -> Pack {
-    Pack::new().json("pack.mcmeta", json!({ "pack": { "pack_format": 46, "description": "" } }))
+    Pack::new().json(
+        "pack.mcmeta",
+        json!({ "pack": { "pack_format": 46, "description": "" } }),
+    )
 }
 
 fn gear() -> Pack {
@@ -24,9 +27,17 @@ fn findings(run: &Run) -> Vec<String> {
         let [severity, code, file] =
             ["severity", "code", "file"].map(|key| finding[key].as_str().unwrap_or("-"));
         let steps: Vec<_> = file.split('/').collect();
-        format!("{severity} {code} {}", steps[steps.len().saturating_sub(2)..].join("/"))
+        format!(
+            "{severity} {code} {}",
+            steps[steps.len().saturating_sub(2)..].join("/")
+        )
     };
-    run.json()["findings"].as_array().unwrap().iter().map(line).collect()
+    run.json()["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
 }
 
 /// Checks that `pack` has just the findings `expected`, and that their messages hold `words`.
@@ -34,6 +45,16 @@ fn findings(run: &Run) -> Vec<String> {
 fn assert_finds(pack: Pack, expected: &[&str], words: &str) {
     let run = Sandbox::with("pack", pack).run("check pack --assets none --json");
     assert_eq!(findings(&run), expected, "{}", run.stdout);
-    assert!(run.stdout.contains(words), "expected `{words}` in {}", run.stdout);
-    run.fails(expected.iter().any(|finding| finding.starts_with("error")).into(), "hecked");
+    assert!(
+        run.stdout.contains(words),
+        "expected `{words}` in {}",
+        run.stdout
+    );
+    run.fails(
+        expected
+            .iter()
+            .any(|finding| finding.starts_with("error"))
+            .into(),
+        "hecked",
+    );
 }

@@ -17,17 +17,30 @@ fn textures_loop_in_the_games_number_of_ticks() {
     ];
     for (texture, ticks) in periods {
         let model = serde_json::json!({ "parent": "block/cube_all", "textures": { "all": format!("block/{texture}") } });
-        let sandbox = Sandbox::with("pack", crate::fixture::Pack::new().block("demo:cube", model));
+        let sandbox = Sandbox::with(
+            "pack",
+            crate::fixture::Pack::new().block("demo:cube", model),
+        );
         let line = format!("--block demo:cube -p pack {}", vanilla("26.2"));
         let seconds = f64::from(ticks) / 20.0;
         let picture = |time: f64| {
-            sandbox.export(&format!("{line} --time {time}")).clean().quads[0].material.image.clone()
+            sandbox
+                .export(&format!("{line} --time {time}"))
+                .clean()
+                .quads[0]
+                .material
+                .image
+                .clone()
         };
         assert!(
             picture(0.4) == picture(0.4 + seconds) && picture(0.4) != picture(0.4 + 0.3 * seconds),
             "{texture}"
         );
         sandbox.export(&line).clean();
-        assert_eq!(Gltf::open(&sandbox.path("out.glb")).seconds(), seconds as f32, "{texture}");
+        assert_eq!(
+            Gltf::open(&sandbox.path("out.glb")).seconds(),
+            seconds as f32,
+            "{texture}"
+        );
     }
 }

@@ -16,15 +16,28 @@ pub(super) fn blocks(version: &str) -> Map<String, Json> {
 
 /// Every combination of a block's properties.
 pub(super) fn states(block: &Json) -> Vec<Map<String, Json>> {
-    block["properties"].as_object().into_iter().flatten().fold(vec![Map::new()], |states, (key, values)| {
-        let with = |state: &Map<_, _>, value: &Json| {
-            state.clone().into_iter().chain([(key.clone(), value.clone())]).collect()
-        };
-        states
-            .iter()
-            .flat_map(|state| values.as_array().unwrap().iter().map(|value| with(state, value)))
-            .collect()
-    })
+    block["properties"].as_object().into_iter().flatten().fold(
+        vec![Map::new()],
+        |states, (key, values)| {
+            let with = |state: &Map<_, _>, value: &Json| {
+                state
+                    .clone()
+                    .into_iter()
+                    .chain([(key.clone(), value.clone())])
+                    .collect()
+            };
+            states
+                .iter()
+                .flat_map(|state| {
+                    values
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .map(|value| with(state, value))
+                })
+                .collect()
+        },
+    )
 }
 
 /// Places apart from each other, near enough to the origin for 32-bit floats to be exact.
@@ -34,7 +47,10 @@ pub(super) fn place(index: usize) -> [i32; 3] {
 
 /// The [`place`]s that have a face near them.
 pub(super) fn drawn_places(mesh: &Mesh) -> HashSet<[i32; 3]> {
-    mesh.quads.iter().map(|quad| (((quad.center() - 0.5) / 3.0).round().as_ivec3() * 3).into()).collect()
+    mesh.quads
+        .iter()
+        .map(|quad| (((quad.center() - 0.5) / 3.0).round().as_ivec3() * 3).into())
+        .collect()
 }
 
 /// Each block gets a blockstate file that covers only its default state, so that any other state
@@ -47,14 +63,19 @@ fn a_bare_name_in_a_palette_is_the_games_default_state() {
         let mut chunk = Chunk::new(0, 0).palette(Palette::Bare);
         for ((name, block), cell) in blocks(version).iter().zip(0..) {
             let defaults = block["default"].as_object().into_iter().flatten();
-            let key: Vec<_> =
-                defaults.map(|(key, value)| format!("{key}={}", value.as_str().unwrap())).collect();
-            pack = pack
-                .blockstate(name, json!({ "variants": { key.join(","): { "model": "demo:block/mark" } } }));
+            let key: Vec<_> = defaults
+                .map(|(key, value)| format!("{key}={}", value.as_str().unwrap()))
+                .collect();
+            pack = pack.blockstate(
+                name,
+                json!({ "variants": { key.join(","): { "model": "demo:block/mark" } } }),
+            );
             chunk = chunk.set([cell % 16, cell / 256, cell / 16 % 16], name);
         }
         let sandbox = Sandbox::with("world", World::of([chunk]));
-        let export = sandbox.add("pack.zip", pack).export("world --assets pack.zip --allow missing-texture");
+        let export = sandbox
+            .add("pack.zip", pack)
+            .export("world --assets pack.zip --allow missing-texture");
         assert_eq!(export.report["blocks"], blocks(version).len() - 3);
         assert_eq!(export.warnings(), [""; 0], "{version}");
     }
@@ -85,10 +106,17 @@ fn biomes_have_the_games_colours() {
     let blocks = "--block grass_block --block oak_leaves --block leaf_litter --block water";
     for (biome, colors) in table {
         let tops = Sandbox::new()
-            .export(&format!("{blocks} {} --biome {biome} --biome-blend 0", vanilla("26.2")))
+            .export(&format!(
+                "{blocks} {} --biome {biome} --biome-blend 0",
+                vanilla("26.2")
+            ))
             .clean()
             .facing(Vec3::Y);
-        for (color, x) in colors.split(' ').zip([0, 2, 4, 6]).filter(|(color, _)| *color != "-") {
+        for (color, x) in colors
+            .split(' ')
+            .zip([0, 2, 4, 6])
+            .filter(|(color, _)| *color != "-")
+        {
             assert_eq!(tops.in_block([x, 0, 0]).tints(), [color], "{biome}");
         }
     }

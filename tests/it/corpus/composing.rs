@@ -4,7 +4,9 @@ use serde_json::json;
 
 use super::{file, path, vanilla};
 use crate::sandbox::Sandbox;
-use crate::turning::{assert_entities_turn_as_their_mesh, assert_turns_as_its_mesh, directional_blocks};
+use crate::turning::{
+    assert_entities_turn_as_their_mesh, assert_turns_as_its_mesh, directional_blocks,
+};
 
 #[test]
 #[ignore = "needs BLOCKBAKE_CORPUS"]
@@ -29,7 +31,11 @@ fn a_mods_plates_and_wires_turn_as_their_mesh() {
     ));
     assert_turns_as_its_mesh(
         &blocks,
-        &format!("{} -p {}", vanilla("26.2"), file("packs/morered-21.11.2.zip")),
+        &format!(
+            "{} -p {}",
+            vanilla("26.2"),
+            file("packs/morered-21.11.2.zip")
+        ),
     );
 }
 
@@ -53,8 +59,11 @@ fn real_schematics_are_unchanged_by_four_turns() {
         let faces = |level| {
             let mesh = sandbox.export(&format!("{level} {}", vanilla("26.2"))).mesh;
             let round = |corner: glam::Vec3| (corner * 256.0 + 0.3).floor().as_ivec3().to_array();
-            let mut faces: Vec<_> =
-                mesh.quads.iter().map(|quad| (quad.corners.map(round), quad.material.name.clone())).collect();
+            let mut faces: Vec<_> = mesh
+                .quads
+                .iter()
+                .map(|quad| (quad.corners.map(round), quad.material.name.clone()))
+                .collect();
             faces.sort();
             faces
         };
@@ -70,6 +79,13 @@ fn a_mask_and_its_exclusion_share_out_real_terrain() {
         file("worlds/bench"),
         vanilla("1.21.4")
     );
-    let blocks = |flags| Sandbox::new().export(&format!("{line} {flags}")).report["blocks"].as_u64().unwrap();
-    assert_eq!(blocks("--mask !air,^air") + blocks("--exclude !air,^air"), blocks(""));
+    let blocks = |flags| {
+        Sandbox::new().export(&format!("{line} {flags}")).report["blocks"]
+            .as_u64()
+            .unwrap()
+    };
+    assert_eq!(
+        blocks("--mask !air,^air") + blocks("--exclude !air,^air"),
+        blocks("")
+    );
 }

@@ -13,11 +13,13 @@ const VERSIONS: [&str; 4] = ["1.20.1", "1.21.4", "26.2", "26.3-snapshot-9"];
 
 /// Those that have a definition or, before there were any, both a model and a name.
 fn items(version: &str) -> Vec<String> {
-    let mut jar = zip::ZipArchive::new(File::open(path(&format!("vanilla-{version}.zip"))).unwrap()).unwrap();
+    let mut jar =
+        zip::ZipArchive::new(File::open(path(&format!("vanilla-{version}.zip"))).unwrap()).unwrap();
     let names: Json =
         serde_json::from_reader(jar.by_name("assets/minecraft/lang/en_us.json").unwrap()).unwrap();
-    let paths: Vec<String> =
-        (0..jar.len()).map(|index| jar.by_index(index).unwrap().name().unwrap().into()).collect();
+    let paths: Vec<String> = (0..jar.len())
+        .map(|index| jar.by_index(index).unwrap().name().unwrap().into())
+        .collect();
     let under = |folder: &str| -> Vec<String> {
         paths
             .iter()
@@ -28,7 +30,9 @@ fn items(version: &str) -> Vec<String> {
     if items.is_empty() {
         items = under("assets/minecraft/models/item/");
         items.retain(|id| {
-            ["item", "block"].iter().any(|kind| names[format!("{kind}.minecraft.{id}")].is_string())
+            ["item", "block"]
+                .iter()
+                .any(|kind| names[format!("{kind}.minecraft.{id}")].is_string())
         });
     }
     items
@@ -46,8 +50,15 @@ fn every_item_but_air_is_drawn_with_no_warning() {
         });
         let list = json!({ "entities": Json::from_iter(displays) });
         let drawn = drawn_places(&Sandbox::new().export_list(list, &vanilla(version)).clean());
-        let empty = items.iter().enumerate().filter(|(index, _)| !drawn.contains(&place(*index)));
-        assert_eq!(Vec::from_iter(empty.map(|(_, id)| id)), ["air"], "{version}");
+        let empty = items
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !drawn.contains(&place(*index)));
+        assert_eq!(
+            Vec::from_iter(empty.map(|(_, id)| id)),
+            ["air"],
+            "{version}"
+        );
     }
 }
 
@@ -57,11 +68,15 @@ fn game_draws_nothing(name: &str, state: &Json) -> bool {
         // With no block entity, a moving piston has nothing to move.
         "air" | "cave_air" | "void_air" | "structure_void" | "moving_piston" => true,
         "barrier" | "light" => is_dry,
-        "pitcher_crop" => state["half"] == "upper" && ["0", "1", "2"].iter().any(|age| state["age"] == *age),
+        "pitcher_crop" => {
+            state["half"] == "upper" && ["0", "1", "2"].iter().any(|age| state["age"] == *age)
+        }
         wall if wall.ends_with("_wall") => {
             is_dry
                 && state["up"] == "false"
-                && ["north", "south", "west", "east"].iter().all(|side| state[side] == "none")
+                && ["north", "south", "west", "east"]
+                    .iter()
+                    .all(|side| state[side] == "none")
         }
         _ => false,
     }
@@ -73,22 +88,31 @@ fn game_draws_nothing(name: &str, state: &Json) -> bool {
 /// second, over half of the time would go into waving 320 states of banner.
 fn draw_every_state(version: &str) -> Mesh {
     let blocks = blocks(version);
-    let states =
-        blocks.iter().flat_map(|(name, block)| states(block).into_iter().map(move |state| (name, state)));
-    let entry = |(index, (name, state))| json!({ "pos": place(index), "block": name, "properties": state });
+    let states = blocks
+        .iter()
+        .flat_map(|(name, block)| states(block).into_iter().map(move |state| (name, state)));
+    let entry =
+        |(index, (name, state))| json!({ "pos": place(index), "block": name, "properties": state });
     let list = Json::from_iter(states.enumerate().map(entry));
     let export = Sandbox::new()
         .write("list.json", list.to_string())
         .export(&format!("list.json {} --fps 1", vanilla(version)));
     let list = list.as_array().unwrap();
-    assert_eq!(export.report["blocks"], list.len() - 3, "all but the three kinds of air");
+    assert_eq!(
+        export.report["blocks"],
+        list.len() - 3,
+        "all but the three kinds of air"
+    );
     let mesh = export.clean();
     let drawn = drawn_places(&mesh);
     let wrong = list.iter().enumerate().filter(|(index, entry)| {
         drawn.contains(&place(*index))
             == game_draws_nothing(entry["block"].as_str().unwrap(), &entry["properties"])
     });
-    assert_eq!(Vec::from_iter(wrong.map(|(_, entry)| entry.to_string()).take(20)), [""; 0]);
+    assert_eq!(
+        Vec::from_iter(wrong.map(|(_, entry)| entry.to_string()).take(20)),
+        [""; 0]
+    );
     mesh
 }
 

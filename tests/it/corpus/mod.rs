@@ -16,10 +16,11 @@ use std::path::PathBuf;
 use serde_json::Value as Json;
 
 fn path(name: &str) -> PathBuf {
-    let folder =
-        std::env::var_os("BLOCKBAKE_CORPUS").expect("set BLOCKBAKE_CORPUS to the folder of real data");
+    let folder = std::env::var_os("BLOCKBAKE_CORPUS")
+        .expect("set BLOCKBAKE_CORPUS to the folder of real data");
     let path = PathBuf::from(folder).join(name);
-    path.canonicalize().unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    path.canonicalize()
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// A file of the corpus, as an argument.

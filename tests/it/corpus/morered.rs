@@ -14,34 +14,51 @@ const PLATES: &str = "diode not_gate and_gate nand_gate or_gate nor_gate xor_gat
 fn every(names: &str, properties: &Json) -> Vec<Json> {
     let states = states(&json!({ "properties": properties }));
     let entry = |name, state| json!({ "block": format!("morered:{name}"), "properties": state });
-    names.split(' ').flat_map(|name| states.iter().map(move |state| entry(name, state))).collect()
+    names
+        .split(' ')
+        .flat_map(|name| states.iter().map(move |state| entry(name, state)))
+        .collect()
 }
 
 /// `plates`, `posts` and `wires` are the names that differ between the eras.
 fn assert_all_drawn(version: &str, jar: &str, [plates, posts, wires]: [&str; 3]) {
     let both = json!(["false", "true"]);
-    let of_plates =
-        json!({ "facing": SIDES, "rotation": ["0", "1", "2", "3"], "input_b": both, "powered": both });
+    let of_plates = json!({ "facing": SIDES, "rotation": ["0", "1", "2", "3"], "input_b": both, "powered": both });
     let mut list = every(&format!("{PLATES} {plates}"), &of_plates);
-    list.extend(every(posts, &json!({ "facing": SIDES, "power": ["0", "15"] })));
-    list.extend(every(wires, &Json::from_iter(SIDES.map(|side| (side, both.clone())))));
+    list.extend(every(
+        posts,
+        &json!({ "facing": SIDES, "power": ["0", "15"] }),
+    ));
+    list.extend(every(
+        wires,
+        &Json::from_iter(SIDES.map(|side| (side, both.clone()))),
+    ));
     // A wire on no side is only there to hold an edge.
-    list.retain(|entry| SIDES.iter().any(|side| entry["properties"][side] != "false"));
+    list.retain(|entry| {
+        SIDES
+            .iter()
+            .any(|side| entry["properties"][side] != "false")
+    });
     let mut displays = Vec::new();
     for (index, entry) in list.iter_mut().enumerate() {
         entry["pos"] = json!(place(index));
-        let display =
-            json!({ "id": "item_display", "pos": [-9, 0, 0], "data": { "item": { "id": entry["block"] } } });
+        let display = json!({ "id": "item_display", "pos": [-9, 0, 0], "data": { "item": { "id": entry["block"] } } });
         if !displays.contains(&display) {
             displays.push(display);
         }
     }
-    let flags = format!("{} -p {}", vanilla(version), file(&format!("packs/{jar}.zip")));
+    let flags = format!(
+        "{} -p {}",
+        vanilla(version),
+        file(&format!("packs/{jar}.zip"))
+    );
     let mesh = Sandbox::new().export_list(json!(list), &flags).clean();
     let drawn = drawn_places(&mesh);
     assert!((0..list.len()).all(|index| drawn.contains(&place(index))));
     mesh.assert_no_coincident_faces();
-    let items = Sandbox::new().export_list(json!({ "entities": displays }), &flags).clean();
+    let items = Sandbox::new()
+        .export_list(json!({ "entities": displays }), &flags)
+        .clean();
     assert_eq!(items.tints(), ["#560000", "#ffffff"]);
 }
 

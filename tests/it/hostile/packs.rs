@@ -15,13 +15,20 @@ fn gear() -> Pack {
 
 #[track_caller]
 fn assert_warns(pack: Pack, message: &str) {
-    Sandbox::with("pack.zip", pack).run(EXPORT).succeeds().says(message);
+    Sandbox::with("pack.zip", pack)
+        .run(EXPORT)
+        .succeeds()
+        .says(message);
 }
 
 /// A zip in which each of `names` inflates to `size` bytes, and states that it inflates to one.
 fn understating(names: &[&str], size: usize) -> Sandbox {
-    let mut zip =
-        names.iter().fold(Files::from(gear()), |files, name| files.with(name, vec![b' '; size])).zip();
+    let mut zip = names
+        .iter()
+        .fold(Files::from(gear()), |files, name| {
+            files.with(name, vec![b' '; size])
+        })
+        .zip();
     for name in names {
         zip_directory::set_size(&mut zip, name, 1);
     }
@@ -33,9 +40,14 @@ fn understating(names: &[&str], size: usize) -> Sandbox {
 #[test]
 fn large_files_are_refused_unread() {
     let sandbox = Sandbox::with("pack", gear());
-    let file = std::fs::File::options().write(true).open(sandbox.path("pack").join(IMAGE));
+    let file = std::fs::File::options()
+        .write(true)
+        .open(sandbox.path("pack").join(IMAGE));
     file.unwrap().set_len((256 << 20) + 1).unwrap();
-    sandbox.run(&EXPORT.replace("pack.zip", "pack")).succeeds().says("256 MiB at most");
+    sandbox
+        .run(&EXPORT.replace("pack.zip", "pack"))
+        .succeeds()
+        .says("256 MiB at most");
 }
 
 #[test]
@@ -51,10 +63,15 @@ fn a_file_is_not_inflated_past_its_limit_whatever_size_it_states() {
 
 #[test]
 fn images_are_limited_in_pixels_and_frames() {
-    assert_warns(gear().file(IMAGE, raw_png([8193, 8192], [8, 6, 0], &[], &[])), "2^26 pixels");
+    assert_warns(
+        gear().file(IMAGE, raw_png([8193, 8192], [8, 6, 0], &[], &[])),
+        "2^26 pixels",
+    );
     let column = raw_png([1, 65_537], [8, 0, 0], &[], &[0; 2 * 65_537]);
     assert_warns(
-        gear().file(IMAGE, column).metadata("demo:block/gear", json!({ "animation": {} })),
+        gear()
+            .file(IMAGE, column)
+            .metadata("demo:block/gear", json!({ "animation": {} })),
         "65536 frames at most",
     );
 }
@@ -71,20 +88,30 @@ fn models_are_limited_in_elements_and_parents() {
     );
     let first = gear().block("demo:gear", json!({ "parent": "demo:0" }));
     let chain = (0..300).fold(first, |pack, index| {
-        pack.model(&format!("demo:{index}"), json!({ "parent": format!("demo:{}", index + 1) }))
+        pack.model(
+            &format!("demo:{index}"),
+            json!({ "parent": format!("demo:{}", index + 1) }),
+        )
     });
     assert_warns(chain, "parents");
 }
 
 #[test]
 fn a_blockstate_cannot_multiply_a_model_without_end() {
-    let pack = gear().shape("demo:gear", &vec![cuboid([0; 3], [16; 3]); 100], image::solid(RED));
+    let pack = gear().shape(
+        "demo:gear",
+        &vec![cuboid([0; 3], [16; 3]); 100],
+        image::solid(RED),
+    );
     let variant = json!({ "model": "demo:block/gear" });
     for blockstate in [
         json!({ "variants": { "": vec![&variant; 500] } }),
         json!({ "multipart": vec![json!({ "apply": variant }); 500] }),
     ] {
-        assert_warns(pack.clone().blockstate("demo:gear", blockstate), "262144 faces at most");
+        assert_warns(
+            pack.clone().blockstate("demo:gear", blockstate),
+            "262144 faces at most",
+        );
     }
 }
 
@@ -92,9 +119,18 @@ fn a_blockstate_cannot_multiply_a_model_without_end() {
 fn overlays_and_filters_are_limited() {
     let many = |entry: Json| vec![entry; 1025];
     let cases = [
-        (json!({ "overlays": { "entries": many(json!({ "directory": "a" })) } }), "1024 of these at most"),
-        (json!({ "filter": { "block": many(json!({ "path": "a" })) } }), "1024 of these at most"),
-        (json!({ "filter": { "block": [{ "path": "(a{999}){99}" }] } }), "size limit"),
+        (
+            json!({ "overlays": { "entries": many(json!({ "directory": "a" })) } }),
+            "1024 of these at most",
+        ),
+        (
+            json!({ "filter": { "block": many(json!({ "path": "a" })) } }),
+            "1024 of these at most",
+        ),
+        (
+            json!({ "filter": { "block": [{ "path": "(a{999}){99}" }] } }),
+            "size limit",
+        ),
     ];
     for (manifest, message) in cases {
         assert_warns(gear().json("pack.mcmeta", manifest), message);
@@ -115,5 +151,7 @@ fn links_cannot_make_a_pack_endless() {
             .unwrap();
         }
     }
-    sandbox.run("export --block demo:gear --assets pack -o out.glb").fails(1, "1024 links to folders");
+    sandbox
+        .run("export --block demo:gear --assets pack -o out.glb")
+        .fails(1, "1024 links to folders");
 }

@@ -22,8 +22,20 @@ const SIDES: [(&str, [i32; 3]); 6] = [
 ];
 
 /// The two sides of each edge, from tint index 7.
-const EDGES: [[usize; 2]; 12] =
-    [[0, 2], [0, 3], [0, 4], [0, 5], [1, 2], [1, 3], [1, 4], [1, 5], [2, 4], [2, 5], [3, 4], [3, 5]];
+const EDGES: [[usize; 2]; 12] = [
+    [0, 2],
+    [0, 3],
+    [0, 4],
+    [0, 5],
+    [1, 2],
+    [1, 3],
+    [1, 4],
+    [1, 5],
+    [2, 4],
+    [2, 5],
+    [3, 4],
+    [3, 5],
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Era {
@@ -35,7 +47,11 @@ impl Era {
     const BOTH: [Self; 2] = [Self::Classic, Self::Modern];
 
     fn pick<T>(self, classic: T, modern: T) -> T {
-        if self == Self::Classic { classic } else { modern }
+        if self == Self::Classic {
+            classic
+        } else {
+            modern
+        }
     }
 
     /// The start of the mod's jar. The name of the cable's texture is what tells its era.
@@ -43,7 +59,9 @@ impl Era {
         let cable = self.pick("white_network_cable", "white_cable");
         ["morered:block/white", &format!("morered:block/{cable}")]
             .into_iter()
-            .fold(Pack::new(), |pack, id| pack.texture(id, image::solid(WHITE)))
+            .fold(Pack::new(), |pack, id| {
+                pack.texture(id, image::solid(WHITE))
+            })
     }
 
     fn rotate_tints(self, mut model: Json) -> Json {
@@ -54,12 +72,18 @@ impl Era {
         model
     }
 
-    /// A red alloy wire with its block entity. With no `properties` it is on no side, as a save would say.
+    /// A red alloy wire with its block entity. With no `properties` it is on no side, as a save
+    /// would say.
     fn wire(self, pos: [i32; 3], properties: &str, power: &[i32]) -> Json {
         let on_no_side = SIDES.map(|(side, _)| format!("{side}=false")).join(",");
-        let properties = if properties.is_empty() { &on_no_side } else { properties };
+        let properties = if properties.is_empty() {
+            &on_no_side
+        } else {
+            properties
+        };
         let mut wire = block(pos, &format!("red_alloy_wire[{properties}]"));
-        wire["data"] = json!({ "id": self.pick("morered:wire", "morered:powered_wire"), "power": power });
+        wire["data"] =
+            json!({ "id": self.pick("morered:wire", "morered:powered_wire"), "power": power });
         wire
     }
 }
@@ -85,13 +109,16 @@ fn power_on(side: usize, power: i32) -> [i32; 6] {
 
 fn export(jar: Pack, list: impl IntoIterator<Item = Json>, flags: &str) -> Mesh {
     let line = format!("--assets none -p mod.jar {flags}");
-    Sandbox::with("mod.jar", jar).export_list(Json::from_iter(list), &line).clean()
+    Sandbox::with("mod.jar", jar)
+        .export_list(Json::from_iter(list), &line)
+        .clean()
 }
 
 /// The list, exported once for each way in which a file can carry a tint.
 fn exports(jar: Pack, list: impl IntoIterator<Item = Json>) -> [Mesh; 3] {
     let list = Vec::from_iter(list);
-    ["--tints vertex", "--tints texture", "-o out.obj"].map(|flags| export(jar.clone(), list.clone(), flags))
+    ["--tints vertex", "--tints texture", "-o out.obj"]
+        .map(|flags| export(jar.clone(), list.clone(), flags))
 }
 
 /// The colour that a face with a white texture ends up with.

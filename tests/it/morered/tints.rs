@@ -15,7 +15,8 @@ fn oracle(pointer: &str) -> Vec<Json> {
     all.pointer(pointer).unwrap().as_array().unwrap().clone()
 }
 
-/// One face for each tint index from -1 to 22. Each shows its own cell of the texture, six to a row.
+/// One face for each tint index from -1 to 22. Each shows its own cell of the texture, six to a
+/// row.
 fn probe() -> Json {
     let face = |cell: i32| {
         let [x, z] = [cell % 6 * 2, cell / 6 * 2];
@@ -29,10 +30,14 @@ fn probe() -> Json {
 fn probes(era: Era, names: &[&str]) -> Pack {
     names.iter().fold(era.jar(), |jar, name| {
         let jar = jar.block(&format!("morered:{name}"), probe());
-        let node = json!({ "type": "morered:logic_gate", "model": format!("morered:block/{name}") });
+        let node =
+            json!({ "type": "morered:logic_gate", "model": format!("morered:block/{name}") });
         match era {
             Era::Classic => jar.model(&format!("morered:item/{name}"), probe()),
-            Era::Modern => jar.json(&format!("assets/morered/items/{name}.json"), json!({ "model": node })),
+            Era::Modern => jar.json(
+                &format!("assets/morered/items/{name}.json"),
+                json!({ "model": node }),
+            ),
         }
     })
 }
@@ -55,7 +60,10 @@ fn color_of(mesh: &Mesh, case: usize, tint_index: usize) -> String {
 /// Checks each of `names` in each state of the oracle's `table`.
 fn assert_plates(table: &str, names: &[&str]) {
     let rows = oracle(table);
-    let cases: Vec<_> = names.iter().flat_map(|name| rows.iter().map(move |row| (name, row))).collect();
+    let cases: Vec<_> = names
+        .iter()
+        .flat_map(|name| rows.iter().map(move |row| (name, row)))
+        .collect();
     let list = cases.iter().enumerate().map(|(case, (name, row))| {
         let mut plate = block(place(case), name);
         plate["properties"] = (*row).clone();
@@ -91,15 +99,38 @@ fn an_input_that_a_plate_lacks_is_false() {
     let cases: [(&str, &[usize], &[usize]); 5] = [
         ("diode[input_b=false]", &[7], &[4]),
         ("diode[input_b=true]", &[4], &[7]),
-        ("xor_gate[input_a=true,input_c=false]", &[3, 13, 17], &[5, 12, 16]),
-        ("latch[input_a=false,input_c=false,powered=true]", &[18], &[19]),
-        ("and_gate[input_a=true,input_b=true,input_c=true]", &[0, 9], &[10, 18, 22]),
+        (
+            "xor_gate[input_a=true,input_c=false]",
+            &[3, 13, 17],
+            &[5, 12, 16],
+        ),
+        (
+            "latch[input_a=false,input_c=false,powered=true]",
+            &[18],
+            &[19],
+        ),
+        (
+            "and_gate[input_a=true,input_b=true,input_c=true]",
+            &[0, 9],
+            &[10, 18, 22],
+        ),
     ];
-    let list = cases.iter().enumerate().map(|(case, (state, ..))| block(place(case), state));
-    for mesh in exports(probes(Era::Classic, &["diode", "xor_gate", "latch", "and_gate"]), list) {
+    let list = cases
+        .iter()
+        .enumerate()
+        .map(|(case, (state, ..))| block(place(case), state));
+    for mesh in exports(
+        probes(Era::Classic, &["diode", "xor_gate", "latch", "and_gate"]),
+        list,
+    ) {
         for (case, (state, lit, unlit)) in cases.iter().enumerate() {
             for (indices, expected) in [(lit, LIT), (unlit, UNLIT)] {
-                assert!(indices.iter().all(|&index| color_of(&mesh, case, index) == expected), "{state}");
+                assert!(
+                    indices
+                        .iter()
+                        .all(|&index| color_of(&mesh, case, index) == expected),
+                    "{state}"
+                );
             }
         }
     }
@@ -107,7 +138,10 @@ fn an_input_that_a_plate_lacks_is_false() {
 
 #[test]
 fn bitwise_plates_have_no_tints() {
-    for mesh in exports(probes(Era::Classic, &["bitwise_and_gate"]), [block(place(0), "bitwise_and_gate")]) {
+    for mesh in exports(
+        probes(Era::Classic, &["bitwise_and_gate"]),
+        [block(place(0), "bitwise_and_gate")],
+    ) {
         assert_eq!(colors(&mesh, 0), [LIT; 24]);
     }
 }
@@ -125,17 +159,37 @@ fn an_alternator_lights_the_side_that_its_axle_is_at() {
 
 #[test]
 fn items_are_unpowered() {
-    let names = ["and_gate", "latch", "pulse_gate", "redwire_post", "red_alloy_wire"];
+    let names = [
+        "and_gate",
+        "latch",
+        "pulse_gate",
+        "redwire_post",
+        "red_alloy_wire",
+    ];
     let list = || {
         names.iter().enumerate().map(|(case, name)| {
         json!({ "pos": place(case), "block": "demo:stand", "data": { "item": { "id": format!("morered:{name}") } } })
     })
     };
-    for mesh in Era::BOTH.into_iter().flat_map(|era| exports(probes(era, &names).item_stand(), list())) {
-        for (case, table) in
-            ["logic_plate", "latch", "pulse_gate", "post", "red_alloy_wire"].iter().enumerate()
+    for mesh in Era::BOTH
+        .into_iter()
+        .flat_map(|era| exports(probes(era, &names).item_stand(), list()))
+    {
+        for (case, table) in [
+            "logic_plate",
+            "latch",
+            "pulse_gate",
+            "post",
+            "red_alloy_wire",
+        ]
+        .iter()
+        .enumerate()
         {
-            assert_eq!(oracle(&format!("/items/{table}")), colors(&mesh, case), "{table}");
+            assert_eq!(
+                oracle(&format!("/items/{table}")),
+                colors(&mesh, case),
+                "{table}"
+            );
         }
     }
 }
@@ -148,11 +202,19 @@ fn by_era(era: Era, table: &str) -> Vec<Json> {
 fn only_the_rod_of_a_post_brightens_with_power() {
     for era in Era::BOTH {
         let names = era.pick(
-            ["redwire_post", "redwire_post_plate", "redwire_post_relay_plate"],
+            [
+                "redwire_post",
+                "redwire_post_plate",
+                "redwire_post_relay_plate",
+            ],
             ["redwire_post", "redwire_relay", "redwire_junction"],
         );
-        let list =
-            (0..48).map(|case| block(place(case), &format!("{}[power={}]", names[case / 16], case % 16)));
+        let list = (0..48).map(|case| {
+            block(
+                place(case),
+                &format!("{}[power={}]", names[case / 16], case % 16),
+            )
+        });
         let table = by_era(era, "post_by_power");
         for mesh in exports(probes(era, &names), list) {
             for case in 0..48 {
@@ -168,8 +230,8 @@ fn only_the_rod_of_a_post_brightens_with_power() {
 fn each_face_of_a_wire_has_the_colour_of_its_own_power() {
     for era in Era::BOTH {
         let table = by_era(era, "wire_face_by_power");
-        let list =
-            (0..table.len()).map(|power| era.wire(place(power), "", &power_on(power % 6, power as i32)));
+        let list = (0..table.len())
+            .map(|power| era.wire(place(power), "", &power_on(power % 6, power as i32)));
         for mesh in exports(probes(era, &["red_alloy_wire"]), list) {
             for (power, color) in table.iter().enumerate() {
                 let mut expected = [LIT; 24];
@@ -232,7 +294,11 @@ fn saved_power_follows_the_transform() {
         ("swap_neg_xz", [5, 4, 3, 2]),
     ];
     let list = cases.iter().enumerate().map(|(case, (name, _))| {
-        Era::Classic.wire(place(case), &format!("transform={name}"), &[16, 0, 20, 28, 29, 31])
+        Era::Classic.wire(
+            place(case),
+            &format!("transform={name}"),
+            &[16, 0, 20, 28, 29, 31],
+        )
     });
     for mesh in exports(probes(Era::Classic, &["red_alloy_wire"]), list) {
         for (case, (name, sides)) in cases.iter().enumerate() {
@@ -247,7 +313,10 @@ fn saved_power_follows_the_transform() {
 fn tint_indices_turn_with_the_model_in_both_spellings() {
     let rows = oracle("/rotate_tints");
     let variants = rows.iter().enumerate().map(|(case, row)| {
-        (format!("case={case}"), json!({ "model": "morered:block/probe", "x": row["x"], "y": row["y"] }))
+        (
+            format!("case={case}"),
+            json!({ "model": "morered:block/probe", "x": row["x"], "y": row["y"] }),
+        )
     });
     let blockstate = json!({ "variants": Json::from_iter(variants) });
     let shown = |index: &Json| match index.as_i64().unwrap() {
@@ -261,11 +330,17 @@ fn tint_indices_turn_with_the_model_in_both_spellings() {
                 "tints/probe",
                 json!({ "blocks": ["morered:probe"], "tints": { "*": "10 * tintIndex" } }),
             );
-        for mesh in
-            exports(jar, (0..rows.len()).map(|case| block(place(case), &format!("probe[case={case}]"))))
-        {
+        for mesh in exports(
+            jar,
+            (0..rows.len()).map(|case| block(place(case), &format!("probe[case={case}]"))),
+        ) {
             for (case, row) in rows.iter().enumerate() {
-                let expected: Vec<String> = row["becomes"].as_array().unwrap().iter().map(shown).collect();
+                let expected: Vec<String> = row["becomes"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(shown)
+                    .collect();
                 assert_eq!(colors(&mesh, case), expected, "{era:?} {row}");
             }
         }

@@ -16,17 +16,19 @@ fn jar(era: Era, wires: &[&str]) -> Pack {
         ("line", [7, 0, 0], [9, 2, 7], 1),
         ("edge", [0, 0, 7], [2, 2, 9], 9),
     ];
-    let jar = parts.into_iter().fold(era.jar(), |jar, (name, from, to, tint_index)| {
-        let (id, mut element) = (format!("morered:block/{name}"), cuboid(from, to));
-        for face in element["faces"].as_object_mut().unwrap().values_mut() {
-            *face = json!({ "texture": "#all", "tintindex": tint_index });
-        }
-        let model = era.rotate_tints(json!({ "textures": { "all": id }, "elements": [element] }));
-        jar.model(&id, model).texture(&id, image::solid(WHITE))
-    });
+    let jar = parts
+        .into_iter()
+        .fold(era.jar(), |jar, (name, from, to, tint_index)| {
+            let (id, mut element) = (format!("morered:block/{name}"), cuboid(from, to));
+            for face in element["faces"].as_object_mut().unwrap().values_mut() {
+                *face = json!({ "texture": "#all", "tintindex": tint_index });
+            }
+            let model =
+                era.rotate_tints(json!({ "textures": { "all": id }, "elements": [element] }));
+            jar.model(&id, model).texture(&id, image::solid(WHITE))
+        });
     let [line, edge] = ["morered:block/line", "morered:block/edge"];
-    let inline =
-        json!({ "loader": "morered:wire_parts", "line": { "parent": line }, "edge": { "parent": edge } });
+    let inline = json!({ "loader": "morered:wire_parts", "line": { "parent": line }, "edge": { "parent": edge } });
     let parts = era.pick(
         json!({ "model": "morered:block/parts" }),
         json!({ "type": "morered:wire_parts", "line": line, "edge": edge }),
@@ -36,9 +38,14 @@ fn jar(era: Era, wires: &[&str]) -> Pack {
         json!({ "when": { *side: "true" }, "apply": { "model": "morered:block/node", "x": x, "y": y } })
     });
     let multipart = Json::from_iter([json!({ "apply": parts })].into_iter().chain(nodes));
-    wires.iter().fold(jar.model("morered:block/parts", inline), |jar, name| {
-        jar.blockstate(&format!("morered:{name}"), json!({ "multipart": multipart }))
-    })
+    wires
+        .iter()
+        .fold(jar.model("morered:block/parts", inline), |jar, name| {
+            jar.blockstate(
+                &format!("morered:{name}"),
+                json!({ "multipart": multipart }),
+            )
+        })
 }
 
 fn red_alloy(era: Era, list: impl IntoIterator<Item = Json>) -> [Mesh; 3] {
@@ -47,11 +54,17 @@ fn red_alloy(era: Era, list: impl IntoIterator<Item = Json>) -> [Mesh; 3] {
 
 /// The box around the faces of one `part` of the block at `pos`, in pixels, and their one colour.
 fn part(mesh: &Mesh, pos: [i32; 3], part: &str) -> Option<([[i32; 3]; 2], String)> {
-    let mesh = mesh.in_block(pos).filter(|quad| quad.material.texture.contains(part));
+    let mesh = mesh
+        .in_block(pos)
+        .filter(|quad| quad.material.texture.contains(part));
     let first = color(mesh.quads.first()?);
     assert!(mesh.quads.iter().all(|quad| color(quad) == first), "{mesh}");
-    let pixels =
-        |corner| ((Vec3::from(corner) - IVec3::from(pos).as_vec3()) * 16.0).round().as_ivec3().into();
+    let pixels = |corner| {
+        ((Vec3::from(corner) - IVec3::from(pos).as_vec3()) * 16.0)
+            .round()
+            .as_ivec3()
+            .into()
+    };
     Some((mesh.bounds().map(pixels), first))
 }
 
@@ -60,7 +73,11 @@ fn reaching(sides: [(usize, i32); 2]) -> [[i32; 3]; 2] {
     let mut bounds = [[7; 3], [9; 3]];
     for (side, depth) in sides {
         let axis = [1, 2, 0][side / 2];
-        [bounds[0][axis], bounds[1][axis]] = if side % 2 == 0 { [0, depth] } else { [16 - depth, 16] };
+        [bounds[0][axis], bounds[1][axis]] = if side % 2 == 0 {
+            [0, depth]
+        } else {
+            [16 - depth, 16]
+        };
     }
     bounds
 }
@@ -68,7 +85,9 @@ fn reaching(sides: [(usize, i32); 2]) -> [[i32; 3]; 2] {
 /// Each face with each side off its axis, in the order of their bits in `connections`.
 fn lines() -> impl Iterator<Item = (usize, [usize; 2])> {
     let pairs = (0..6).flat_map(|face| (0..6).map(move |towards| [face, towards]));
-    pairs.filter(|[face, towards]| face / 2 != towards / 2).enumerate()
+    pairs
+        .filter(|[face, towards]| face / 2 != towards / 2)
+        .enumerate()
 }
 
 fn lying_on(side: usize) -> String {
@@ -89,8 +108,15 @@ fn a_line_runs_on_any_face_towards_a_wire_on_that_face() {
         });
         for mesh in red_alloy(era, list) {
             for (case, [face, towards]) in lines() {
-                let expected = (reaching([(face, 2), (towards, 7)]), era.pick("#A50000", "#FF0000").into());
-                assert_eq!(part(&mesh, place(case), "line"), Some(expected), "{era:?} {face} {towards}");
+                let expected = (
+                    reaching([(face, 2), (towards, 7)]),
+                    era.pick("#A50000", "#FF0000").into(),
+                );
+                assert_eq!(
+                    part(&mesh, place(case), "line"),
+                    Some(expected),
+                    "{era:?} {face} {towards}"
+                );
             }
         }
     }
@@ -100,13 +126,26 @@ fn a_line_runs_on_any_face_towards_a_wire_on_that_face() {
 fn an_edge_fills_any_outside_corner() {
     for era in Era::BOTH {
         let list = EDGES.into_iter().enumerate().flat_map(|(case, [a, b])| {
-            let arm = |side, face| era.wire(beside(place(case), side), &lying_on(face), &power_on(face, 15));
+            let arm = |side, face| {
+                era.wire(
+                    beside(place(case), side),
+                    &lying_on(face),
+                    &power_on(face, 15),
+                )
+            };
             [era.wire(place(case), "", &[0; 6]), arm(a, b), arm(b, a)]
         });
         for mesh in red_alloy(era, list) {
             for (case, [a, b]) in EDGES.into_iter().enumerate() {
-                let expected = (reaching([(a, 2), (b, 2)]), era.pick("#A50000", "#FF0000").into());
-                assert_eq!(part(&mesh, place(case), "edge"), Some(expected), "{era:?} {a} {b}");
+                let expected = (
+                    reaching([(a, 2), (b, 2)]),
+                    era.pick("#A50000", "#FF0000").into(),
+                );
+                assert_eq!(
+                    part(&mesh, place(case), "edge"),
+                    Some(expected),
+                    "{era:?} {a} {b}"
+                );
             }
         }
     }
@@ -114,24 +153,44 @@ fn an_edge_fills_any_outside_corner() {
 
 #[test]
 fn each_bit_of_connections_draws_its_part_whatever_the_neighbours() {
-    let list =
-        (0..36).map(|case| with_connections(Era::Modern.wire(place(case), "", &[0; 6]), 1 << (6 + case)));
+    let list = (0..36)
+        .map(|case| with_connections(Era::Modern.wire(place(case), "", &[0; 6]), 1 << (6 + case)));
     let [mesh, ..] = red_alloy(Era::Modern, list);
     let lines = lines().map(|(_, [face, towards])| reaching([(face, 2), (towards, 7)]));
-    for (case, bounds) in lines.chain(EDGES.map(|[a, b]| reaching([(a, 2), (b, 2)]))).enumerate() {
-        assert_eq!(part(&mesh, place(case), "").unwrap().0, bounds, "bit {}", 6 + case);
+    for (case, bounds) in lines
+        .chain(EDGES.map(|[a, b]| reaching([(a, 2), (b, 2)])))
+        .enumerate()
+    {
+        assert_eq!(
+            part(&mesh, place(case), "").unwrap().0,
+            bounds,
+            "bit {}",
+            6 + case
+        );
     }
 }
 
 #[test]
 fn connections_follow_the_transform_and_overrule_the_neighbours() {
     let wire = |pos, bits| {
-        with_connections(Era::Modern.wire(pos, "down=true,transform=rot_90_y_neg", &[0; 6]), bits)
+        with_connections(
+            Era::Modern.wire(pos, "down=true,transform=rot_90_y_neg", &[0; 6]),
+            bits,
+        )
     };
     // Saved as the floor, its line to the north, and the edge at down and west.
-    let [mesh, ..] = red_alloy(Era::Modern, [wire([0, 0, 0], 1 | 1 << 6 | 1 << 32), wire([0, 0, 1], 1)]);
-    assert_eq!(part(&mesh, [0, 0, 0], "line").unwrap().0, [[9, 0, 7], [16, 2, 9]]);
-    assert_eq!(part(&mesh, [0, 0, 0], "edge").unwrap().0, [[7, 0, 0], [9, 2, 2]]);
+    let [mesh, ..] = red_alloy(
+        Era::Modern,
+        [wire([0, 0, 0], 1 | 1 << 6 | 1 << 32), wire([0, 0, 1], 1)],
+    );
+    assert_eq!(
+        part(&mesh, [0, 0, 0], "line").unwrap().0,
+        [[9, 0, 7], [16, 2, 9]]
+    );
+    assert_eq!(
+        part(&mesh, [0, 0, 0], "edge").unwrap().0,
+        [[7, 0, 0], [9, 2, 2]]
+    );
     assert_eq!(part(&mesh, [0, 0, 1], "line"), None);
 }
 
@@ -140,9 +199,18 @@ fn two_wires_on_the_floor_have_a_node_and_one_line_each() {
     let pair = |era: Era| [0, 1].map(|x| era.wire([x, 0, 0], "down=true", &[0; 6]));
     let [west, east] = pair(Era::Modern);
     let saved = red_alloy(Era::Modern, [with_connections(west, 513), east]);
-    for mesh in red_alloy(Era::Classic, pair(Era::Classic)).iter().chain(&saved) {
-        assert_eq!(part(mesh, [0, 0, 0], "node"), Some(([[7, 0, 7], [9, 2, 9]], "#560000".into())));
-        assert_eq!(part(mesh, [0, 0, 0], "line"), Some(([[9, 0, 7], [16, 2, 9]], "#560000".into())));
+    for mesh in red_alloy(Era::Classic, pair(Era::Classic))
+        .iter()
+        .chain(&saved)
+    {
+        assert_eq!(
+            part(mesh, [0, 0, 0], "node"),
+            Some(([[7, 0, 7], [9, 2, 9]], "#560000".into()))
+        );
+        assert_eq!(
+            part(mesh, [0, 0, 0], "line"),
+            Some(([[9, 0, 7], [16, 2, 9]], "#560000".into()))
+        );
     }
 }
 
@@ -154,9 +222,18 @@ fn a_wire_goes_over_the_edge_of_a_block() {
         Era::Classic.wire([1, 1, 0], "", &[0; 6]),
     ];
     for mesh in red_alloy(Era::Classic, list) {
-        assert_eq!(part(&mesh, [0, 1, 0], "line"), Some(([[9, 0, 7], [16, 2, 9]], "#EF0000".into())));
-        assert_eq!(part(&mesh, [1, 0, 0], "line"), Some(([[0, 9, 7], [2, 16, 9]], "#E90000".into())));
-        assert_eq!(part(&mesh, [1, 1, 0], ""), Some(([[0, 0, 7], [2, 2, 9]], "#EC0000".into())));
+        assert_eq!(
+            part(&mesh, [0, 1, 0], "line"),
+            Some(([[9, 0, 7], [16, 2, 9]], "#EF0000".into()))
+        );
+        assert_eq!(
+            part(&mesh, [1, 0, 0], "line"),
+            Some(([[0, 9, 7], [2, 16, 9]], "#E90000".into()))
+        );
+        assert_eq!(
+            part(&mesh, [1, 1, 0], ""),
+            Some(([[0, 0, 7], [2, 2, 9]], "#EC0000".into()))
+        );
     }
 }
 
@@ -166,7 +243,10 @@ fn no_line_runs_where_an_elbow_does() {
         block([0, 0, 0], "red_alloy_wire[down=true,east=true]"),
         block([1, 0, 0], "red_alloy_wire[down=true]"),
     ];
-    assert_eq!(part(&red_alloy(Era::Classic, list)[0], [0, 0, 0], "line"), None);
+    assert_eq!(
+        part(&red_alloy(Era::Classic, list)[0], [0, 0, 0], "line"),
+        None
+    );
 }
 
 /// For each `other` block, puts `wire` on `face` all round it, and checks the initials of the sides
@@ -177,17 +257,26 @@ fn assert_reached(wire: &str, face: usize, cases: &[(&str, &str)]) {
     let sides = || (0..6).filter(|side| side / 2 != face / 2);
     for (case, (other, _)) in cases.iter().enumerate() {
         list.push(block(place(case), other));
-        let id = list.last().unwrap()["block"].as_str().unwrap().split('[').next().unwrap();
+        let id = list.last().unwrap()["block"]
+            .as_str()
+            .unwrap()
+            .split('[')
+            .next()
+            .unwrap();
         if id != format!("morered:{wire}") {
             jar = jar.block(id, json!({ "elements": [] }));
         }
-        list.extend(
-            sides().map(|side| block(beside(place(case), side), &format!("{wire}[{}]", lying_on(face)))),
-        );
+        list.extend(sides().map(|side| {
+            block(
+                beside(place(case), side),
+                &format!("{wire}[{}]", lying_on(face)),
+            )
+        }));
     }
     let mesh = export(jar, list, "");
     for (case, (other, expected)) in cases.iter().enumerate() {
-        let reached = sides().filter(|&side| part(&mesh, beside(place(case), side), "line").is_some());
+        let reached =
+            sides().filter(|&side| part(&mesh, beside(place(case), side), "line").is_some());
         assert_eq!(
             String::from_iter(reached.map(|side| &SIDES[side].0[..1])),
             *expected,
@@ -229,7 +318,10 @@ fn wires_and_cables_reach_what_carries_their_kind_of_signal() {
         ("bundled_network_cable[down=true]", ["", all, ""]),
         ("not_gate[facing=down,rotation=0]", ["ns", "ns", ""]),
         ("bitwise_not_gate[facing=down,rotation=0]", ["", "ns", "ns"]),
-        ("bitwise_or_gate[facing=down,rotation=0]", ["", "nwe", "nwe"]),
+        (
+            "bitwise_or_gate[facing=down,rotation=0]",
+            ["", "nwe", "nwe"],
+        ),
         ("redwire_post_relay_plate[facing=down]", [all, all, ""]),
         ("redwire_junction[facing=down]", [all, all, ""]),
         ("redwire_post_plate[facing=down]", ["", "", ""]),
@@ -239,7 +331,10 @@ fn wires_and_cables_reach_what_carries_their_kind_of_signal() {
         ("cable_relay[facing=down]", ["", "", ""]),
         ("minecraft:redstone_block", [all, all, ""]),
     ];
-    for (column, wire) in ["red_alloy_wire", "lime_cable", "bundled_cable"].iter().enumerate() {
+    for (column, wire) in ["red_alloy_wire", "lime_cable", "bundled_cable"]
+        .iter()
+        .enumerate()
+    {
         assert_reached(wire, 0, &table.map(|(other, sides)| (other, sides[column])));
     }
 }
@@ -253,13 +348,20 @@ fn a_wire_reaches_the_games_blocks_where_they_take_redstone() {
         ("minecraft:comparator", ["nswe", ""]),
         ("minecraft:repeater[facing=east]", ["we", ""]),
         ("minecraft:lever[face=floor]", ["nswe", ""]),
-        ("minecraft:stone_button[face=wall,facing=south]", ["", "duwe"]),
+        (
+            "minecraft:stone_button[face=wall,facing=south]",
+            ["", "duwe"],
+        ),
         ("minecraft:observer[facing=east]", ["w", "w"]),
         ("minecraft:target", ["nswe", "duwe"]),
         ("minecraft:stone", ["", ""]),
     ];
     for (column, face) in [0, 2].into_iter().enumerate() {
-        assert_reached("red_alloy_wire", face, &table.map(|(other, sides)| (other, sides[column])));
+        assert_reached(
+            "red_alloy_wire",
+            face,
+            &table.map(|(other, sides)| (other, sides[column])),
+        );
     }
 }
 
@@ -282,6 +384,12 @@ fn a_wire_that_names_no_side_lies_on_the_floor() {
     assert_eq!(bounds(3, "node"), None);
 
     let sandbox = Sandbox::with("mod.jar", wires());
-    sandbox.run("catalog --assets none -p mod.jar --blocks morered:*wire --out-dir out --format png").succeeds();
-    assert!(sandbox.path("out/block/morered/red_alloy_wire.png").exists());
+    sandbox
+        .run("catalog --assets none -p mod.jar --blocks morered:*wire --out-dir out --format png")
+        .succeeds();
+    assert!(
+        sandbox
+            .path("out/block/morered/red_alloy_wire.png")
+            .exists()
+    );
 }

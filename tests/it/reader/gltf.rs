@@ -32,7 +32,11 @@ impl std::ops::Index<usize> for Elements {
 /// The buffers and images that a file keeps beside it.
 pub fn files_named_in(file: &[u8]) -> Vec<String> {
     let (json, _) = split(file);
-    items(&json["buffers"]).iter().chain(items(&json["images"])).filter_map(file_name).collect()
+    items(&json["buffers"])
+        .iter()
+        .chain(items(&json["images"]))
+        .filter_map(file_name)
+        .collect()
 }
 
 impl Gltf {
@@ -42,7 +46,11 @@ impl Gltf {
         let buffer = |buffer| beside(path, buffer).unwrap_or_else(|| body.into());
         let mut buffers: Vec<_> = items(&json["buffers"]).iter().map(buffer).collect();
         super::compression::decompress(&json, &mut buffers);
-        Self { buffers, json, path: path.into() }
+        Self {
+            buffers,
+            json,
+            path: path.into(),
+        }
     }
 
     /// The elements of the accessor numbered `index`, with normalised integers scaled.
@@ -65,23 +73,40 @@ impl Gltf {
                 numbers[place as usize * components..][..components].copy_from_slice(value);
             }
         }
-        Elements { numbers, components }
+        Elements {
+            numbers,
+            components,
+        }
     }
 
-    /// Fills `numbers` from the buffer view that `source` names, in the component type of `accessor`.
+    /// Fills `numbers` from the buffer view that `source` names, in the component type of
+    /// `accessor`.
     fn decode(&self, source: &Json, accessor: &Json, components: usize, numbers: &mut [f32]) {
         type Decode = fn(&[u8]) -> f32;
         let (width, most, decode): (usize, f32, Decode) = match number(&accessor["componentType"]) {
             5120 => (1, 127.0, |bytes| (bytes[0] as i8).into()),
             5121 => (1, 255.0, |bytes| bytes[0].into()),
-            5122 => (2, 32767.0, |bytes| i16::from_le_bytes(bytes.try_into().unwrap()).into()),
-            5123 => (2, 65535.0, |bytes| u16::from_le_bytes(bytes.try_into().unwrap()).into()),
-            5125 => (4, 1.0, |bytes| u32::from_le_bytes(bytes.try_into().unwrap()) as f32),
-            _ => (4, 1.0, |bytes| f32::from_le_bytes(bytes.try_into().unwrap())),
+            5122 => (2, 32767.0, |bytes| {
+                i16::from_le_bytes(bytes.try_into().unwrap()).into()
+            }),
+            5123 => (2, 65535.0, |bytes| {
+                u16::from_le_bytes(bytes.try_into().unwrap()).into()
+            }),
+            5125 => (4, 1.0, |bytes| {
+                u32::from_le_bytes(bytes.try_into().unwrap()) as f32
+            }),
+            _ => (4, 1.0, |bytes| {
+                f32::from_le_bytes(bytes.try_into().unwrap())
+            }),
         };
-        let divisor = if accessor["normalized"] == true { most } else { 1.0 };
+        let divisor = if accessor["normalized"] == true {
+            most
+        } else {
+            1.0
+        };
         let size = width * components;
-        let stride = number(&self.item("bufferViews", &source["bufferView"])["byteStride"]).max(size);
+        let stride =
+            number(&self.item("bufferViews", &source["bufferView"])["byteStride"]).max(size);
         let bytes = &self.view(&source["bufferView"])[number(&source["byteOffset"])..];
         for (at, number) in numbers.iter_mut().enumerate() {
             let start = at / components * stride + at % components * width;
@@ -90,25 +115,35 @@ impl Gltf {
     }
 
     pub fn quads(&self) -> Vec<Quad> {
-        let materials: Vec<_> =
-            items(&self.json["materials"]).iter().map(|json| Rc::new(self.material(json))).collect();
+        let materials: Vec<_> = items(&self.json["materials"])
+            .iter()
+            .map(|json| Rc::new(self.material(json)))
+            .collect();
         let roots = items(&self.item("scenes", &self.json["scene"])["nodes"]);
-        roots.iter().flat_map(|root| self.node(root, Affine3A::IDENTITY, &materials)).collect()
+        roots
+            .iter()
+            .flat_map(|root| self.node(root, Affine3A::IDENTITY, &materials))
+            .collect()
     }
 
     fn node(&self, index: &Json, parent: Affine3A, materials: &[Rc<Material>]) -> Vec<Quad> {
         let node = self.item("nodes", index);
-        assert!(node["matrix"].is_null(), "this reader knows only translation, rotation and scale");
+        assert!(
+            node["matrix"].is_null(),
+            "this reader knows only translation, rotation and scale"
+        );
         let scale = Vec3::from(floats(&node["scale"], [1.0; 3]));
         if scale == Vec3::ZERO {
             return Vec::new();
         }
         let rotation = Quat::from_array(floats(&node["rotation"], [0.0, 0.0, 0.0, 1.0]));
         let translation = floats(&node["translation"], [0.0; 3]).into();
-        let transform = parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
+        let transform =
+            parent * Affine3A::from_scale_rotation_translation(scale, rotation, translation);
         let name = node["name"].as_str().unwrap_or_default().into();
-        let primitives =
-            node.get("mesh").map_or(&[][..], |mesh| items(&self.item("meshes", mesh)["primitives"]));
+        let primitives = node.get("mesh").map_or(&[][..], |mesh| {
+            items(&self.item("meshes", mesh)["primitives"])
+        });
         let own = primitives.iter().flat_map(|primitive| {
             self.primitive(
                 primitive,
@@ -118,8 +153,12 @@ impl Gltf {
                 &name,
             )
         });
-        own.chain(items(&node["children"]).iter().flat_map(|child| self.node(child, transform, materials)))
-            .collect()
+        own.chain(
+            items(&node["children"])
+                .iter()
+                .flat_map(|child| self.node(child, transform, materials)),
+        )
+        .collect()
     }
 
     fn primitive(
@@ -134,16 +173,29 @@ impl Gltf {
         let [mut positions, normals, uvs] =
             ["POSITION", "NORMAL", "TEXCOORD_0"].map(|name| self.accessor(&attributes[name]));
         for (target, weight) in items(&json["targets"]).iter().zip(items(weights)) {
-            let (shifts, weight) = (self.accessor(&target["POSITION"]), weight.as_f64().unwrap() as f32);
-            positions.numbers.iter_mut().zip(shifts.numbers).for_each(|(at, shift)| *at += weight * shift);
+            let (shifts, weight) = (
+                self.accessor(&target["POSITION"]),
+                weight.as_f64().unwrap() as f32,
+            );
+            positions
+                .numbers
+                .iter_mut()
+                .zip(shifts.numbers)
+                .for_each(|(at, shift)| *at += weight * shift);
         }
         let texture = &material.json["pbrMetallicRoughness"]["baseColorTexture"];
-        let offset = Vec2::from(floats(&texture["extensions"]["KHR_texture_transform"]["offset"], [0.0; 2]));
+        let offset = Vec2::from(floats(
+            &texture["extensions"]["KHR_texture_transform"]["offset"],
+            [0.0; 2],
+        ));
         let colors = attributes.get("COLOR_0").map(|index| self.accessor(index));
-        let factor =
-            Vec3::from_slice(&floats(&material.json["pbrMetallicRoughness"]["baseColorFactor"], [1.0; 4]));
+        let factor = Vec3::from_slice(&floats(
+            &material.json["pbrMetallicRoughness"]["baseColorFactor"],
+            [1.0; 4],
+        ));
         let for_normals = transform.matrix3.inverse().transpose();
-        let position = |index: usize| transform.transform_point3(Vec3::from_slice(&positions[index]));
+        let position =
+            |index: usize| transform.transform_point3(Vec3::from_slice(&positions[index]));
         let quad = |triangles: Vec<[usize; 3]>| {
             let a = *triangles.as_flattened().iter().min().unwrap();
             let [b, c, d] = [a + 1, a + 2, a + 3];
@@ -156,7 +208,10 @@ impl Gltf {
             };
             Quad {
                 corners: [a, b, c, d].map(position),
-                triangles: triangles.iter().map(|triangle| triangle.map(position)).collect(),
+                triangles: triangles
+                    .iter()
+                    .map(|triangle| triangle.map(position))
+                    .collect(),
                 uvs: [a, b, c, d].map(|index| Vec2::from_slice(&uvs[index]) + offset),
                 normal: (for_normals * shared(&normals)).normalize(),
                 color: colors.as_ref().map_or(Vec3::ONE, shared) * factor,
@@ -165,14 +220,22 @@ impl Gltf {
             }
         };
         let indices = self.accessor(&json["indices"]).numbers;
-        let triangles = indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| index as usize));
+        let triangles = indices
+            .as_chunks()
+            .0
+            .iter()
+            .map(|triangle| triangle.map(|index| index as usize));
         super::by_polygon(triangles).into_iter().map(quad).collect()
     }
 
     fn material(&self, json: &Json) -> Material {
-        let texture = self.item("textures", &json["pbrMetallicRoughness"]["baseColorTexture"]["index"]);
+        let texture = self.item(
+            "textures",
+            &json["pbrMetallicRoughness"]["baseColorTexture"]["index"],
+        );
         let image = self.item("images", &texture["source"]);
-        let png = beside(&self.path, image).unwrap_or_else(|| self.view(&image["bufferView"]).into());
+        let png =
+            beside(&self.path, image).unwrap_or_else(|| self.view(&image["bufferView"]).into());
         Material {
             name: json["name"].as_str().unwrap().into(),
             texture: json["extras"]["texture"].as_str().unwrap().into(),
@@ -191,7 +254,8 @@ impl Gltf {
 
     fn view(&self, index: &Json) -> &[u8] {
         let view = self.item("bufferViews", index);
-        &self.buffers[number(&view["buffer"])][number(&view["byteOffset"])..][..number(&view["byteLength"])]
+        &self.buffers[number(&view["buffer"])][number(&view["byteOffset"])..]
+            [..number(&view["byteLength"])]
     }
 }
 
@@ -207,7 +271,12 @@ fn split(file: &[u8]) -> (Json, &[u8]) {
 }
 
 fn file_name(item: &Json) -> Option<String> {
-    Some(percent_encoding::percent_decode_str(item["uri"].as_str()?).decode_utf8().unwrap().into())
+    Some(
+        percent_encoding::percent_decode_str(item["uri"].as_str()?)
+            .decode_utf8()
+            .unwrap()
+            .into(),
+    )
 }
 
 fn beside(path: &Path, item: &Json) -> Option<Vec<u8>> {
@@ -224,5 +293,9 @@ pub(super) fn number(json: &Json) -> usize {
 }
 
 fn floats<const N: usize>(json: &Json, default: [f32; N]) -> [f32; N] {
-    std::array::from_fn(|index| json[index].as_f64().map_or(default[index], |value| value as f32))
+    std::array::from_fn(|index| {
+        json[index]
+            .as_f64()
+            .map_or(default[index], |value| value as f32)
+    })
 }

@@ -28,8 +28,13 @@ impl Display for Mesh {
 impl Display for Quad {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let material = &self.material;
-        let side = SIDES.iter().find(|(_, normal)| normal.abs_diff_eq(self.normal, 1e-4));
-        let facing = side.map_or_else(|| numbers(&self.normal.to_array()), |(name, _)| (*name).into());
+        let side = SIDES
+            .iter()
+            .find(|(_, normal)| normal.abs_diff_eq(self.normal, 1e-4));
+        let facing = side.map_or_else(
+            || numbers(&self.normal.to_array()),
+            |(name, _)| (*name).into(),
+        );
         write!(f, "{facing} {}", material.texture)?;
         let flags = [
             (material.alpha != "OPAQUE").then(|| material.alpha.to_lowercase()),
@@ -37,14 +42,28 @@ impl Display for Quad {
             (material.emission > 0.0).then(|| format!("glow={}", numbers(&[material.emission]))),
             (self.color != Vec3::ONE).then(|| self.tint()),
         ];
-        flags.iter().flatten().try_for_each(|flag| write!(f, " {flag}"))?;
-        let first =
-            (0..4).min_by_key(|&index| (self.corners[index] * 4096.0).round().as_i64vec3().to_array());
+        flags
+            .iter()
+            .flatten()
+            .try_for_each(|flag| write!(f, " {flag}"))?;
+        let first = (0..4).min_by_key(|&index| {
+            (self.corners[index] * 4096.0)
+                .round()
+                .as_i64vec3()
+                .to_array()
+        });
         write!(f, "\n ")?;
-        (0..4).map(|step| (first.unwrap() + step) % 4).try_for_each(|index| {
-            let (corner, uv) = (self.corners[index] * 16.0, self.uvs[index] * 16.0);
-            write!(f, "  {} ({})", numbers(&corner.to_array()), numbers(&uv.to_array()))
-        })
+        (0..4)
+            .map(|step| (first.unwrap() + step) % 4)
+            .try_for_each(|index| {
+                let (corner, uv) = (self.corners[index] * 16.0, self.uvs[index] * 16.0);
+                write!(
+                    f,
+                    "  {} ({})",
+                    numbers(&corner.to_array()),
+                    numbers(&uv.to_array())
+                )
+            })
     }
 }
 

@@ -25,16 +25,33 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn read(path: &Path) -> Self {
-        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
-            return Self { quads: obj::read(path), json: Json::Null };
+        if path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("obj"))
+        {
+            return Self {
+                quads: obj::read(path),
+                json: Json::Null,
+            };
         }
         let file = gltf::Gltf::open(path);
-        Self { quads: file.quads(), json: file.json }
+        Self {
+            quads: file.quads(),
+            json: file.json,
+        }
     }
 
     /// The quads that pass `test`.
     pub fn filter(&self, test: impl Fn(&Quad) -> bool) -> Self {
-        Self { quads: self.quads.iter().filter(|quad| test(quad)).cloned().collect(), json: Json::Null }
+        Self {
+            quads: self
+                .quads
+                .iter()
+                .filter(|quad| test(quad))
+                .cloned()
+                .collect(),
+            json: Json::Null,
+        }
     }
 
     /// The quads whose texture's id ends in `name`.
@@ -67,28 +84,38 @@ impl Mesh {
 
     /// The distinct [`Quad::tint`]s, sorted.
     pub fn tints(&self) -> Vec<String> {
-        BTreeSet::from_iter(self.quads.iter().map(Quad::tint)).into_iter().collect()
+        BTreeSet::from_iter(self.quads.iter().map(Quad::tint))
+            .into_iter()
+            .collect()
     }
 
     /// In square blocks.
     pub fn area(&self) -> f32 {
-        self.quads.iter().map(|quad| quad.area_vector().length()).sum()
+        self.quads
+            .iter()
+            .map(|quad| quad.area_vector().length())
+            .sum()
     }
 
     /// The lowest and highest corner.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         let corners = || self.quads.iter().flat_map(|quad| quad.corners);
-        [corners().reduce(Vec3::min), corners().reduce(Vec3::max)].map(|corner| corner.unwrap().into())
+        [corners().reduce(Vec3::min), corners().reduce(Vec3::max)]
+            .map(|corner| corner.unwrap().into())
     }
 }
 
-/// Groups triangles into the polygons that they were cut from. Those of one share vertices, of which the
-/// first four are its corners.
+/// Groups triangles into the polygons that they were cut from. Those of one share vertices, of
+/// which the first four are its corners.
 fn by_polygon(triangles: impl Iterator<Item = [usize; 3]>) -> Vec<Vec<[usize; 3]>> {
     let mut polygons = Vec::<Vec<[usize; 3]>>::new();
     for triangle in triangles {
         match polygons.last_mut() {
-            Some(last) if triangle.iter().any(|vertex| last.as_flattened().contains(vertex)) => {
+            Some(last)
+                if triangle
+                    .iter()
+                    .any(|vertex| last.as_flattened().contains(vertex)) =>
+            {
                 last.push(triangle)
             }
             _ => polygons.push(vec![triangle]),

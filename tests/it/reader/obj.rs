@@ -23,15 +23,25 @@ pub(super) fn read(path: &Path) -> Vec<Quad> {
             "vt" => uvs.push(Vec2::from_slice(&numbers(rest)) * Vec2::new(1.0, -1.0) + Vec2::Y),
             "f" => {
                 let indices = |corner: &str| {
-                    corner.split('/').map(|index| index.parse::<usize>().unwrap() - 1).collect()
+                    corner
+                        .split('/')
+                        .map(|index| index.parse::<usize>().unwrap() - 1)
+                        .collect()
                 };
                 let corners: Vec<Vec<_>> = rest.split(' ').map(indices).collect();
-                triangles.extend((2..corners.len()).map(|last| [0, last - 1, last].map(|at| corners[at][0])));
+                triangles.extend(
+                    (2..corners.len()).map(|last| [0, last - 1, last].map(|at| corners[at][0])),
+                );
                 for corner in corners {
                     let material: Rc<Material> = material.clone().unwrap();
                     uses.insert(
                         corner[0],
-                        (uvs[corner[1]], normals[corner[2]], material, Rc::<str>::clone(&node)),
+                        (
+                            uvs[corner[1]],
+                            normals[corner[2]],
+                            material,
+                            Rc::<str>::clone(&node),
+                        ),
                     );
                 }
             }
@@ -48,7 +58,10 @@ pub(super) fn read(path: &Path) -> Vec<Quad> {
         }
         Quad {
             corners: corners.map(|corner| positions[corner]),
-            triangles: triangles.iter().map(|triangle| triangle.map(|vertex| positions[vertex])).collect(),
+            triangles: triangles
+                .iter()
+                .map(|triangle| triangle.map(|vertex| positions[vertex]))
+                .collect(),
             uvs: corners.map(|corner| uses[&corner].0),
             normal,
             color: Vec3::ONE,
@@ -56,20 +69,33 @@ pub(super) fn read(path: &Path) -> Vec<Quad> {
             node,
         }
     };
-    super::by_polygon(triangles.into_iter()).into_iter().map(quad).collect()
+    super::by_polygon(triangles.into_iter())
+        .into_iter()
+        .map(quad)
+        .collect()
 }
 
 fn materials(path: &Path) -> HashMap<String, Rc<Material>> {
     let material = |text: &str| {
         let name = text.lines().next().unwrap();
         let fields: HashMap<_, _> = statements(text).collect();
-        assert_eq!(fields["Kd"], "1 1 1", "some readers multiply by Kd and some do not");
+        assert_eq!(
+            fields["Kd"], "1 1 1",
+            "some readers multiply by Kd and some do not"
+        );
         let material = Material {
             name: name.into(),
             // What makes a name unique follows a dot.
             texture: name.split('.').next().unwrap().into(),
-            image: image::open(path.with_file_name(fields["map_Kd"])).unwrap().into_rgba8(),
-            alpha: if fields.contains_key("map_d") { "BLEND" } else { "OPAQUE" }.into(),
+            image: image::open(path.with_file_name(fields["map_Kd"]))
+                .unwrap()
+                .into_rgba8(),
+            alpha: if fields.contains_key("map_d") {
+                "BLEND"
+            } else {
+                "OPAQUE"
+            }
+            .into(),
             opacity_map: fields
                 .get("map_d")
                 .map(|name| image::open(path.with_file_name(name)).unwrap().into_rgba8()),
@@ -79,13 +105,22 @@ fn materials(path: &Path) -> HashMap<String, Rc<Material>> {
         };
         (name.into(), Rc::new(material))
     };
-    std::fs::read_to_string(path).unwrap().split("newmtl ").skip(1).map(material).collect()
+    std::fs::read_to_string(path)
+        .unwrap()
+        .split("newmtl ")
+        .skip(1)
+        .map(material)
+        .collect()
 }
 
 fn statements(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split_once(' '))
 }
 
 fn numbers(text: &str) -> Vec<f32> {
-    text.split(' ').map(|number| number.parse().unwrap()).collect()
+    text.split(' ')
+        .map(|number| number.parse().unwrap())
+        .collect()
 }

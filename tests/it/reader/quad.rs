@@ -52,23 +52,37 @@ impl Quad {
     /// [`Self::color`] as sRGB, such as `#91bd59`.
     pub fn tint(&self) -> String {
         let encode = |level: f32| {
-            if level <= 0.003_130_8 { level * 12.92 } else { 1.055 * level.powf(1.0 / 2.4) - 0.055 }
+            if level <= 0.003_130_8 {
+                level * 12.92
+            } else {
+                1.055 * level.powf(1.0 / 2.4) - 0.055
+            }
         };
-        let [red, green, blue] = self.color.to_array().map(|level| (encode(level) * 255.0).round() as u8);
+        let [red, green, blue] = self
+            .color
+            .to_array()
+            .map(|level| (encode(level) * 255.0).round() as u8);
         format!("#{red:02x}{green:02x}{blue:02x}")
     }
 
     /// The UV at `point`, if that is on one of the quad's two triangles.
     pub fn uv_at(&self, point: Vec3) -> Option<Vec2> {
         [[0, 1, 2], [0, 2, 3]].into_iter().find_map(|triangle| {
-            let ([a, b, c], uvs) = (triangle.map(|at| self.corners[at]), triangle.map(|at| self.uvs[at]));
+            let ([a, b, c], uvs) = (
+                triangle.map(|at| self.corners[at]),
+                triangle.map(|at| self.uvs[at]),
+            );
             let normal = (b - a).cross(c - a);
             if (point - a).dot(normal.normalize()).abs() > 1e-4 {
                 return None;
             }
-            let weights = [(b, c), (c, a), (a, b)]
-                .map(|(from, to)| (from - point).cross(to - point).dot(normal) / normal.length_squared());
-            weights.iter().all(|&weight| weight > -1e-5).then(|| (0..3).map(|at| uvs[at] * weights[at]).sum())
+            let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| {
+                (from - point).cross(to - point).dot(normal) / normal.length_squared()
+            });
+            weights
+                .iter()
+                .all(|&weight| weight > -1e-5)
+                .then(|| (0..3).map(|at| uvs[at] * weights[at]).sum())
         })
     }
 
@@ -76,7 +90,11 @@ impl Quad {
     pub fn texel(&self, uv: Vec2) -> [u8; 4] {
         let image = &self.material.image;
         let size = glam::UVec2::from(image.dimensions());
-        let pixel = (uv * size.as_vec2()).floor().as_ivec2().rem_euclid(size.as_ivec2()).as_uvec2();
+        let pixel = (uv * size.as_vec2())
+            .floor()
+            .as_ivec2()
+            .rem_euclid(size.as_ivec2())
+            .as_uvec2();
         image.get_pixel(pixel.x, pixel.y).0
     }
 

@@ -25,12 +25,23 @@ fn sections_go_by_layer_and_then_by_name_whatever_their_order_in_the_file() {
     let order = |metadata: Json| {
         let pack = described(numbered(1), metadata);
         let digits = [("texture", 3), ("shade", 1), ("animation", 2)];
-        shoot([digits.iter().fold(pack, |pack, (name, digit)| plugin(pack, name, appending(*digit)))], "")
-            .clean()
-            .frames()
+        shoot(
+            [digits.iter().fold(pack, |pack, (name, digit)| {
+                plugin(pack, name, appending(*digit))
+            })],
+            "",
+        )
+        .clean()
+        .frames()
     };
-    assert_eq!(order(json!({ "texture": {}, "shade": { "layer": -1 }, "animation": {} })), [123]);
-    assert_eq!(order(json!({ "texture": {}, "shade": {}, "animation": {} })), [213]);
+    assert_eq!(
+        order(json!({ "texture": {}, "shade": { "layer": -1 }, "animation": {} })),
+        [123]
+    );
+    assert_eq!(
+        order(json!({ "texture": {}, "shade": {}, "animation": {} })),
+        [213]
+    );
     assert_eq!(
         order(json!({ "animation": { "layer": 1 }, "shade": {} })),
         [12],
@@ -48,9 +59,16 @@ fn a_plugin_reads_only_the_layers_below_its_own() {
         let pack = described(picture, json!({ "l": {}, "m": {}, "n": {}, "u": {} }));
         let pack = plugin(pack, "l", reporting(5, "null"));
         let pack = plugin(pack, "m", reporting(6, "0xFFFF00FF"));
-        let pack = plugin(plugin(pack, "n", json!({ stage: "null" })), "u", reporting(7, "null"));
+        let pack = plugin(
+            plugin(pack, "n", json!({ stage: "null" })),
+            "u",
+            reporting(7, "null"),
+        );
         let shot = shoot([pack], "").clean();
-        assert_eq!([5, 6, 7, 1, 0].map(|x| shot.pixels(x, 2)[0]), [ORANGE, ORANGE, MAGENTA, MAGENTA, WHITE]);
+        assert_eq!(
+            [5, 6, 7, 1, 0].map(|x| shot.pixels(x, 2)[0]),
+            [ORANGE, ORANGE, MAGENTA, MAGENTA, WHITE]
+        );
     }
 }
 
@@ -64,7 +82,10 @@ fn nothing_is_blended_unless_a_plugin_asks_so_one_can_erase() {
         );
         shoot([pack], "").clean().pixels(0, 0)[0]
     };
-    assert_eq!(["0x80FF0000", "0"].map(|code| result(BLUE, code)), [[255, 0, 0, 128], [0; 4]]);
+    assert_eq!(
+        ["0x80FF0000", "0"].map(|code| result(BLUE, code)),
+        [[255, 0, 0, 128], [0; 4]]
+    );
     let blends = [
         ("255, 0, 0, 128", BLUE, [186, 0, 185, 255]),
         ("255, 0, 0, 128", [0, 255, 0, 128], [212, 154, 0, 191]),
@@ -73,7 +94,10 @@ fn nothing_is_blended_unless_a_plugin_asks_so_one_can_erase() {
     ];
     for (top, below, expected) in blends {
         assert_eq!(
-            result(below, &format!("Color.alphaBlend(Color.rgba({top}), Pixels.below(x, y))")),
+            result(
+                below,
+                &format!("Color.alphaBlend(Color.rgba({top}), Pixels.below(x, y))")
+            ),
             expected
         );
     }
@@ -82,7 +106,10 @@ fn nothing_is_blended_unless_a_plugin_asks_so_one_can_erase() {
 #[test]
 fn a_builder_under_an_animation_paints_every_frame_and_one_over_it_is_static() {
     let frames = |layer: i32| {
-        let pack = described(numbered(3), json!({ "animation": {}, "p": { "layer": layer } }));
+        let pack = described(
+            numbered(3),
+            json!({ "animation": {}, "p": { "layer": layer } }),
+        );
         let file = json!({ "build": "(x == 0) ? Color.rgba(0, 0, 10 * (frame + 1), 255) : null" });
         shoot([plugin(pack, "p", file)], "").clean().frames()
     };
@@ -92,7 +119,12 @@ fn a_builder_under_an_animation_paints_every_frame_and_one_over_it_is_static() {
 #[test]
 fn a_component_over_an_animation_sees_the_frame_of_each_tick() {
     let pack = described(numbered(3), json!({ "animation": {}, "p": {} }));
-    assert_eq!(shoot([plugin(pack, "p", appending(7))], "").clean().frames(), [7, 17, 27]);
+    assert_eq!(
+        shoot([plugin(pack, "p", appending(7))], "")
+            .clean()
+            .frames(),
+        [7, 17, 27]
+    );
 }
 
 #[test]
@@ -101,14 +133,23 @@ fn a_component_under_an_animation_shows_where_no_frame_differs() {
     picture.put_pixel(0, 16, Rgba(BLUE));
     let pack = described(picture, json!({ "animation": {}, "p": { "layer": -1 } }));
     let shot = shoot([plugin(pack, "p", json!({ "tick": "0xFFFFFFFF" }))], "").clean();
-    assert_eq!([0, 1].map(|x| shot.pixels(x, 0)), [[RED, BLUE], [WHITE, WHITE]]);
+    assert_eq!(
+        [0, 1].map(|x| shot.pixels(x, 0)),
+        [[RED, BLUE], [WHITE, WHITE]]
+    );
 }
 
 #[test]
 fn opinions_conflict_only_if_they_differ() {
     let metadata = json!({ "animation": {}, "texture": { "blur": true, "clamp": false }, "p": {} });
-    let with = |file| shoot([plugin(described(numbered(2), metadata.clone()), "p", file)], "");
-    let agreeing = json!({ "frameWidth": 16, "frameHeight": "width", "blur": true, "clamp": "null" });
+    let with = |file| {
+        shoot(
+            [plugin(described(numbered(2), metadata.clone()), "p", file)],
+            "",
+        )
+    };
+    let agreeing =
+        json!({ "frameWidth": 16, "frameHeight": "width", "blur": true, "clamp": "null" });
     assert_eq!(with(agreeing).clean().frames(), [0, 1]);
     let cases = [
         (json!({ "frameWidth": 8 }), "the frame's width"),
@@ -117,7 +158,11 @@ fn opinions_conflict_only_if_they_differ() {
         (json!({ "clamp": true }), "clamp"),
     ];
     for (file, what) in cases {
-        assert!(with(file).warns(&[&format!("conflict over {what}"), "`p`"]).is_still());
+        assert!(
+            with(file)
+                .warns(&[&format!("conflict over {what}"), "`p`"])
+                .is_still()
+        );
     }
 }
 
@@ -125,18 +170,31 @@ fn opinions_conflict_only_if_they_differ() {
 fn a_default_plugin_gives_way_but_two_others_conflict() {
     let pack = || described(numbered(2), json!({ "animation": {} }));
     let displaced = shoot([plugin(pack(), "animation", appending(5))], "").clean();
-    assert_eq!((displaced.frames(), displaced.pictures()[0].height()), (vec![5], 32));
+    assert_eq!(
+        (displaced.frames(), displaced.pictures()[0].height()),
+        (vec![5], 32)
+    );
 
     let higher = plugin(Pack::new(), "animation", appending(6));
-    assert_eq!(shoot([plugin(pack(), "animation", appending(5)), higher], "").clean().frames(), [6]);
+    assert_eq!(
+        shoot([plugin(pack(), "animation", appending(5)), higher], "")
+            .clean()
+            .frames(),
+        [6]
+    );
 
     let rival = plugin(pack(), "animation", appending(5))
         .script("texture_plugins/rival", json!({ "section": "animation" }));
     let shot = shoot([rival], "");
-    assert_eq!(shot.export.warnings(), ["bad-builtin animation 1", "bad-metadata demo:block/lamp 1"]);
+    assert_eq!(
+        shot.export.warnings(),
+        ["bad-builtin animation 1", "bad-metadata demo:block/lamp 1"]
+    );
     assert_eq!(shot.frames(), [0]);
     assert_eq!(
-        shoot([plugin(pack(), "overlay", json!({}))], "").export.warnings(),
+        shoot([plugin(pack(), "overlay", json!({}))], "")
+            .export
+            .warnings(),
         ["bad-builtin overlay 1"]
     );
 }
@@ -146,7 +204,8 @@ fn a_texture_may_have_a_hundred_sections() {
     let with = |count: u32| {
         let metadata = Json::from_iter((0..count).map(|number| (format!("p{number}"), json!({}))));
         shoot(
-            [described(numbered(1), metadata).script("texture_plugins/any", json!({ "section": "p*" }))],
+            [described(numbered(1), metadata)
+                .script("texture_plugins/any", json!({ "section": "p*" }))],
             "",
         )
     };

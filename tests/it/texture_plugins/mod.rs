@@ -45,18 +45,28 @@ struct Shot {
 /// `packs` go lowest first.
 #[track_caller]
 fn shoot(packs: impl IntoIterator<Item = Pack>, flags: &str) -> Shot {
-    let (sandbox, mut line) = (Sandbox::new(), format!("--block demo:lamp --assets none {flags}"));
+    let (sandbox, mut line) = (
+        Sandbox::new(),
+        format!("--block demo:lamp --assets none {flags}"),
+    );
     for (index, pack) in packs.into_iter().enumerate() {
         sandbox.add(&format!("pack{index}"), pack);
         line += &format!(" -p pack{index}");
     }
-    Shot { export: sandbox.export(&line), file: Gltf::open(&sandbox.path("out.glb")) }
+    Shot {
+        export: sandbox.export(&line),
+        file: Gltf::open(&sandbox.path("out.glb")),
+    }
 }
 
 impl Shot {
     #[track_caller]
     fn clean(self) -> Self {
-        assert!(self.export.warnings().is_empty(), "{:#}", self.export.report["warnings"]);
+        assert!(
+            self.export.warnings().is_empty(),
+            "{:#}",
+            self.export.report["warnings"]
+        );
         self
     }
 
@@ -64,9 +74,15 @@ impl Shot {
     #[track_caller]
     fn warns(self, words: &[&str]) -> Self {
         let warnings = &self.export.report["warnings"];
-        assert!(warnings[0]["code"] == "bad-metadata" && warnings[1].is_null(), "{warnings:#}");
+        assert!(
+            warnings[0]["code"] == "bad-metadata" && warnings[1].is_null(),
+            "{warnings:#}"
+        );
         let message = warnings[0]["message"].as_str().unwrap();
-        assert!(words.iter().all(|word| message.contains(word)), "expected {words:?} in:\n{message}");
+        assert!(
+            words.iter().all(|word| message.contains(word)),
+            "expected {words:?} in:\n{message}"
+        );
         self
     }
 
@@ -78,22 +94,39 @@ impl Shot {
     fn pictures(&self) -> Vec<RgbaImage> {
         let cut = |mesh: &crate::reader::Mesh| {
             let top = mesh.textured(LAMP).facing(Vec3::Y).only();
-            let size = Vec2::new(top.material.image.width() as f32, top.material.image.height() as f32);
-            let [from, to] = [Vec2::min, Vec2::max]
-                .map(|pick| (top.uvs.into_iter().reduce(pick).unwrap() * size).round().as_uvec2());
-            ::image::imageops::crop_imm(&top.material.image, from.x, from.y, to.x - from.x, to.y - from.y)
-                .to_image()
+            let size = Vec2::new(
+                top.material.image.width() as f32,
+                top.material.image.height() as f32,
+            );
+            let [from, to] = [Vec2::min, Vec2::max].map(|pick| {
+                (top.uvs.into_iter().reduce(pick).unwrap() * size)
+                    .round()
+                    .as_uvec2()
+            });
+            ::image::imageops::crop_imm(
+                &top.material.image,
+                from.x,
+                from.y,
+                to.x - from.x,
+                to.y - from.y,
+            )
+            .to_image()
         };
         if self.is_still() {
             return vec![cut(&self.export.mesh)];
         }
         let ticks = (self.file.seconds() * 20.0).round() as u32;
-        (0..ticks).map(|tick| cut(&self.file.at((tick as f32 + 0.5) / 20.0))).collect()
+        (0..ticks)
+            .map(|tick| cut(&self.file.at((tick as f32 + 0.5) / 20.0)))
+            .collect()
     }
 
     /// One pixel at each tick.
     fn pixels(&self, x: u32, y: u32) -> Vec<[u8; 4]> {
-        self.pictures().iter().map(|picture| picture.get_pixel(x, y).0).collect()
+        self.pictures()
+            .iter()
+            .map(|picture| picture.get_pixel(x, y).0)
+            .collect()
     }
 
     /// Which [`numbered`] frame shows at each tick.

@@ -9,19 +9,19 @@ use std::sync::Arc;
 
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos, Registry, SectionPos};
-use crate::scene::{Cached, Chunk, Layer, Paletted, Section, cell_index};
+use crate::scene::{CachedLayer, Chunk, Layer, PalettedArray, Section, cell_index};
 use cursor::{BlockCursor, ChunkNeighbours};
 
 /// Completes the chunks of a layer that say they need it, and passes the others on as they are.
 pub(in crate::input) struct JoinedLayer {
-    below: Cached,
+    below: CachedLayer,
     registry: Arc<Registry>,
 }
 
 impl JoinedLayer {
     pub(in crate::input) fn new(below: Box<dyn Layer>, registry: Arc<Registry>) -> Self {
         Self {
-            below: Cached::new(below),
+            below: CachedLayer::new(below),
             registry,
         }
     }
@@ -45,7 +45,7 @@ impl JoinedLayer {
                 cells[cell_index(pos)] = self.registry.state_id(state);
             }
         }
-        section.blocks = Paletted::of(&cells);
+        section.blocks = PalettedArray::of(&cells);
     }
 }
 

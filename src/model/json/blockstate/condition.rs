@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::{MapAccess, Visitor};
 
 use crate::game::{BlockState, renames};
-use crate::json::Scalar;
+use crate::json::ScalarText;
 
 pub(super) enum Condition {
     All(Vec<Condition>),
@@ -72,7 +72,7 @@ impl<'de> Deserialize<'de> for Condition {
                     let condition = match key.as_str() {
                         "OR" => Condition::Any(fields.next_value()?),
                         "AND" => Condition::All(fields.next_value()?),
-                        _ => Condition::Is(key.clone(), fields.next_value::<Scalar>()?.0),
+                        _ => Condition::Is(key.clone(), fields.next_value::<ScalarText>()?.0),
                     };
                     all.insert(key, condition);
                 }

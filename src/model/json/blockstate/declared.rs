@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use crate::config::{Config, Selector, Tags};
 use crate::game::BlockState;
+use crate::pack::settings::{BlockSelector, BlockTags, PackSettings};
 
 /// The entries of `defaultProperties`, or those of `impliedProperties`.
 pub(super) struct DeclaredProperties {
     entries: Vec<PropertiesEntry>,
-    tags: Arc<Tags>,
+    tags: Arc<BlockTags>,
 }
 
 #[derive(Deserialize)]
 struct PropertiesEntry {
-    blocks: Vec<Selector>,
+    blocks: Vec<BlockSelector>,
     /// A state that has any of these properties is left as it is.
     #[serde(default, rename = "unlessGiven")]
     unless_given: Vec<String>,
@@ -24,7 +24,7 @@ struct PropertiesEntry {
 }
 
 impl DeclaredProperties {
-    pub(super) fn load(config: &mut Config, setting: &str) -> Self {
+    pub(super) fn load(config: &mut PackSettings, setting: &str) -> Self {
         Self {
             entries: config.table(setting).into_values().collect(),
             tags: Arc::clone(&config.tags),
@@ -47,8 +47,8 @@ impl DeclaredProperties {
 }
 
 impl PropertiesEntry {
-    fn applies_to(&self, state: &BlockState, tags: &Tags) -> bool {
-        let selects = |selector: &Selector| selector.matches(state, tags);
+    fn applies_to(&self, state: &BlockState, tags: &BlockTags) -> bool {
+        let selects = |selector: &BlockSelector| selector.matches(state, tags);
         let is_given = |key: &String| state.get(key).is_some();
         self.blocks.iter().any(selects) && !self.unless_given.iter().any(is_given)
     }

@@ -7,11 +7,11 @@ mod file;
 
 use std::sync::Arc;
 
-use crate::config::Config;
-use crate::diagnostics::{Code, Warning, Warnings};
+use crate::diagnostics::{Warning, WarningCode, Warnings};
 use crate::game::{BlockState, Id, renames};
 use crate::memo::Memo;
-use crate::pack::{PackFile, Stack};
+use crate::pack::settings::PackSettings;
+use crate::pack::{PackFile, PackStack};
 use declared::DeclaredProperties;
 use defaults::PropertyValues;
 use file::SelectedVariants;
@@ -19,7 +19,7 @@ pub(in crate::model) use file::{BlockstateFile, Variant};
 
 /// The packs' blockstate files, each parsed once.
 pub(crate) struct Blockstates {
-    stack: Arc<Stack>,
+    stack: Arc<PackStack>,
     /// By their pack's level and their block.
     parsed: Memo<(usize, Id), Result<Arc<BlockstateFile>, Warning>>,
     /// Added before a block is turned.
@@ -29,7 +29,7 @@ pub(crate) struct Blockstates {
 }
 
 impl Blockstates {
-    pub(in crate::model) fn new(stack: Arc<Stack>, config: &mut Config) -> Self {
+    pub(in crate::model) fn new(stack: Arc<PackStack>, config: &mut PackSettings) -> Self {
         Self {
             stack,
             parsed: Memo::default(),
@@ -53,13 +53,13 @@ impl Blockstates {
 
     fn files_named(&self, name: &Id) -> Vec<PackFile<'_>> {
         let path = name.file("assets", "blockstates", ".json");
-        self.stack.all(&path).rev().collect()
+        self.stack.find_all(&path).rev().collect()
     }
 
     fn parse(&self, block: &Id, file: &PackFile) -> Result<Arc<BlockstateFile>, Warning> {
         let read = || match BlockstateFile::read(file) {
             Ok(parsed) => Ok(Arc::new(parsed)),
-            Err(fault) => Err(fault.warning(Code::BadModel, block)),
+            Err(fault) => Err(fault.warning(WarningCode::BadModel, block)),
         };
         self.parsed.get(&(file.level, block.clone()), read)
     }
@@ -124,7 +124,7 @@ impl Blockstates {
             }
         }
         let fault = uncovered?.fault(format!("no variant matches {state}"));
-        warnings.note(fault.warning(Code::BadModel, &state.name));
+        warnings.note(fault.warning(WarningCode::BadModel, &state.name));
         None
     }
 }

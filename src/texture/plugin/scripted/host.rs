@@ -8,7 +8,7 @@ use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::color::{mix, pack, parse_hex, unpack};
-use crate::expr::{CallArguments, Fault, Host, HostClass, HostNames, Value};
+use crate::expr::{CallArguments, Host, HostClass, HostNames, RuntimeFault, Value};
 use crate::texture::metadata::MetadataValue;
 use crate::texture::plugin::PluginContext;
 use crate::texture::plugin::layer::alpha_blend;
@@ -47,20 +47,20 @@ pub(super) const NAMES: HostNames = HostNames {
 pub(super) struct SampledImages(RefCell<FxHashMap<Arc<str>, Rc<RgbaImage>>>);
 
 impl SampledImages {
-    fn get(&self, name: Arc<str>, context: &PluginContext) -> Result<Rc<RgbaImage>, Fault> {
+    fn get(&self, name: Arc<str>, context: &PluginContext) -> Result<Rc<RgbaImage>, RuntimeFault> {
         let mut images = self.0.borrow_mut();
         if let Some(image) = images.get(&name) {
             return Ok(Rc::clone(image));
         }
         if images.len() == MAX_IMAGES {
-            return Err(Fault::Fatal(format!(
+            return Err(RuntimeFault::Fatal(format!(
                 "a plugin may read {MAX_IMAGES} images at most"
             )));
         }
         // Unlike an invalid call, this ends the run, which would only fail again at each pixel.
         let image = context
             .image(&name)
-            .map_err(|fault| Fault::Fatal(fault.message().into()))?;
+            .map_err(|fault| RuntimeFault::Fatal(fault.message().into()))?;
         let image = Rc::new(image);
         images.insert(name, Rc::clone(&image));
         Ok(image)
@@ -80,7 +80,12 @@ impl Host for PluginHost<'_> {
         Value::Null
     }
 
-    fn call(&self, class: &str, function: &str, arguments: CallArguments) -> Result<Value, Fault> {
+    fn call(
+        &self,
+        class: &str,
+        function: &str,
+        arguments: CallArguments,
+    ) -> Result<Value, RuntimeFault> {
         match (class, function) {
             ("Meta", _) => self.meta(function, arguments),
             ("Pixels", "below") => self.pixel_below(arguments).map(pack),
@@ -92,7 +97,7 @@ impl Host for PluginHost<'_> {
 
 impl PluginHost<'_> {
     /// `Meta.int(path, default)` and the like.
-    fn meta(&self, function: &str, arguments: CallArguments) -> Result<Value, Fault> {
+    fn meta(&self, function: &str, arguments: CallArguments) -> Result<Value, RuntimeFault> {
         let path = arguments.text(0)?;
         let found = path.split('.').try_fold(self.section, MetadataValue::get);
         let value = found.and_then(|found| convert(found, function));
@@ -100,9 +105,9 @@ impl PluginHost<'_> {
     }
 
     /// `Pixels.below(x, y)`
-    fn pixel_below(&self, arguments: CallArguments) -> Result<Rgba<u8>, Fault> {
+    fn pixel_below(&self, arguments: CallArguments) -> Result<Rgba<u8>, RuntimeFault> {
         let Some(below) = self.below else {
-            return Err(Fault::invalid(
+            return Err(RuntimeFault::invalid(
                 "only `build` and `tick` have pixels below them",
             ));
         };
@@ -110,7 +115,7 @@ impl PluginHost<'_> {
     }
 
     /// `Pixels.sample(image, u, v)`
-    fn sample(&self, arguments: CallArguments) -> Result<Rgba<u8>, Fault> {
+    fn sample(&self, arguments: CallArguments) -> Result<Rgba<u8>, RuntimeFault> {
         let image = self.images.get(arguments.text(0)?, self.context)?;
         let x = (arguments.float(1)? * image.width() as f32).floor() as i64;
         let y = (arguments.float(2)? * image.height() as f32).floor() as i64;
@@ -118,10 +123,10 @@ impl PluginHost<'_> {
     }
 }
 
-fn call_color(function: &str, arguments: CallArguments) -> Result<Value, Fault> {
+fn call_color(function: &str, arguments: CallArguments) -> Result<Value, RuntimeFault> {
     let color = |position| arguments.int(position).map(unpack);
     let level =
-        |position| -> Result<u8, Fault> { Ok(arguments.int(position)?.clamp(0, 255) as u8) };
+        |position| -> Result<u8, RuntimeFault> { Ok(arguments.int(position)?.clamp(0, 255) as u8) };
     Ok(match function {
         "rgba" => pack(Rgba([level(0)?, level(1)?, level(2)?, level(3)?])),
         "red" => Value::Int(color(0)?[0].into()),

@@ -6,50 +6,50 @@ mod host;
 mod run;
 
 use crate::diagnostics::Fault;
-use crate::expr::{Code, Linker, Program, Slot};
-use crate::script::Document;
+use crate::expr::{Bytecode, LinkedProgram, Linker, VariableSlot};
+use crate::script::MergedScript;
 
 pub(super) struct ScriptedPlugin {
-    program: Program,
-    variables: Vec<Code>,
+    program: LinkedProgram,
+    variables: Vec<Bytecode>,
     requirements: Vec<MetadataRequirement>,
-    frame_width: Option<Code>,
-    frame_height: Option<Code>,
-    blur: Option<Code>,
-    clamp: Option<Code>,
-    period: Option<Code>,
-    step: Option<Code>,
-    build: Option<Code>,
-    tick: Option<Code>,
+    frame_width: Option<Bytecode>,
+    frame_height: Option<Bytecode>,
+    blur: Option<Bytecode>,
+    clamp: Option<Bytecode>,
+    period: Option<Bytecode>,
+    step: Option<Bytecode>,
+    build: Option<Bytecode>,
+    tick: Option<Bytecode>,
     slots: InputSlots,
 }
 
 /// A condition that the metadata must meet, and what to say if it does not.
 struct MetadataRequirement {
-    condition: Code,
-    message: Code,
+    condition: Bytecode,
+    message: Bytecode,
 }
 
 /// The variables that are set for a script.
 struct InputSlots {
-    width: Slot,
-    height: Slot,
-    frame: Slot,
-    tick: Slot,
-    x: Slot,
-    y: Slot,
+    width: VariableSlot,
+    height: VariableSlot,
+    frame: VariableSlot,
+    tick: VariableSlot,
+    x: VariableSlot,
+    y: VariableSlot,
 }
 
 impl ScriptedPlugin {
-    pub(super) fn compile(document: &Document) -> Result<Self, Fault> {
+    pub(super) fn compile(document: &MergedScript) -> Result<Self, Fault> {
         let mut linker = document.linker(host::NAMES)?;
         let mut variables = Vec::new();
-        for node in document.each("variables") {
-            variables.extend(node.codes(&mut linker)?);
+        for node in document.values_of("variables") {
+            variables.extend(node.compile_items(&mut linker)?);
         }
         let requirements = compile_requirements(document, &mut linker)?;
         let mut code = |key| match document.get(key) {
-            Some(node) => node.lines(&mut linker).map(Some),
+            Some(node) => node.compile_lines(&mut linker).map(Some),
             None => Ok(None),
         };
         Ok(Self {
@@ -77,7 +77,7 @@ impl ScriptedPlugin {
 }
 
 fn compile_requirements(
-    document: &Document,
+    document: &MergedScript,
     linker: &mut Linker,
 ) -> Result<Vec<MetadataRequirement>, Fault> {
     let Some(list) = document.get("require") else {
@@ -85,8 +85,8 @@ fn compile_requirements(
     };
     let mut requirements = Vec::new();
     for item in list.items() {
-        let condition = item.code_at("condition", linker)?;
-        let message = item.code_at("message", linker)?;
+        let condition = item.compile_field("condition", linker)?;
+        let message = item.compile_field("message", linker)?;
         let (Some(condition), Some(message)) = (condition, message) else {
             return Err(item.fault("a requirement needs a `condition` and a `message`"));
         };

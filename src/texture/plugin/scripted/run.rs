@@ -6,7 +6,7 @@ use super::color::{parse_hex, unpack};
 use super::host::{PluginHost, SampledImages};
 use super::{MetadataRequirement, ScriptedPlugin};
 use crate::diagnostics::Fault;
-use crate::expr::{self, Code, Fuel, Machine, Value};
+use crate::expr::{self, Bytecode, Fuel, StackMachine, Value};
 use crate::texture::metadata::MetadataValue;
 use crate::texture::plugin::layer::PixelLayer;
 use crate::texture::plugin::{
@@ -64,18 +64,18 @@ impl TexturePlugin for ScriptedPlugin {
 }
 
 impl ScriptedPlugin {
-    fn check_requirements(&self, machine: &mut Machine) -> Result<(), Fault> {
+    fn check_requirements(&self, machine: &mut StackMachine) -> Result<(), Fault> {
         for MetadataRequirement { condition, message } in &self.requirements {
             let is_met = machine.run(condition)?.to_bool();
-            if !is_met.map_err(|fault| condition.blame(fault))? {
+            if !is_met.map_err(|fault| condition.error_from(fault))? {
                 let text = machine.run(message)?.to_text();
-                return Err(Fault::new(text.map_err(|fault| message.blame(fault))?));
+                return Err(Fault::new(text.map_err(|fault| message.error_from(fault))?));
             }
         }
         Ok(())
     }
 
-    fn properties(&self, machine: &mut Machine) -> Result<SharedProperties, expr::Error> {
+    fn properties(&self, machine: &mut StackMachine) -> Result<SharedProperties, expr::ExprError> {
         Ok(SharedProperties {
             frame_width: int_setting(machine, &self.frame_width)?,
             frame_height: int_setting(machine, &self.frame_height)?,
@@ -84,7 +84,7 @@ impl ScriptedPlugin {
         })
     }
 
-    fn timing(&self, machine: &mut Machine) -> Result<EffectTiming, expr::Error> {
+    fn timing(&self, machine: &mut StackMachine) -> Result<EffectTiming, expr::ExprError> {
         let at_least_one = |ticks: Option<i64>| ticks.unwrap_or(1).max(1) as u64;
         Ok(EffectTiming {
             period: at_least_one(int_setting(machine, &self.period)?),
@@ -98,7 +98,7 @@ impl PluginInstance<'_> {
     fn run<T>(
         &self,
         below: Option<&RgbaImage>,
-        work: impl FnOnce(&mut Machine) -> Result<T, Fault>,
+        work: impl FnOnce(&mut StackMachine) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let host = PluginHost {
             section: self.section,
@@ -110,7 +110,7 @@ impl PluginInstance<'_> {
             Some(below) => below.dimensions().into(),
             None => self.context.image_size,
         };
-        let mut machine = Machine::new(&self.plugin.program, &host, &self.fuel);
+        let mut machine = StackMachine::new(&self.plugin.program, &host, &self.fuel);
         machine.set(self.plugin.slots.width, Value::Int(width.into()));
         machine.set(self.plugin.slots.height, Value::Int(height.into()));
         for code in &self.plugin.variables {
@@ -127,7 +127,7 @@ impl PluginInstance<'_> {
     /// Runs `code` for each pixel. Null leaves the pixel as it is.
     fn paint(
         &self,
-        code: &Code,
+        code: &Bytecode,
         frame: usize,
         tick: u64,
         below: &RgbaImage,
@@ -188,20 +188,30 @@ impl LayerAnimator for PluginInstance<'_> {
 }
 
 /// `None` if the plugin leaves the setting out, or if it comes to null.
-fn int_setting(machine: &mut Machine, code: &Option<Code>) -> Result<Option<i64>, expr::Error> {
+fn int_setting(
+    machine: &mut StackMachine,
+    code: &Option<Bytecode>,
+) -> Result<Option<i64>, expr::ExprError> {
     let Some(code) = code else { return Ok(None) };
     match machine.run(code)? {
         Value::Null => Ok(None),
-        value => value.to_int().map(Some).map_err(|fault| code.blame(fault)),
+        value => value
+            .to_int()
+            .map(Some)
+            .map_err(|fault| code.error_from(fault)),
     }
 }
 
-fn color_or_null(machine: &mut Machine, code: &Code) -> Result<Option<Rgba<u8>>, expr::Error> {
+fn color_or_null(
+    machine: &mut StackMachine,
+    code: &Bytecode,
+) -> Result<Option<Rgba<u8>>, expr::ExprError> {
     let color = match machine.run(code)? {
         Value::Null => return Ok(None),
-        Value::String(text) => parse_hex(&text)
-            .ok_or_else(|| expr::Fault::invalid("expected a colour: 0xAARRGGBB or '#rrggbb'")),
+        Value::String(text) => parse_hex(&text).ok_or_else(|| {
+            expr::RuntimeFault::invalid("expected a colour: 0xAARRGGBB or '#rrggbb'")
+        }),
         value => value.to_int().map(unpack),
     };
-    color.map(Some).map_err(|fault| code.blame(fault))
+    color.map(Some).map_err(|fault| code.error_from(fault))
 }

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::Tags;
+use super::BlockTags;
 use crate::game::{BlockPattern, BlockState, Id};
 
 /// `oak_log`, `*_door[half=upper]` or `#minecraft:walls`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) enum Selector {
+pub(crate) enum BlockSelector {
     Pattern(BlockPattern),
     Tag(Id),
 }
 
-impl Selector {
-    pub(crate) fn matches(&self, state: &BlockState, tags: &Tags) -> bool {
+impl BlockSelector {
+    pub(crate) fn matches(&self, state: &BlockState, tags: &BlockTags) -> bool {
         match self {
             Self::Pattern(pattern) => pattern.matches(state),
             Self::Tag(tag) => tags.has(tag, &state.name),
@@ -24,7 +24,7 @@ impl Selector {
     }
 }
 
-impl TryFrom<String> for Selector {
+impl TryFrom<String> for BlockSelector {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -37,21 +37,21 @@ impl TryFrom<String> for Selector {
 
 /// Selectors that each add or remove blocks. The last one to match decides.
 pub(crate) struct BlockSet {
-    edits: Vec<(Selector, bool)>,
-    tags: Arc<Tags>,
+    edits: Vec<(BlockSelector, bool)>,
+    tags: Arc<BlockTags>,
 }
 
 impl BlockSet {
-    pub(super) fn new(edits: Vec<(Selector, bool)>, tags: Arc<Tags>) -> Self {
+    pub(super) fn new(edits: Vec<(BlockSelector, bool)>, tags: Arc<BlockTags>) -> Self {
         Self { edits, tags }
     }
 
     pub(crate) fn contains(&self, state: &BlockState) -> bool {
-        self.verdict(state) == Some(true)
+        self.membership(state) == Some(true)
     }
 
     /// Whether `state` is in the set, if any selector matches it.
-    pub(crate) fn verdict(&self, state: &BlockState) -> Option<bool> {
+    pub(crate) fn membership(&self, state: &BlockState) -> Option<bool> {
         let (_, is_added) = self
             .edits
             .iter()

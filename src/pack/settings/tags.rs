@@ -8,10 +8,10 @@ use serde_json::Value as Json;
 
 use crate::game::Id;
 use crate::memo::Memo;
-use crate::pack::{PackFile, Stack};
+use crate::pack::{PackFile, PackStack};
 
-pub(crate) struct Tags {
-    stack: Arc<Stack>,
+pub(crate) struct BlockTags {
+    stack: Arc<PackStack>,
     members: Memo<Id, Arc<FxHashSet<Id>>>,
 }
 
@@ -22,8 +22,8 @@ struct TagFile {
     values: Vec<Json>,
 }
 
-impl Tags {
-    pub(super) fn new(stack: Arc<Stack>) -> Self {
+impl BlockTags {
+    pub(super) fn new(stack: Arc<PackStack>) -> Self {
         Self {
             stack,
             members: Memo::default(),
@@ -86,7 +86,7 @@ impl Tags {
         // The folder lost its plural in 1.21.
         for folder in ["blocks", "block"] {
             let path = format!("data/{}/tags/{folder}/{name}.json", tag.namespace());
-            files.extend(self.stack.all(&path));
+            files.extend(self.stack.find_all(&path));
         }
         files.sort_by_key(|file| file.level);
         files

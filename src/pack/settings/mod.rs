@@ -13,17 +13,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 
-pub(crate) use selector::{BlockSet, Selector};
-pub(crate) use tags::Tags;
+pub(crate) use selector::{BlockSelector, BlockSet};
+pub(crate) use tags::BlockTags;
 
-use crate::diagnostics::{Code, Fault, Warnings};
+use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::game::Id;
-use crate::pack::Stack;
+use crate::pack::PackStack;
 
-pub(crate) struct Config {
+pub(crate) struct PackSettings {
     /// Lowest first.
     files: Vec<SettingsFile>,
-    pub(crate) tags: Arc<Tags>,
+    pub(crate) tags: Arc<BlockTags>,
     /// About settings that were skipped. Reading a setting may add to these.
     pub(crate) warnings: Warnings,
 }
@@ -33,17 +33,17 @@ struct SettingsFile {
     values: Map<String, Json>,
 }
 
-impl Config {
-    pub(crate) fn load(stack: &Arc<Stack>) -> Self {
+impl PackSettings {
+    pub(crate) fn load(stack: &Arc<PackStack>) -> Self {
         let mut found: Vec<_> = stack
-            .all("miex_config.json")
-            .chain(stack.all("blockbake.json"))
+            .find_all("miex_config.json")
+            .chain(stack.find_all("blockbake.json"))
             .collect();
         found.sort_by_key(|file| file.level);
         let mut warnings = Warnings::default();
         let mut files = Vec::new();
         for file in found {
-            if let Some(values) = warnings.ok(file.json_or_warn(Code::BadPack)) {
+            if let Some(values) = warnings.ok(file.json_or_warn(WarningCode::BadPack)) {
                 files.push(SettingsFile {
                     name: file.name(),
                     values,
@@ -52,7 +52,7 @@ impl Config {
         }
         Self {
             files,
-            tags: Arc::new(Tags::new(Arc::clone(stack))),
+            tags: Arc::new(BlockTags::new(Arc::clone(stack))),
             warnings,
         }
     }
@@ -117,7 +117,8 @@ impl Config {
             Ok(value) => Some(value),
             Err(error) => {
                 let fault = Fault::new(error).at(key).at(name);
-                self.warnings.note(fault.warning(Code::BadPack, name));
+                self.warnings
+                    .note(fault.warning(WarningCode::BadPack, name));
                 None
             }
         }
