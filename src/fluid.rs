@@ -87,7 +87,7 @@ impl Fluids {
     pub(crate) fn load(
         sources: &Arc<ScriptFiles>,
         registry: Arc<Registry>,
-        config: &mut PackSettings,
+        settings: &mut PackSettings,
     ) -> Self {
         Self {
             registry,
@@ -95,11 +95,11 @@ impl Fluids {
                 sources,
                 ("fluids", &["blocks"]),
                 CustomFluid::compile,
-                &mut config.warnings,
+                &mut settings.warnings,
             ),
             cells: DenseMemo::default(),
-            always_waterlogged: config.blocks("waterlogged"),
-            waterlogged_with: config.value("waterloggedWith"),
+            always_waterlogged: settings.blocks("waterlogged"),
+            waterlogged_with: settings.value("waterloggedWith"),
         }
     }
 

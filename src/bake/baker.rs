@@ -23,7 +23,7 @@ impl ModelBaker<'_> {
             geometry: shape,
             mut rules,
             liquid,
-            depends_on: varies,
+            depends_on,
             mut warnings,
         } = model;
         let is_animated = shape.timing.is_some();
@@ -51,7 +51,7 @@ impl ModelBaker<'_> {
             rules,
             liquid,
             sides,
-            depends_on: varies,
+            depends_on,
             warnings,
         }
     }

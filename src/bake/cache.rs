@@ -62,7 +62,7 @@ impl ModelCache {
         }
     }
 
-    /// Serves every block of the state, unless its [`BakedModel::varies`] says otherwise.
+    /// Serves every block of the state, unless its [`BakedModel::depends_on`] says otherwise.
     #[inline]
     pub(crate) fn state(&self, id: StateId) -> &BakedModel {
         self.states.get(id.index(), || {
@@ -152,7 +152,7 @@ impl ModelCache {
     }
 
     /// How a cell of custom fluid looks, given the state at each step from it.
-    pub(crate) fn fluid_look(
+    pub(crate) fn fluid_cell_shape(
         &self,
         state_at: impl Fn(BlockPos) -> Option<StateId>,
     ) -> Option<FluidCellShape> {
@@ -163,10 +163,10 @@ impl ModelCache {
         &self,
         id: StateId,
         cell: &FluidCell,
-        look: FluidCellShape,
+        shape: FluidCellShape,
     ) -> Arc<BakedModel> {
         self.fluids
-            .get(&(id, look), || Arc::new(self.bake_fluid(id, cell, look)))
+            .get(&(id, shape), || Arc::new(self.bake_fluid(id, cell, shape)))
     }
 
     /// The quads of a cell of custom fluid, at one moment of a recorded flow.
@@ -174,12 +174,12 @@ impl ModelCache {
         &self,
         id: StateId,
         cell: &FluidCell,
-        look: FluidCellShape,
+        shape: FluidCellShape,
         warnings: &mut Warnings,
     ) -> Vec<Quad> {
         let mut model = self
             .models
-            .fluid(self.resources.registry.state(id), cell, look, true);
+            .fluid(self.resources.registry.state(id), cell, shape, true);
         warnings.note_all(&model.warnings);
         let quads = model.geometry.parts.swap_remove(0).into_first();
         self.baker().separate_coincident(quads, warnings)
@@ -192,10 +192,10 @@ impl ModelCache {
         }
     }
 
-    fn bake_fluid(&self, id: StateId, cell: &FluidCell, look: FluidCellShape) -> BakedModel {
+    fn bake_fluid(&self, id: StateId, cell: &FluidCell, shape: FluidCellShape) -> BakedModel {
         let state = self.resources.registry.state(id);
         self.baker()
-            .bake(self.models.fluid(state, cell, look, false))
+            .bake(self.models.fluid(state, cell, shape, false))
     }
 
     fn bake_block(

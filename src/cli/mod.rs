@@ -125,6 +125,10 @@ fn on_interrupt(handler: fn()) -> std::io::Result<()> {
     signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default())?;
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     std::thread::Builder::new()
-        .spawn(move || signals.forever().for_each(|_| handler()))
+        .spawn(move || {
+            for _ in signals.forever() {
+                handler();
+            }
+        })
         .map(drop)
 }

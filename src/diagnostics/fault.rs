@@ -14,8 +14,17 @@ pub(crate) struct Fault {
     /// These two are boxed, to keep every `Result` small.
     place: Option<Box<FaultPlace>>,
     excerpt: Option<Box<SourceExcerpt>>,
-    /// Whether the problem is that something is in no pack.
-    is_lack: bool,
+    cause: FaultCause,
+}
+
+/// The kinds of problem that `check` weighs differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FaultCause {
+    /// Something that was asked for is in no pack.
+    NotInPacks,
+    /// A script needed a value, and had none.
+    MissingValue,
+    Other,
 }
 
 impl Fault {
@@ -24,14 +33,14 @@ impl Fault {
             message: shortened(message.to_string()),
             place: None,
             excerpt: None,
-            is_lack: false,
+            cause: FaultCause::Other,
         }
     }
 
     /// Something that was asked for is in no pack.
     pub(crate) fn lacking(what: impl Display) -> Self {
         Self {
-            is_lack: true,
+            cause: FaultCause::NotInPacks,
             ..Self::new(format!("no pack has {what}"))
         }
     }
@@ -57,7 +66,7 @@ impl Fault {
     pub(crate) fn within(self, section: &str) -> Self {
         Self {
             message: format!("in `{section}`, {}", self.message),
-            is_lack: false,
+            cause: FaultCause::Other,
             ..self
         }
     }
@@ -95,8 +104,12 @@ impl Fault {
         self.place.as_deref()
     }
 
-    pub(crate) fn is_lack(&self) -> bool {
-        self.is_lack
+    pub(crate) fn cause(&self) -> FaultCause {
+        self.cause
+    }
+
+    pub(crate) fn caused_by(self, cause: FaultCause) -> Self {
+        Self { cause, ..self }
     }
 
     pub(crate) fn error(self, kind: ErrorKind) -> Error {

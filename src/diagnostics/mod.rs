@@ -7,7 +7,7 @@ mod spelling;
 mod warning;
 
 pub use error::{Error, ErrorKind};
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Fault, FaultCause};
 pub(crate) use place::FaultPlace;
 pub(crate) use spelling::{is_slip_for, suggestion};
 pub use warning::Warning;

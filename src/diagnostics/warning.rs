@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::Fault;
+use super::{Fault, FaultCause};
 
 /// The kinds of [`Warning`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,7 +97,7 @@ impl Warning {
 
     /// Whether it was made with [`Fault::lacking`].
     pub(crate) fn is_lack(&self) -> bool {
-        self.fault.is_lack()
+        self.fault.cause() == FaultCause::NotInPacks
     }
 
     /// The same warning, with another problem or place.

@@ -39,10 +39,10 @@ pub(super) fn build_scene(
     let ceiling = asked.unwrap_or(Bounds::EVERYWHERE).max.y;
     loaded.scene.ceiling = ceiling;
     if options.remove_caves {
-        let strata = Arc::clone(&packs.caves);
+        let rules = Arc::clone(&packs.caves);
         loaded.scene.push_layer(|below| CaveFillLayer {
             below,
-            rules: strata,
+            rules,
             ceiling,
         });
     }
@@ -138,18 +138,18 @@ fn flow_fluids(
         Some(Steps::AtMost(steps)) => steps,
         _ => u32::MAX,
     };
-    let history = Arc::new(flow.run(max_steps, options.record_flow)?);
+    let timeline = Arc::new(flow.run(max_steps, options.record_flow)?);
     let tick = match (options.record_flow, options.still_at(format)) {
         (false, _) => Some(0),
         (true, Some(seconds)) => Some((seconds * TICKS_PER_SECOND + 1e-6) as u64),
         (true, None) => {
-            loaded.scene.timeline = Some(Arc::clone(&history));
+            loaded.scene.timeline = Some(Arc::clone(&timeline));
             None
         }
     };
     loaded.scene.push_layer(|below| FluidFlowLayer {
         below,
-        timeline: history,
+        timeline,
         tick,
     });
     Ok(())

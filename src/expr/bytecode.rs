@@ -32,7 +32,7 @@ impl Bytecode {
             start: 0,
             end: self.source.text.len(),
         };
-        ExprError::new(fault, &self.source, whole_text)
+        ExprError::of_fault(fault, &self.source, whole_text)
     }
 }
 

@@ -58,10 +58,10 @@ impl Value {
     }
 
     pub(super) fn unusable_as(&self, wanted: &str) -> RuntimeFault {
-        RuntimeFault::invalid(format!(
-            "cannot use {} as {wanted}",
-            self.type_with_article()
-        ))
+        RuntimeFault::unsuitable(
+            self,
+            format!("cannot use {} as {wanted}", self.type_with_article()),
+        )
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::Value;
 use crate::diagnostics::FaultPlace;
 
 /// The text of one expression.
@@ -26,6 +27,8 @@ pub(crate) struct ExprError {
     pub(crate) message: String,
     pub(crate) source: Arc<SourceText>,
     pub(crate) span: Span,
+    /// Whether it comes of a [`RuntimeFault::MissingValue`].
+    pub(crate) is_missing_value: bool,
 }
 
 impl ExprError {
@@ -34,6 +37,14 @@ impl ExprError {
             message: message.to_string(),
             source: Arc::clone(source),
             span,
+            is_missing_value: false,
+        }
+    }
+
+    pub(super) fn of_fault(fault: RuntimeFault, source: &Arc<SourceText>, span: Span) -> Self {
+        Self {
+            is_missing_value: matches!(fault, RuntimeFault::MissingValue(_)),
+            ..Self::new(fault, source, span)
         }
     }
 }
@@ -51,6 +62,8 @@ impl std::error::Error for ExprError {}
 pub(crate) enum RuntimeFault {
     /// A value does not suit its use. A library call that fails this way only returns null.
     Invalid(String),
+    /// The same, where the value is null. That may only be for lack of data.
+    MissingValue(String),
     /// Something that always ends the evaluation, such as a limit being reached.
     Fatal(String),
 }
@@ -59,11 +72,24 @@ impl RuntimeFault {
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::Invalid(message.into())
     }
+
+    /// `value` is the one that does not suit its use.
+    pub(super) fn unsuitable(value: &Value, message: String) -> Self {
+        if value.is_null() {
+            Self::MissingValue(message)
+        } else {
+            Self::Invalid(message)
+        }
+    }
+
+    pub(super) fn is_fatal(&self) -> bool {
+        matches!(self, Self::Fatal(_))
+    }
 }
 
 impl fmt::Display for RuntimeFault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Invalid(message) | Self::Fatal(message)) = self;
+        let (Self::Invalid(message) | Self::MissingValue(message) | Self::Fatal(message)) = self;
         f.write_str(message)
     }
 }

@@ -53,7 +53,7 @@ impl<'c> CallFrame<'c> {
     /// Places `fault` at the instruction that is running.
     fn error(&self, fault: RuntimeFault) -> ExprError {
         let (_, span) = self.code.instructions[self.next - 1];
-        ExprError::new(fault, &self.code.source, span)
+        ExprError::of_fault(fault, &self.code.source, span)
     }
 }
 
@@ -111,8 +111,8 @@ impl<'a> StackMachine<'a> {
         frame: &CallFrame,
         notes_before: usize,
     ) -> ExprError {
-        match (&fault, self.notes.get(notes_before)) {
-            (RuntimeFault::Invalid(_), Some(failed_call)) => failed_call.clone(),
+        match self.notes.get(notes_before) {
+            Some(failed_call) if !fault.is_fatal() => failed_call.clone(),
             _ => frame.error(fault),
         }
     }
@@ -267,15 +267,18 @@ impl<'a> StackMachine<'a> {
                 return Ok(());
             }
             other => {
-                return Err(RuntimeFault::invalid(format!(
-                    "expected a function to call, but this is {}",
-                    other.type_with_article()
-                )));
+                return Err(RuntimeFault::unsuitable(
+                    other,
+                    format!(
+                        "expected a function to call, but this is {}",
+                        other.type_with_article()
+                    ),
+                ));
             }
         };
         self.stack.truncate(base);
         let result = match outcome {
-            Err(fault @ RuntimeFault::Invalid(_)) => {
+            Err(fault) if !fault.is_fatal() => {
                 self.note(frame.error(fault))?;
                 Value::Null
             }
@@ -335,10 +338,10 @@ impl<'a> StackMachine<'a> {
                 self.note(frame.error(fault))?;
             }
             _ => {
-                return Err(RuntimeFault::invalid(format!(
-                    "cannot set `{key}` on {}",
-                    owner.type_with_article()
-                )));
+                return Err(RuntimeFault::unsuitable(
+                    &owner,
+                    format!("cannot set `{key}` on {}", owner.type_with_article()),
+                ));
             }
         }
         Ok(value)

@@ -51,10 +51,10 @@ pub(super) fn member(
         Value::Class(class) => class.function(name).map(Value::Function),
         Value::Object(object) => Some(object.member(name)?),
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) | Value::Function(_) => {
-            return Err(RuntimeFault::invalid(format!(
-                "{} has no member `{name}`",
-                owner.type_with_article()
-            )));
+            return Err(RuntimeFault::unsuitable(
+                owner,
+                format!("{} has no member `{name}`", owner.type_with_article()),
+            ));
         }
     };
     Ok(found.unwrap_or_default())

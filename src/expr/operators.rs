@@ -104,8 +104,8 @@ fn unsupported(verb: &str, left: &Value) -> RuntimeFault {
     } else {
         ""
     };
-    RuntimeFault::invalid(format!(
-        "cannot {verb} {}{advice}",
-        left.type_with_article()
-    ))
+    RuntimeFault::unsuitable(
+        left,
+        format!("cannot {verb} {}{advice}", left.type_with_article()),
+    )
 }

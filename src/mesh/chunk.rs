@@ -128,8 +128,8 @@ impl<'a> ChunkMesher<'a> {
         };
         let mut baked = Vec::new();
         for block in candidates {
-            let varies = section.get(block - pos.corner()).depends_on;
-            if let Some(model) = self.bake_individual_block(block, varies) {
+            let depends_on = section.get(block - pos.corner()).depends_on;
+            if let Some(model) = self.bake_individual_block(block, depends_on) {
                 baked.push((block, model));
             }
         }
@@ -140,9 +140,9 @@ impl<'a> ChunkMesher<'a> {
     fn bake_individual_block(
         &self,
         pos: BlockPos,
-        varies: ModelDependency,
+        depends_on: ModelDependency,
     ) -> Option<Arc<BakedModel>> {
-        if varies == ModelDependency::StateOnly {
+        if depends_on == ModelDependency::StateOnly {
             return None;
         }
         let TileMesher { models, scene, .. } = self.tile;
@@ -152,7 +152,7 @@ impl<'a> ChunkMesher<'a> {
             return self.bake_fluid(pos, state, cell);
         }
         let data = chunk.block_entities.get(&pos).cloned();
-        if data.is_none() && varies == ModelDependency::BlockEntity {
+        if data.is_none() && depends_on == ModelDependency::BlockEntity {
             return None;
         }
         Some(models.block(state, data, scene, pos))
@@ -168,12 +168,12 @@ impl<'a> ChunkMesher<'a> {
         if scene
             .timeline
             .as_ref()
-            .is_some_and(|history| !history.changes(pos).is_empty())
+            .is_some_and(|timeline| !timeline.changes(pos).is_empty())
         {
             return Some(Arc::clone(&models.recorded_cell));
         }
-        let look = models.fluid_look(|step| self.neighbours.state(pos + step))?;
-        Some(models.fluid(state, cell, look))
+        let shape = models.fluid_cell_shape(|step| self.neighbours.state(pos + step))?;
+        Some(models.fluid(state, cell, shape))
     }
 
     /// Makes instances of a section's separate blocks. Returns what is left of those in and around

@@ -100,8 +100,8 @@ impl BlockInSection<'_> {
     }
 
     /// Two plants on a diagonal can slide into one plane, and then one steps aside.
-    pub(super) fn plant_offset(&self, scatter: RandomOffsetRange, raw: bool) -> Vec3 {
-        let own = scatter.at(self.anchor);
+    pub(super) fn plant_offset(&self, range: RandomOffsetRange, raw: bool) -> Vec3 {
+        let own = range.at(self.anchor);
         let shares_plane = |step: IVec3| {
             let Some(theirs) = self.model_at(step).rules.random_offset else {
                 return false;

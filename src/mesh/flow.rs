@@ -24,32 +24,32 @@ struct TickSpan {
     end: u64,
 }
 
-/// Follows the cells of one chunk through their history.
+/// Follows the cells of one chunk through their timeline.
 struct FlowRecorder<'a> {
     tile: &'a TileMesher<'a>,
     chunks: &'a ChunkNeighbours,
-    history: &'a BlockTimeline,
+    timeline: &'a BlockTimeline,
     baked: FxHashMap<(StateId, FluidCellShape), Vec<Quad>>,
     warnings: &'a mut Warnings,
 }
 
-/// The part of the scene's history that is in one chunk, and the block at which it stands.
+/// The part of the scene's timeline that is in one chunk, and the block at which it stands.
 pub(super) fn record(
     tile: &TileMesher,
     chunk: ChunkPos,
     chunks: &ChunkNeighbours,
     warnings: &mut Warnings,
 ) -> Option<(NodeModel, BlockPos)> {
-    let history = tile.scene.timeline.as_deref()?;
+    let timeline = tile.scene.timeline.as_deref()?;
     let mut recorder = FlowRecorder {
         tile,
         chunks,
-        history,
+        timeline,
         baked: FxHashMap::default(),
         warnings,
     };
     let is_drawn = |&pos: &BlockPos| tile.options.area.contains(pos) && !recorder.is_masked(pos);
-    let cells: Vec<_> = history.cells(chunk).filter(is_drawn).collect();
+    let cells: Vec<_> = timeline.cells(chunk).filter(is_drawn).collect();
     let origin = *cells.first()?;
 
     let mut by_span = BTreeMap::<_, Vec<_>>::new();
@@ -66,14 +66,14 @@ pub(super) fn record(
         parts.push(ModelPart::shown_during(
             quads,
             shown,
-            seconds(history.length),
+            seconds(timeline.length),
         ));
     }
     Some((NodeModel::new("flow".into(), parts)?, origin))
 }
 
 impl FlowRecorder<'_> {
-    /// For a cell that has a history.
+    /// For a cell that has a timeline.
     fn is_masked(&self, pos: BlockPos) -> bool {
         self.chunks.state(pos).is_none_or(StateId::is_air)
     }
@@ -82,7 +82,7 @@ impl FlowRecorder<'_> {
         if self.is_masked(pos) {
             StateId::AIR
         } else {
-            self.history.state(pos, tick)
+            self.timeline.state(pos, tick)
         }
     }
 
@@ -99,7 +99,7 @@ impl FlowRecorder<'_> {
                     faces.push((
                         TickSpan {
                             start: tick,
-                            end: self.history.length,
+                            end: self.timeline.length,
                         },
                         quad,
                     ));
@@ -123,7 +123,7 @@ impl FlowRecorder<'_> {
         }
         let changes = steps
             .into_iter()
-            .flat_map(|step| self.history.changes(pos + step));
+            .flat_map(|step| self.timeline.changes(pos + step));
         changes.map(|(tick, _)| *tick).collect()
     }
 
@@ -131,15 +131,15 @@ impl FlowRecorder<'_> {
     fn quads(&mut self, pos: BlockPos, tick: u64) -> Vec<Quad> {
         let models = self.tile.models;
         let state = self.state(pos, tick);
-        let look = models.fluid_look(|step| Some(self.state(pos + step, tick)));
-        let (Some(cell), Some(look)) = (models.resources.fluids.cell(state), look) else {
+        let shape = models.fluid_cell_shape(|step| Some(self.state(pos + step, tick)));
+        let (Some(cell), Some(shape)) = (models.resources.fluids.cell(state), shape) else {
             return Vec::new();
         };
         let insets = Direction::ALL.map(|side| self.inset(cell, pos, side, tick));
-        let bake = || models.recorded_fluid(state, cell, look, self.warnings);
+        let bake = || models.recorded_fluid(state, cell, shape, self.warnings);
 
         let mut shown = Vec::new();
-        for quad in self.baked.entry((state, look)).or_insert_with(bake) {
+        for quad in self.baked.entry((state, shape)).or_insert_with(bake) {
             let Some(inset) = quad.cull.map_or(Some(0.0), |side| insets[side as usize]) else {
                 continue;
             };
@@ -162,7 +162,7 @@ impl FlowRecorder<'_> {
         } = self.tile;
         let neighbour = pos + side.step();
         let is_ground =
-            self.history.changes(neighbour).is_empty() && options.known.contains(neighbour);
+            self.timeline.changes(neighbour).is_empty() && options.known.contains(neighbour);
         let ground = match self.chunks.state(neighbour) {
             Some(state) if is_ground => models.state(state),
             _ => &models.void,

@@ -113,10 +113,10 @@ impl<'a> InstanceList<'a> {
         let biome_color = blend.color_or_white(model.biome(), anchor);
         let instance = self.add(model, pos, biome_color);
         instance.shift = PIVOT;
-        if let Some(scatter) = block.rules.random_offset
+        if let Some(range) = block.rules.random_offset
             && options.varies_by_position
         {
-            instance.shift += scatter.at(anchor);
+            instance.shift += range.at(anchor);
         }
         instance.phase = block
             .timing

@@ -67,7 +67,7 @@ impl ChunkMesher<'_> {
         let raw = models.options.raw;
         let seed_position = self.tile.options.seed_position(block.anchor);
         let offset = match block.model.rules.random_offset {
-            Some(scatter) if seed_position.is_some() => Some(block.plant_offset(scatter, raw)),
+            Some(range) if seed_position.is_some() => Some(block.plant_offset(range, raw)),
             _ => None,
         };
         if block.model.moving.is_some() {

@@ -18,14 +18,20 @@ pub(crate) use json::ScriptJson;
 pub(crate) use merge::MergedScript;
 pub(crate) use subject::ScriptSubject;
 
-use crate::diagnostics::Fault;
+use crate::diagnostics::{Fault, FaultCause};
 use crate::expr;
 
 impl From<expr::ExprError> for Fault {
     fn from(error: expr::ExprError) -> Self {
         let text = &error.source.text;
         let position = describe_position(text, error.span.start);
+        let cause = if error.is_missing_value {
+            FaultCause::MissingValue
+        } else {
+            FaultCause::Other
+        };
         Self::new(&error.message)
+            .caused_by(cause)
             .at_place(error.source.place.and(position))
             .quoting(text, error.span.start..error.span.end)
     }

@@ -243,7 +243,11 @@ impl BuildRecords {
     ) -> Result<String> {
         let options = &job.options;
         let hint = AssetsHint {
-            save: options.inputs.first().filter(|_| record.is_world).cloned(),
+            save: if record.is_world {
+                options.inputs.first().cloned()
+            } else {
+                None
+            },
             data_version: record.data_version,
         };
         let mut hasher = Xxh3Default::new();

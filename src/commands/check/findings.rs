@@ -70,19 +70,20 @@ fn first_of(warnings: &[&Warning]) -> Warning {
 }
 
 /// `files` are the names of those that were checked.
-pub(super) fn gather(evidence: Vec<AuditedWarning>, files: &[String]) -> Vec<CheckFinding> {
+pub(super) fn gather(audited: Vec<AuditedWarning>, files: &[String]) -> Vec<CheckFinding> {
     let files: BTreeSet<_> = files.iter().map(String::as_str).collect();
     let mut faults = BTreeMap::<_, Vec<_>>::new();
-    for met in &evidence {
+    for occurrence in &audited {
         faults
-            .entry((met.warning.code, &met.warning.message))
+            .entry((occurrence.warning.code, &occurrence.warning.message))
             .or_default()
-            .push(met);
+            .push(occurrence);
     }
     let mut findings = Vec::new();
     for mut times in faults.into_values() {
-        times.sort_by_key(|met| (!met.file_names_subject, met.may_be_harmless));
-        let severity = if times.iter().all(|met| met.may_be_harmless) {
+        times
+            .sort_by_key(|occurrence| (!occurrence.file_names_subject, occurrence.may_be_harmless));
+        let severity = if times.iter().all(|occurrence| occurrence.may_be_harmless) {
             Severity::Warning
         } else {
             Severity::Error
@@ -92,32 +93,32 @@ pub(super) fn gather(evidence: Vec<AuditedWarning>, files: &[String]) -> Vec<Che
             Some(_) => 1,
             None => times
                 .iter()
-                .filter(|met| met.file_names_subject)
+                .filter(|occurrence| occurrence.file_names_subject)
                 .count()
                 .max(1),
         };
         findings.extend(
             times[..count]
                 .iter()
-                .map(|met| finding(met, severity, &files)),
+                .map(|occurrence| finding(occurrence, severity, &files)),
         );
     }
     findings
 }
 
 fn finding(
-    met: &AuditedWarning,
+    occurrence: &AuditedWarning,
     severity: Severity,
     checked_files: &BTreeSet<&str>,
 ) -> CheckFinding {
-    let mut fault = Fault::clone(&met.warning.fault);
+    let mut fault = Fault::clone(&occurrence.warning.fault);
     let (file, line) = match fault.place() {
         Some(place) if checked_files.contains(place.file.as_str()) => {
             (place.file.clone(), place.line)
         }
-        _ => (met.checked_file.clone(), None),
+        _ => (occurrence.checked_file.clone(), None),
     };
-    if let Some(circumstance) = &met.script_context {
+    if let Some(circumstance) = &occurrence.script_context {
         fault = fault.remarking(circumstance);
     }
     if fault.place().is_none() {
@@ -125,7 +126,7 @@ fn finding(
     }
     CheckFinding {
         severity,
-        warning: met.warning.with_fault(fault),
+        warning: occurrence.warning.with_fault(fault),
         file: Some(file),
         line,
     }

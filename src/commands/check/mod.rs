@@ -54,13 +54,13 @@ pub(crate) fn check(request: &CheckRequest) -> Result<CheckReport> {
     for pack in request.packs {
         paths.push(pack.clone());
         let packs = load(&assets, &paths)?;
-        let (names, mut evidence) = audit(pack, &packs, &lower)?;
+        let (names, mut audited) = audit(pack, &packs, &lower)?;
         let mut absent = packs.resources.stack.absent_mods();
         if assets == GameAssets::NotFound {
             absent.push("minecraft");
         }
-        set_aside_unchecked(&mut evidence, &absent, &mut unchecked);
-        findings.extend(findings::gather(evidence, &names));
+        set_aside_unchecked(&mut audited, &absent, &mut unchecked);
+        findings.extend(findings::gather(audited, &names));
         files += names.len() as u64;
         lower = packs;
     }
@@ -103,25 +103,25 @@ fn audit(
     packs: &LoadedPacks,
     lower: &LoadedPacks,
 ) -> Result<(Vec<String>, Vec<AuditedWarning>)> {
-    let (names, mut evidence) = packs.models.audit(lower.resources.stack.pack_count());
+    let (names, mut audited) = packs.models.audit(lower.resources.stack.pack_count());
     packs.resources.stack.check_memory()?;
     for warning in packs.warnings.iter() {
         if !lower.warnings.iter().any(|known| known == warning) {
-            evidence.push(AuditedWarning::new(
+            audited.push(AuditedWarning::new(
                 warning.clone(),
                 pack.display().to_string(),
             ));
         }
     }
-    Ok((names, evidence))
+    Ok((names, audited))
 }
 
 fn set_aside_unchecked(
-    evidence: &mut Vec<AuditedWarning>,
+    audited: &mut Vec<AuditedWarning>,
     absent: &[&'static str],
     unchecked: &mut UncheckedIds,
 ) {
-    evidence.retain(|AuditedWarning { warning, .. }| {
+    audited.retain(|AuditedWarning { warning, .. }| {
         let Some(namespace) = absent
             .iter()
             .find(|namespace| is_lack_in(namespace, warning))

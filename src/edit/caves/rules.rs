@@ -32,12 +32,12 @@ struct CaveBlockClass {
 }
 
 impl CaveRules {
-    pub(crate) fn load(config: &mut PackSettings, registry: Arc<Registry>) -> Self {
+    pub(crate) fn load(settings: &mut PackSettings, registry: Arc<Registry>) -> Self {
         Self {
-            rock: config.blocks("rock"),
-            surface: config.blocks("surface"),
-            natural: config.blocks("natural"),
-            placed_entities: config.blocks("placedEntities"),
+            rock: settings.blocks("rock"),
+            surface: settings.blocks("surface"),
+            natural: settings.blocks("natural"),
+            placed_entities: settings.blocks("placedEntities"),
             registry,
             classes: DenseMemo::default(),
         }

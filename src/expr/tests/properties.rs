@@ -60,7 +60,7 @@ proptest! {
                 // Nothing of one evaluation reaches the next.
                 prop_assert_eq!(eval(&text).ok(), Some(printed));
             }
-            Err(ExprError { message, source, span }) => {
+            Err(ExprError { message, source, span, .. }) => {
                 prop_assert!(!message.is_empty());
                 prop_assert!(source.text.get(span.start..span.end).is_some());
             }

@@ -9,7 +9,7 @@ use wildmatch::WildMatch;
 use super::auditor::Auditor;
 use super::log::{AuditedWarning, FileWarnings};
 use super::states::states_to_try;
-use crate::diagnostics::{Fault, Warning, WarningCode, Warnings, suggestion};
+use crate::diagnostics::{Fault, FaultCause, Warning, WarningCode, Warnings, suggestion};
 use crate::game::{BlockState, Compound, Id, renames, vanilla};
 use crate::model::item::ATTACHMENT_LOCATIONS;
 use crate::script::ScriptSubject;
@@ -200,9 +200,7 @@ fn add_script_warning(
     if warning.is(WarningCode::UnknownLoader) {
         return; // That is reported with the model that names it.
     }
-    let problem = warning.fault.message();
-    let is_from_null = problem.contains("null")
-        || problem.contains(" has no `variant`")
+    let is_from_null = warning.fault.cause() == FaultCause::MissingValue
         || warning.subject.ends_with(['/', '_', ':']);
     let is_unknown = warning.is(WarningCode::UnknownBlock) || warning.is(WarningCode::UnknownItem);
     let is_itself_unknown = is_unknown && warning.subject == state.name.as_str();

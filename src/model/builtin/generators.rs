@@ -233,9 +233,7 @@ fn map(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsR
 fn painting(context: &mut GeneratorContext, arguments: &GeneratorArguments) -> QuadsResult {
     let entity = arguments.compound("properties")?;
     let tables = &context.sources.maps_and_paintings;
-    let painting = tables
-        .painting_variant(&entity)
-        .map_err(RuntimeFault::invalid)?;
+    let painting = tables.painting_variant(&entity)?;
     let warnings = &mut context.builder.warnings;
     Ok(painting.draw(&entity, &context.sources.textures, warnings))
 }

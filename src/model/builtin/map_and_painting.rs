@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use crate::diagnostics::Warnings;
+use crate::expr::RuntimeFault;
 use crate::game::{Compound, Direction, Id, MIRRORED_KEY, Nbt, Srgb};
 use crate::model::builder::{ModelBuilder, ModelDependency};
 use crate::model::geometry::Quad;
@@ -83,13 +84,20 @@ impl MapAndPaintingTables {
     }
 
     /// A painting names its variant, or describes it in place.
-    pub(super) fn painting_variant(&self, entity: &Compound) -> Result<PaintingVariant, String> {
+    pub(super) fn painting_variant(
+        &self,
+        entity: &Compound,
+    ) -> Result<PaintingVariant, RuntimeFault> {
         let Some(variant) = entity.get("Motive").or(entity.get("variant")) else {
-            return Err("the painting has no `variant`".into());
+            return Err(RuntimeFault::MissingValue(
+                "the painting has no `variant`".into(),
+            ));
         };
         let Some(id) = variant.str().map(Id::new) else {
             let described = PaintingVariant::parse(variant);
-            return described.ok_or("the painting's `variant` has no `asset_id`".into());
+            return described.ok_or(RuntimeFault::invalid(
+                "the painting's `variant` has no `asset_id`",
+            ));
         };
         if let Some(variant) = self.variant_in_packs(&id) {
             return Ok(variant);
@@ -100,7 +108,9 @@ impl MapAndPaintingTables {
                 width,
                 height,
             }),
-            None => Err(format!("no pack describes the painting {id}")),
+            None => Err(RuntimeFault::invalid(format!(
+                "no pack describes the painting {id}"
+            ))),
         }
     }
 

@@ -103,7 +103,7 @@ impl BinaryBuffer {
     fn drain(&mut self) -> io::Result<()> {
         match &mut self.location {
             BufferLocation::Glb { .. } => {
-                drop(glb_length(0, self.written + self.pending.len() as u64)?)
+                glb_length(0, self.written + self.pending.len() as u64)?;
             }
             BufferLocation::Separate { hash } => hash.update(&self.pending),
         }
