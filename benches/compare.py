@@ -39,8 +39,8 @@ class Side:
     repeats: bool = False
 
 
-def blockbake(arguments: str, label: str = "blockbake") -> Side:
-    return Side(label, f"{{blockbake}} export {arguments} --assets {{assets}} -o {{out}}/out.glb")
+def blockbake(arguments: str, label: str = "blockbake", extension: str = "glb") -> Side:
+    return Side(label, f"{{blockbake}} export {arguments} --assets {{assets}} -o {{out}}/out.{extension}")
 
 
 def nucleation(source: str, flags: str = "") -> Side:
@@ -101,8 +101,9 @@ CASES = {
     ),
     "world": Case(blockbake(WORLD), nucleation(WORLD), floor(f"{WORLD}/region"), faster=40, mib=200),
     "tenfold": Case(
-        blockbake("{made}/tenfold", "ten times"),
-        blockbake(WORLD, "once"),
+        # This is more than the 4 GiB that a GLB can hold.
+        blockbake("{made}/tenfold", "ten times", "gltf"),
+        blockbake(WORLD, "once", "gltf"),
         floor("{made}/tenfold/region"),
         slower=11,
         memory=1.5,

@@ -137,7 +137,7 @@ impl Fluids {
         if state.is_air() {
             return None;
         }
-        let mut properties = PropertyReader { state, fault: None };
+        let mut properties = FluidPropertyReader { state, fault: None };
         let depth = properties.index_of("depth", &DEPTHS);
         let level = properties.index_of("fluid_state", &LEVELS);
         let slope = properties.index_of("slope", &SLOPES);
@@ -155,13 +155,13 @@ impl Fluids {
     }
 }
 
-struct PropertyReader<'a> {
+struct FluidPropertyReader<'a> {
     state: &'a BlockState,
     /// About the last property that had none of its values.
     fault: Option<Fault>,
 }
 
-impl PropertyReader<'_> {
+impl FluidPropertyReader<'_> {
     /// Which of `values` the property `key` has.
     fn index_of(&mut self, key: &str, values: &[&str]) -> Option<usize> {
         let mut properties = self.state.properties();

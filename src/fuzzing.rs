@@ -10,8 +10,8 @@ use crate::edit::{EditContext, FilterMatcher};
 use crate::export::LoadedPacks;
 use crate::expr::{Expr, Fuel, Linker, StackMachine};
 use crate::game::{BlockPattern, BlockPos, BlockState, Bounds, Compound, Filter, Id, Registry};
-use crate::input::{BlockList, Input};
-use crate::scene::{Chunk, ChunkStatus, Layer};
+use crate::input::{BlockList, InputFile};
+use crate::scene::{Chunk, ChunkStatus, SceneLayer};
 use crate::script::{self, ScriptHost, ScriptSubject};
 
 static PACKS: LazyLock<LoadedPacks> =
@@ -80,9 +80,9 @@ pub fn filter(text: &str) {
 /// Opens a region or schematic, and reads its first chunks with all their data.
 pub fn input(path: &Path) {
     let registry = Arc::new(Registry::new());
-    let layer: Box<dyn Layer> = match Input::open(path, &registry, &Arc::default()) {
-        Ok(Input::Schematic(schematic)) => schematic.into_layer(true, registry),
-        Ok(Input::Save(save)) => {
+    let layer: Box<dyn SceneLayer> = match InputFile::open(path, &registry, &Arc::default()) {
+        Ok(InputFile::Schematic(schematic)) => schematic.into_layer(true, registry),
+        Ok(InputFile::Save(save)) => {
             let Ok(dimension) = save.dimension(&Id::new("overworld"), true, registry) else {
                 return;
             };

@@ -12,7 +12,7 @@ use crate::fluid::FluidCell;
 use crate::game::{BlockPos, BlockState, Compound, StateId};
 use crate::memo::{DenseMemo, Memo};
 use crate::model::{
-    EntityModel, FluidCellShape, Liquid, LiquidFace, ModelDependency, Models, Quad,
+    EntityModel, FluidCellShape, Liquid, LiquidFaceShape, ModelDependency, Models, Quad,
 };
 use crate::resources::PackResources;
 use crate::scene::{Entity, LazyNbt, Scene};
@@ -139,7 +139,7 @@ impl ModelCache {
     pub(crate) fn liquid_faces(
         &self,
         liquid: &Liquid,
-        face: LiquidFace,
+        face: LiquidFaceShape,
         warnings: &mut Warnings,
     ) -> Vec<BakedFace> {
         let inset = if self.options.raw { 0.0 } else { GAP };

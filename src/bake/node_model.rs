@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{AnimatedProperty, AnimationClip};
+use super::{AnimatedProperty, PropertyKeyframes};
 use crate::game::Id;
 use crate::model::Quad;
 use crate::tint::BiomeColorId;
@@ -32,7 +32,7 @@ pub(crate) struct ModelPart {
     pub(crate) pivot: Vec3,
     /// For each morph target, how far each quad's corners move.
     pub(crate) morph_targets: Vec<Vec<[Vec3; 4]>>,
-    pub(crate) clips: Vec<Arc<AnimationClip>>,
+    pub(crate) clips: Vec<Arc<PropertyKeyframes>>,
 }
 
 impl NodeModel {
@@ -93,7 +93,7 @@ impl ModelPart {
             let is_shown =
                 |time: &f64| span.contains(time) || *time == period && span.end == period;
             part.clips
-                .push(AnimationClip::shown(&times, times.iter().map(is_shown)));
+                .push(PropertyKeyframes::shown(&times, times.iter().map(is_shown)));
         }
         part
     }
@@ -114,7 +114,7 @@ impl ModelPart {
                     .keys
                     .iter()
                     .map(|&(time, value)| (time, value + shift.extend(0.0)));
-                *clip = Arc::new(AnimationClip {
+                *clip = Arc::new(PropertyKeyframes {
                     property: clip.property,
                     keys: keys.collect(),
                 });

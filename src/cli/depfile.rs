@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::export::{Options, Report};
-use crate::file::Dependency;
+use crate::file::ReadDependency;
 use crate::file::path::{folder_of, is_same_file};
 
 /// `beside` are the other files that the command writes.
 pub(super) fn rule(
     options: &Options,
     report: &Report,
-    read: &[Dependency],
+    read: &[ReadDependency],
     beside: &[&PathBuf],
 ) -> String {
     let mut prerequisites: BTreeSet<_> = read.iter().filter_map(prerequisite).collect();
@@ -51,8 +51,8 @@ fn targets(options: &Options, report: &Report) -> Vec<String> {
 }
 
 /// A folder changes when a file is added to it, so it stands for those that were not there.
-fn prerequisite(dependency: &Dependency) -> Option<&Path> {
-    let (Dependency::File(path) | Dependency::Folder(path)) = dependency else {
+fn prerequisite(dependency: &ReadDependency) -> Option<&Path> {
+    let (ReadDependency::File(path) | ReadDependency::Folder(path)) = dependency else {
         return None;
     };
     [path, folder_of(path)]

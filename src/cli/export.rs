@@ -151,7 +151,7 @@ impl ReportAndDepfile {
                 Err(error) => return Err(FailedExport::new(pending.report, error)),
             }
         }
-        pending.commit(context.cache, others, |report| {
+        pending.commit_with(context.cache, others, |report| {
             self.write_report(report, None)
         })
     }

@@ -39,7 +39,7 @@ pub(crate) struct FetchedJar {
 #[serde(expecting = "a manifest of versions")]
 struct VersionManifest {
     latest: LatestVersionIds,
-    versions: Vec<ManifestEntry>,
+    versions: Vec<VersionManifestEntry>,
 }
 
 #[derive(Deserialize)]
@@ -51,7 +51,7 @@ struct LatestVersionIds {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a version's id and address")]
-struct ManifestEntry {
+struct VersionManifestEntry {
     id: String,
     url: String,
     /// The first form of the manifest has none.
@@ -118,7 +118,7 @@ fn http_agent(request: &FetchRequest) -> ureq::Agent {
 }
 
 impl VersionManifest {
-    fn find(&self, wanted: &str) -> Result<&ManifestEntry> {
+    fn find(&self, wanted: &str) -> Result<&VersionManifestEntry> {
         let id = match wanted.to_lowercase().as_str() {
             "latest" => &self.latest.release,
             "snapshot" => &self.latest.snapshot,

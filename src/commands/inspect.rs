@@ -11,7 +11,7 @@ use crate::diagnostics::{Result, Warning};
 use crate::edit::{EditContext, InputRequest, LoadedScene, OpenedInputs, WorldInput};
 use crate::export::LoadedPacks;
 use crate::game::{BlockPos, Bounds, ChunkPos, Compound, Id, Registry};
-use crate::scene::{Chunk, ChunkStatus, Layer, Section, cell_index, damage_warning};
+use crate::scene::{Chunk, ChunkStatus, SceneLayer, Section, cell_index, damage_warning};
 
 #[derive(Serialize)]
 pub(crate) struct Inspection {

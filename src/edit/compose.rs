@@ -9,9 +9,9 @@ use super::place::place_inputs;
 use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warnings};
 use crate::file::ReadLog;
 use crate::game::{BiomeId, BiomeZoom, Bounds, ChunkPos, Id, Registry};
-use crate::input::{BlockList, IncludeLoader, Input, JavaSave, PlaceableInput};
+use crate::input::{BlockList, IncludeLoader, InputFile, JavaSave, PlaceableInput};
 use crate::pack::AssetsHint;
-use crate::scene::{CachedLayer, EmptyWorld, Layer, MapItemColors, Scene};
+use crate::scene::{CachedLayer, EmptyWorld, MapItemColors, Scene, SceneLayer};
 
 /// Which inputs to read, and how much of them.
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(crate) struct OpenedInputs {
     /// What the first input is.
     pub(crate) kind: &'static str,
     /// The world's chunks, or air.
-    base_layer: Box<dyn Layer>,
+    base_layer: Box<dyn SceneLayer>,
     /// The lists and schematics, with those that lists name.
     placeable: Vec<PlaceableInput>,
     /// The indices of those that were given directly.
@@ -70,15 +70,17 @@ impl OpenedInputs {
                 opened.kind = input.kind();
             }
             match input {
-                Input::List(mut list) => {
+                InputFile::List(mut list) => {
                     opened.list_biome = list.biome.take().or(opened.list_biome);
                     opened.top_level.push(includes.add_list(list)?);
                 }
-                Input::Schematic(schematic) => {
+                InputFile::Schematic(schematic) => {
                     opened.top_level.push(includes.add_schematic(schematic))
                 }
-                Input::Save(save) if index == 0 => opened.open_world(save, request, registry)?,
-                Input::Save(save) => {
+                InputFile::Save(save) if index == 0 => {
+                    opened.open_world(save, request, registry)?
+                }
+                InputFile::Save(save) => {
                     let fault = Fault::new("a world must be the first input");
                     return Err(fault.in_file(&save.path).error(ErrorKind::Usage));
                 }
@@ -171,11 +173,11 @@ impl InputRequest<'_> {
         &self,
         registry: &Arc<Registry>,
         log: &Arc<ReadLog>,
-    ) -> impl Iterator<Item = Result<Input>> {
+    ) -> impl Iterator<Item = Result<InputFile>> {
         let files = self
             .files
             .iter()
-            .map(|path| Input::open(path, registry, log));
+            .map(|path| InputFile::open(path, registry, log));
         let mut lists = Vec::new();
         if !self.blocks.is_empty() {
             lists.push(BlockList::of_blocks(self.blocks));
@@ -183,7 +185,7 @@ impl InputRequest<'_> {
         if let Some(json) = self.list {
             lists.push(BlockList::read(json.as_bytes(), "a list"));
         }
-        files.chain(lists.into_iter().map(|list| list.map(Input::List)))
+        files.chain(lists.into_iter().map(|list| list.map(InputFile::List)))
     }
 }
 

@@ -19,12 +19,12 @@ pub(crate) struct FilterMatcher {
 
 struct CompiledCondition {
     /// `None` tests the selection.
-    search: Option<StateSearch>,
+    search: Option<StatesAtOffsets>,
     is_inverted: bool,
 }
 
 /// Some states, looked for at some offsets from a block.
-struct StateSearch {
+struct StatesAtOffsets {
     states: Arc<StateSet>,
     offsets: Vec<IVec3>,
     offset_bounds: Bounds,
@@ -42,7 +42,8 @@ impl FilterMatcher {
     pub(crate) fn new(filter: &Filter, typed_at: &str, context: &Arc<EditContext>) -> Self {
         let mut conditions = Vec::new();
         for condition in &filter.conditions {
-            let search = StateSearch::new(condition.target, &condition.patterns, typed_at, context);
+            let search =
+                StatesAtOffsets::new(condition.target, &condition.patterns, typed_at, context);
             conditions.push(CompiledCondition {
                 search,
                 is_inverted: condition.is_inverted,
@@ -60,7 +61,7 @@ impl FilterMatcher {
             .conditions
             .iter()
             .flat_map(|condition| &condition.search);
-        searches.any(StateSearch::looks_sideways)
+        searches.any(StatesAtOffsets::looks_sideways)
     }
 
     /// Whether a block of this state always matches or never does. `None` if that depends on its
@@ -118,7 +119,7 @@ impl FilterMatcher {
     /// The cells in the rows of `part` that have one of the states at one of the offsets.
     fn search<'a>(
         &self,
-        search: &StateSearch,
+        search: &StatesAtOffsets,
         part: Bounds,
         chunk_at: impl Fn(ChunkPos) -> Option<&'a Chunk>,
     ) -> CellSet {
@@ -148,7 +149,7 @@ impl FilterMatcher {
     }
 }
 
-impl StateSearch {
+impl StatesAtOffsets {
     /// `None` if `target` is the selection, which has no offsets.
     fn new(
         target: FilterTarget,

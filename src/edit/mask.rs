@@ -6,7 +6,7 @@ use super::FilterMatcher;
 use super::cell_set::CellSet;
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos, SectionPos, StateId};
-use crate::scene::{CachedLayer, Chunk, Layer, PalettedArray, Section};
+use crate::scene::{CachedLayer, Chunk, PalettedArray, SceneLayer, Section};
 
 pub(crate) struct MaskLayer {
     pub(crate) below: CachedLayer,
@@ -15,7 +15,7 @@ pub(crate) struct MaskLayer {
     pub(crate) exclusions: Vec<FilterMatcher>,
 }
 
-impl Layer for MaskLayer {
+impl SceneLayer for MaskLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }

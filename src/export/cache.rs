@@ -38,6 +38,12 @@ pub(crate) struct CachedPacks {
     pub(super) has_no_game: bool,
 }
 
+impl CachedPacks {
+    pub(super) fn stack(&self) -> &PackStack {
+        &self.loaded.resources.stack
+    }
+}
+
 /// All that decides a [`CachedPacks`]. Floats are held as their bits.
 #[derive(PartialEq, Eq, Hash)]
 struct PacksKey {

@@ -6,7 +6,7 @@ use crate::diagnostics::{Error, ErrorKind, Fault, Result, Warning, WarningCode};
 use crate::game::Bounds;
 use crate::mesh::MeshStats;
 use crate::pack::HOW_TO_SUPPLY_ASSETS;
-use crate::scene::Layer;
+use crate::scene::SceneLayer;
 
 /// The warnings which show that the starter art will not do.
 const NEEDS_GAME: [WarningCode; 3] = [
@@ -28,7 +28,7 @@ impl<'a> ExportChecks<'a> {
 
     /// Stops an export that is already lost.
     pub(super) fn check_progress(&self, stats: &MeshStats) -> Result<()> {
-        self.packs.loaded.resources.stack.check_memory()?;
+        self.packs.stack().check_memory()?;
         if let Some(most) = self.options.max_triangles
             && stats.triangles > most
         {
@@ -97,8 +97,10 @@ impl<'a> ExportChecks<'a> {
 
     fn why_empty(&self, report: &Report, edited: &EditedScene) -> String {
         let place = edited
-            .asked
-            .map_or("the input".into(), |asked| format!("the box {asked}"));
+            .requested_box
+            .map_or("the input".into(), |requested_box| {
+                format!("the box {requested_box}")
+            });
         if report.blocks + report.entities > 0 {
             return format!("all that is in {place} is hidden or has no faces");
         }
@@ -121,12 +123,12 @@ impl<'a> ExportChecks<'a> {
 
 /// For someone whose box has missed them.
 fn where_the_blocks_are(edited: &EditedScene) -> Option<String> {
-    let asked = edited.asked?;
+    let requested_box = edited.requested_box?;
     let loaded = &edited.loaded;
     let extent = loaded.extent(&loaded.scene.layers.chunks(Bounds::EVERYWHERE))?;
     Some(if loaded.world.is_none() {
         format!("the input spans {extent}")
-    } else if asked.intersection(extent).is_none() {
+    } else if requested_box.intersection(extent).is_none() {
         format!("the input's chunks span X,Z {extent}")
     } else {
         format!("the input's chunks span X,Z {extent}, and `blockbake inspect` gives its heights")

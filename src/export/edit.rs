@@ -12,14 +12,14 @@ use crate::edit::{
 use crate::fluid::Fluids;
 use crate::game::{Bounds, Filter};
 use crate::output::OutputFormat;
-use crate::scene::{Layer, Scene};
+use crate::scene::{Scene, SceneLayer};
 use crate::texture::TICKS_PER_SECOND;
 
 /// A scene with all its edits. Its layers are lazy, so no chunk need have been read.
 pub(super) struct EditedScene {
     pub(super) loaded: LoadedScene,
     /// The box that was asked for, if any.
-    pub(super) asked: Option<Bounds>,
+    pub(super) requested_box: Option<Bounds>,
     /// The filters of `--separate`.
     pub(super) separate: Vec<FilterMatcher>,
 }
@@ -28,15 +28,15 @@ pub(super) fn build_scene(
     inputs: OpenedInputs,
     options: &Options,
     format: OutputFormat,
-    asked: Option<Bounds>,
+    requested_box: Option<Bounds>,
     packs: &LoadedPacks,
 ) -> Result<EditedScene> {
-    let selection = Point::between(options.select_from, options.select_to)?.or(asked);
+    let selection = Point::between(options.select_from, options.select_to)?.or(requested_box);
     let context = edit_context(packs, selection.unwrap_or(Bounds::EVERYWHERE));
     let mut loaded = inputs.compose(&context)?;
-    let asked = asked.map(|asked| with_known_sides(asked, &loaded));
+    let requested_box = requested_box.map(|requested_box| with_known_sides(requested_box, &loaded));
 
-    let ceiling = asked.unwrap_or(Bounds::EVERYWHERE).max.y;
+    let ceiling = requested_box.unwrap_or(Bounds::EVERYWHERE).max.y;
     loaded.scene.ceiling = ceiling;
     if options.remove_caves {
         let rules = Arc::clone(&packs.caves);
@@ -47,7 +47,13 @@ pub(super) fn build_scene(
         });
     }
     if options.flow.is_some() || options.record_flow {
-        flow_fluids(&mut loaded, options, format, asked, &packs.resources.fluids)?;
+        flow_fluids(
+            &mut loaded,
+            options,
+            format,
+            requested_box,
+            &packs.resources.fluids,
+        )?;
     }
     apply_masks(&mut loaded.scene, options, &context);
 
@@ -62,7 +68,7 @@ pub(super) fn build_scene(
     context.check_names(names_in_packs, &mut loaded.warnings);
     Ok(EditedScene {
         loaded,
-        asked,
+        requested_box,
         separate,
     })
 }
@@ -74,14 +80,14 @@ fn edit_context(packs: &LoadedPacks, selection: Bounds) -> Arc<EditContext> {
 }
 
 /// A box given by `--heights` alone takes its sides from the scene.
-fn with_known_sides(asked: Bounds, loaded: &LoadedScene) -> Bounds {
-    if asked.full_height() != Bounds::EVERYWHERE {
-        return asked;
+fn with_known_sides(requested_box: Bounds, loaded: &LoadedScene) -> Bounds {
+    if requested_box.full_height() != Bounds::EVERYWHERE {
+        return requested_box;
     }
     let chunks = loaded.scene.layers.chunks(Bounds::EVERYWHERE);
-    loaded
-        .extent(&chunks)
-        .map_or(asked, |extent| with_heights_of(extent, asked))
+    loaded.extent(&chunks).map_or(requested_box, |extent| {
+        with_heights_of(extent, requested_box)
+    })
 }
 
 fn with_heights_of(columns: Bounds, other: Bounds) -> Bounds {
@@ -114,12 +120,12 @@ fn flow_fluids(
     loaded: &mut LoadedScene,
     options: &Options,
     format: OutputFormat,
-    asked: Option<Bounds>,
+    requested_box: Option<Bounds>,
     fluids: &Fluids,
 ) -> Result<()> {
     let flow = FluidSimulation::new(
         &loaded.scene.layers,
-        flow_area(loaded, asked),
+        flow_area(loaded, requested_box),
         loaded.world.is_some(),
         fluids,
     )?;
@@ -155,17 +161,17 @@ fn flow_fluids(
     Ok(())
 }
 
-fn flow_area(loaded: &LoadedScene, asked: Option<Bounds>) -> Bounds {
+fn flow_area(loaded: &LoadedScene, requested_box: Option<Bounds>) -> Bounds {
     let placed = if loaded.world.is_none() {
         loaded.scene.placed_bounds
     } else {
         None
     };
-    match (asked, placed) {
+    match (requested_box, placed) {
         // A box given as X,Z takes its height from what is placed.
-        (Some(asked), Some(placed)) if asked == asked.full_height() => {
-            with_heights_of(asked, placed)
+        (Some(requested_box), Some(placed)) if requested_box == requested_box.full_height() => {
+            with_heights_of(requested_box, placed)
         }
-        _ => asked.or(placed).unwrap_or(Bounds::EVERYWHERE),
+        _ => requested_box.or(placed).unwrap_or(Bounds::EVERYWHERE),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::write::PendingOutput;
 use super::{CachedPacks, ExportCache, Options, Report};
 use crate::diagnostics::{Error, Result};
-use crate::file::{Dependency, ReadLog};
+use crate::file::{ReadDependency, ReadLog};
 use crate::output::{PictureScale, StagedFiles};
 use crate::pack::AssetsHint;
 
@@ -83,12 +83,17 @@ impl FailedExport {
 
 impl PendingExport {
     /// All that has been read, or looked for, of the packs and skins.
-    pub(crate) fn pack_dependencies(&self) -> Vec<Dependency> {
-        self.packs.loaded.resources.stack.log.dependencies()
+    pub(crate) fn pack_dependencies(&self) -> Vec<ReadDependency> {
+        self.packs.stack().log.dependencies()
+    }
+
+    /// Puts the files in place.
+    pub(super) fn commit(self, cache: &ExportCache) -> Result<FinishedExport, FailedExport> {
+        self.commit_with(cache, Vec::new(), |_| Ok(()))
     }
 
     /// Puts the files in place, with `others`. If `conclude` then fails, they are taken back.
-    pub(crate) fn commit(
+    pub(crate) fn commit_with(
         self,
         cache: &ExportCache,
         others: Vec<StagedFiles>,

@@ -47,7 +47,7 @@ pub(crate) fn run(
     job: &ExportJob,
     context: &ExportContext,
 ) -> Result<FinishedExport, FailedExport> {
-    prepare(job, context)?.commit(context.cache, Vec::new(), |_| Ok(()))
+    prepare(job, context)?.commit(context.cache)
 }
 
 /// Does all but put the files in place.
@@ -66,15 +66,15 @@ fn run_steps(
     report: &mut Report,
 ) -> Result<PendingExport> {
     let options = &job.options;
-    let format = options.check()?;
+    let format = options.checked_format()?;
 
     let inputs = load::open_inputs(job, format, context)?;
-    let asked = plan::asked_box(options, inputs.world.as_ref())?;
+    let requested = plan::requested_box(options, inputs.world.as_ref())?;
     let assets_hint = inputs.assets_hint.clone();
     let packs = context.cache.packs(options, format, &assets_hint)?;
-    report.record_packs(&packs.loaded.resources.stack);
+    report.record_packs(packs.stack());
 
-    let edited = edit::build_scene(inputs, options, format, asked, &packs.loaded)?;
+    let edited = edit::build_scene(inputs, options, format, requested, &packs.loaded)?;
     let plan = plan::plan_output(options, format, &edited, &packs.loaded.caves);
     report.record_plan(&plan);
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::error::{ExprError, RuntimeFault, SourceText, Span};
-use super::library::{Class, Function, StringMethod};
+use super::library::{ExprClass, ExprFunction, StringMethod};
 use super::scope::VariableSlot;
 use super::syntax::{ArithmeticOperator, ComparisonOperator, Literal};
 
@@ -40,8 +40,8 @@ impl Bytecode {
 #[derive(Clone, Debug)]
 pub(super) enum Instruction {
     Literal(Literal),
-    Class(Class),
-    Function(Function),
+    Class(ExprClass),
+    Function(ExprFunction),
     HostObject(&'static str),
     Global,
     /// Makes a dictionary, from one value for each key.

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::error::RuntimeFault;
-use super::library::Function;
+use super::library::ExprFunction;
 use super::value::Value;
 
 impl Value {
@@ -18,7 +18,7 @@ impl Value {
             Self::String(text) => {
                 Some(text.starts_with(['t', 'T', 'y', 'Y', '1']) || parse_float(text) > 0.5)
             }
-            Self::Function(Function::User(_)) => Some(true),
+            Self::Function(ExprFunction::User(_)) => Some(true),
             Self::Object(object) => object.truth(),
             _ => self.item_count().map(|count| count > 0),
         };

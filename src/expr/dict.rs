@@ -124,19 +124,19 @@ impl DictStorage {
 /// Frees the cycles that reference counting cannot. When it is dropped, each entry that leads back
 /// to a dictionary around it becomes null. Dictionaries outside a cycle are untouched.
 #[derive(Default)]
-pub(super) struct CycleBreaker {
+pub(super) struct DictCycleBreaker {
     /// A cycle can only be closed by assigning a dictionary into another, so each has one of these
     /// on it.
     watched: Vec<Weak<RefCell<DictStorage>>>,
 }
 
-impl CycleBreaker {
+impl DictCycleBreaker {
     pub(super) fn watch(&mut self, dict: &Dict) {
         self.watched.push(Rc::downgrade(&dict.0));
     }
 }
 
-impl Drop for CycleBreaker {
+impl Drop for DictCycleBreaker {
     fn drop(&mut self) {
         let mut seen = FxHashSet::default();
         for dict in self.watched.iter().filter_map(Weak::upgrade).map(Dict) {

@@ -8,7 +8,7 @@ use super::library::CallArguments;
 use super::value::Value;
 use crate::game::{Compound, Nbt};
 
-/// The names that a [`Host`] answers to.
+/// The names that a [`ExprHost`] answers to.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct HostNames {
     /// Each object's name and then its aliases. Scripts may write them in any case.
@@ -23,7 +23,7 @@ pub(crate) struct HostClass {
 }
 
 /// A host is only asked for what its [`HostNames`] list, spelled as they are there.
-pub(crate) trait Host {
+pub(crate) trait ExprHost {
     /// The object with this first name. It is asked for at every mention.
     fn object(&self, name: &str) -> Value;
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::bytecode::{Bytecode, ControlInstruction, Instruction, LinkedProgram};
 use super::error::Span;
 use super::host::HostNames;
-use super::library::{Class, Function, StringMethod};
+use super::library::{ExprClass, ExprFunction, StringMethod};
 use super::scope::VariableSlot;
 use super::syntax::{
     ArithmeticOperator, Expr, InfixKind, InfixOperation, Literal, NodeKind, Operator, PathSuffix,
@@ -100,10 +100,10 @@ impl Linker {
             Instruction::HostObject(aliases[0])
         } else if is_among(&GLOBAL_NAMES) {
             Instruction::Global
-        } else if let Some(class) = Class::named(name, self.host) {
+        } else if let Some(class) = ExprClass::named(name, self.host) {
             Instruction::Class(class)
         } else if let Some(&index) = self.functions.get(name) {
-            Instruction::Function(Function::User(index))
+            Instruction::Function(ExprFunction::User(index))
         } else {
             Instruction::Load(self.slot(name))
         }
@@ -186,7 +186,11 @@ impl Linker {
 
     /// The function that a path such as `Math.sin` starts with, so that it is not looked up on
     /// every run.
-    fn class_function(&mut self, base: &SyntaxNode, suffixes: &[PathSuffix]) -> Option<Function> {
+    fn class_function(
+        &mut self,
+        base: &SyntaxNode,
+        suffixes: &[PathSuffix],
+    ) -> Option<ExprFunction> {
         let NodeKind::Name(name) = &base.kind else {
             return None;
         };

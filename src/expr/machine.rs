@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use super::budget::{Fuel, check_call_depth};
 use super::bytecode::{Bytecode, ControlInstruction, Instruction, LinkedProgram};
-use super::dict::{CycleBreaker, Dict};
+use super::dict::{Dict, DictCycleBreaker};
 use super::error::{ExprError, RuntimeFault};
-use super::host::Host;
-use super::library::{CallArguments, Function};
+use super::host::ExprHost;
+use super::library::{CallArguments, ExprFunction};
 use super::members::{index, member};
 use super::operators::negate;
-use super::scope::{Scopes, VariableSlot};
+use super::scope::{VariableScopes, VariableSlot};
 use super::value::Value;
 
 /// More would not tell the reader anything new.
@@ -22,14 +22,14 @@ const MAX_NOTES: usize = 32;
 /// the next.
 pub(crate) struct StackMachine<'a> {
     program: &'a LinkedProgram,
-    host: &'a dyn Host,
+    host: &'a dyn ExprHost,
     fuel: &'a Fuel,
-    scopes: Scopes,
+    scopes: VariableScopes,
     global: Dict,
     stack: Vec<Value>,
     notes: Vec<ExprError>,
     /// Last, so that it only has to search what dropping the other fields did not free.
-    cycle_breaker: CycleBreaker,
+    cycle_breaker: DictCycleBreaker,
 }
 
 /// An expression or user function in progress.
@@ -58,16 +58,16 @@ impl<'c> CallFrame<'c> {
 }
 
 impl<'a> StackMachine<'a> {
-    pub(crate) fn new(program: &'a LinkedProgram, host: &'a dyn Host, fuel: &'a Fuel) -> Self {
+    pub(crate) fn new(program: &'a LinkedProgram, host: &'a dyn ExprHost, fuel: &'a Fuel) -> Self {
         Self {
             program,
             host,
             fuel,
-            scopes: Scopes::new(program.variable_count),
+            scopes: VariableScopes::new(program.variable_count),
             global: Dict::default(),
             stack: Vec::new(),
             notes: Vec::new(),
-            cycle_breaker: CycleBreaker::default(),
+            cycle_breaker: DictCycleBreaker::default(),
         }
     }
 
@@ -253,13 +253,13 @@ impl<'a> StackMachine<'a> {
         let base = self.stack.len() - argument_count - 1;
         let arguments = CallArguments(&self.stack[base + 1..]);
         let outcome = match &self.stack[base] {
-            Value::Function(Function::Library(function)) => function.call(arguments, self.fuel),
-            Value::Function(Function::Method(text, method)) => method.call(text, arguments),
-            Value::Function(Function::ListLength(length)) => Ok(Value::from_count(*length)),
-            Value::Function(Function::Host(class, name)) => {
+            Value::Function(ExprFunction::Library(function)) => function.call(arguments, self.fuel),
+            Value::Function(ExprFunction::Method(text, method)) => method.call(text, arguments),
+            Value::Function(ExprFunction::ListLength(length)) => Ok(Value::from_count(*length)),
+            Value::Function(ExprFunction::Host(class, name)) => {
                 self.host.call(class.name, name, arguments)
             }
-            &Value::Function(Function::User(index)) => {
+            &Value::Function(ExprFunction::User(index)) => {
                 check_call_depth(callers.len())?;
                 self.bind_arguments(base);
                 let callee = CallFrame::new(&self.program.functions[index]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::budget::Fuel;
 use super::error::RuntimeFault;
-use super::library::{Function, StringMethod};
+use super::library::{ExprFunction, StringMethod};
 use super::value::Value;
 
 /// `owner[key]`, which is the member that `key` spells.
@@ -42,11 +42,11 @@ pub(super) fn member(
             found
         }
         Value::List(list) if &**name == "length" => {
-            Some(Value::Function(Function::ListLength(list.len())))
+            Some(Value::Function(ExprFunction::ListLength(list.len())))
         }
         Value::List(_) | Value::Compound(_) | Value::Lazy(_) => owner.get(name),
         Value::String(text) => {
-            method.map(|method| Value::Function(Function::Method(Arc::clone(text), method)))
+            method.map(|method| Value::Function(ExprFunction::Method(Arc::clone(text), method)))
         }
         Value::Class(class) => class.function(name).map(Value::Function),
         Value::Object(object) => Some(object.member(name)?),

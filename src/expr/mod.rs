@@ -1,5 +1,5 @@
-//! The expression language of MiEx's built-in format. It knows nothing of Minecraft: a [`Host`]
-//! supplies `thisBlock` and the like.
+//! The expression language of the built-in format of MiEx, another exporter whose packs we read. It
+//! knows nothing of Minecraft: a [`ExprHost`] supplies `thisBlock` and the like.
 //!
 //! ```text
 //! text ──Expr::parse──▶ Expr ──Linker::link──▶ Bytecode ──StackMachine::run──▶ Value
@@ -37,7 +37,7 @@ pub(crate) use budget::Fuel;
 pub(crate) use bytecode::{Bytecode, LinkedProgram};
 pub(crate) use dict::Dict;
 pub(crate) use error::{ExprError, RuntimeFault};
-pub(crate) use host::{Host, HostClass, HostNames, HostObject, LazyCompound};
+pub(crate) use host::{ExprHost, HostClass, HostNames, HostObject, LazyCompound};
 pub(crate) use library::CallArguments;
 pub(crate) use linker::Linker;
 pub(crate) use lint::{Lint, LintKind, NumberType, ScriptExpr, lint_misspellings, lint_operators};

@@ -23,7 +23,7 @@ struct VariableBinding {
     depth: usize,
 }
 
-pub(super) struct Scopes {
+pub(super) struct VariableScopes {
     bindings: Vec<VariableBinding>,
     /// The outer bindings that inner scopes have replaced, by slot index.
     shadowed: Vec<(usize, VariableBinding)>,
@@ -31,7 +31,7 @@ pub(super) struct Scopes {
     scope_starts: Vec<usize>,
 }
 
-impl Scopes {
+impl VariableScopes {
     pub(super) fn new(variable_count: usize) -> Self {
         Self {
             bindings: vec![VariableBinding::default(); variable_count],

@@ -28,23 +28,23 @@ pub(crate) enum ValueSnapshot {
 
 impl Value {
     pub(crate) fn snapshot(&self, fuel: &Fuel) -> Result<ValueSnapshot, RuntimeFault> {
-        ValueCopier { fuel, depth: 0 }.snapshot(self)
+        SnapshotBuilder { fuel, depth: 0 }.snapshot(self)
     }
 
     /// Arrays become lists, and bools 0 or 1. NBT has no null: it gives `None`, and is left out of
     /// compounds and lists.
     pub(crate) fn to_nbt(&self, fuel: &Fuel) -> Result<Option<Nbt>, RuntimeFault> {
-        ValueCopier { fuel, depth: 0 }.nbt(self)
+        SnapshotBuilder { fuel, depth: 0 }.nbt(self)
     }
 }
 
 #[derive(Clone, Copy)]
-struct ValueCopier<'a> {
+struct SnapshotBuilder<'a> {
     fuel: &'a Fuel,
     depth: usize,
 }
 
-impl ValueCopier<'_> {
+impl SnapshotBuilder<'_> {
     fn snapshot(self, value: &Value) -> Result<ValueSnapshot, RuntimeFault> {
         Ok(match value {
             Value::Null => ValueSnapshot::Null,

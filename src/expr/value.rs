@@ -8,7 +8,7 @@ use super::budget::Fuel;
 use super::dict::Dict;
 use super::error::RuntimeFault;
 use super::host::{HostObject, LazyCompound};
-use super::library::{Class, Function};
+use super::library::{ExprClass, ExprFunction};
 use super::syntax::Literal;
 use crate::game::{Compound, Nbt};
 
@@ -28,8 +28,8 @@ pub(crate) enum Value {
     Compound(Compound),
     Lazy(Rc<dyn LazyCompound>),
     Object(Rc<dyn HostObject>),
-    Class(Class),
-    Function(Function),
+    Class(ExprClass),
+    Function(ExprFunction),
 }
 
 impl Value {
@@ -128,7 +128,7 @@ impl Value {
     /// Pays in advance for any work that takes as long as the value's text is.
     pub(super) fn charge_for_reading(&self, fuel: &Fuel) -> Result<(), RuntimeFault> {
         match self {
-            Self::String(text) | Self::Function(Function::Method(text, _)) => {
+            Self::String(text) | Self::Function(ExprFunction::Method(text, _)) => {
                 fuel.charge_text(text)
             }
             _ => Ok(()),

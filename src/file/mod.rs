@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(crate) use read_log::{ContentHashes, Dependency, ReadLog, hash_file};
+pub(crate) use read_log::{ContentHashes, ReadDependency, ReadLog, hash_file};
 
 /// The largest that a kind of file may be.
 #[derive(Clone, Copy)]

@@ -13,7 +13,7 @@ use crate::memo::Memo;
 
 /// Something that was asked for. It need not have been there: its coming would be a change too.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Dependency {
+pub(crate) enum ReadDependency {
     File(PathBuf),
     /// Only the names in it.
     Folder(PathBuf),
@@ -23,7 +23,7 @@ pub(crate) enum Dependency {
 
 #[derive(Default)]
 pub(crate) struct ReadLog {
-    dependencies: Mutex<BTreeSet<Dependency>>,
+    dependencies: Mutex<BTreeSet<ReadDependency>>,
     hashes: Option<Arc<ContentHashes>>,
 }
 
@@ -38,14 +38,14 @@ impl ReadLog {
     }
 
     pub(crate) fn note_file(&self, path: &Path) {
-        self.note(Dependency::File(path.into()));
+        self.note(ReadDependency::File(path.into()));
     }
 
     pub(crate) fn note_folder(&self, path: &Path) {
-        self.note(Dependency::Folder(path.into()));
+        self.note(ReadDependency::Folder(path.into()));
     }
 
-    pub(crate) fn note(&self, dependency: Dependency) {
+    pub(crate) fn note(&self, dependency: ReadDependency) {
         if let Some(hashes) = &self.hashes {
             hashes.of(&dependency);
         }
@@ -53,14 +53,14 @@ impl ReadLog {
     }
 
     /// In order.
-    pub(crate) fn dependencies(&self) -> Vec<Dependency> {
+    pub(crate) fn dependencies(&self) -> Vec<ReadDependency> {
         self.dependencies.lock().iter().cloned().collect()
     }
 
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for dependency in self.dependencies() {
-            if let Dependency::File(path) = dependency {
+            if let ReadDependency::File(path) = dependency {
                 files.push(path);
             }
         }
@@ -70,15 +70,15 @@ impl ReadLog {
 
 /// The content of each dependency, as it was when it was first asked about.
 #[derive(Default)]
-pub(crate) struct ContentHashes(Memo<Dependency, Option<u128>>);
+pub(crate) struct ContentHashes(Memo<ReadDependency, Option<u128>>);
 
 impl ContentHashes {
     /// `None` for what is missing or cannot be read.
-    pub(crate) fn of(&self, dependency: &Dependency) -> Option<u128> {
+    pub(crate) fn of(&self, dependency: &ReadDependency) -> Option<u128> {
         self.0.get(dependency, || match dependency {
-            Dependency::File(path) => hash_file(path).ok(),
-            Dependency::Folder(path) if path.is_dir() => Some(hash_names(path)),
-            Dependency::Folder(_) | Dependency::Stream => None,
+            ReadDependency::File(path) => hash_file(path).ok(),
+            ReadDependency::Folder(path) if path.is_dir() => Some(hash_names(path)),
+            ReadDependency::Folder(_) | ReadDependency::Stream => None,
         })
     }
 }

@@ -201,9 +201,9 @@ impl Eq for Compound {}
 impl Hash for Compound {
     /// Like equality, it takes no notice of the order of the fields.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let of_fields = self
+        let field_hashes = self
             .iter()
             .map(|field| rustc_hash::FxBuildHasher.hash_one(field));
-        state.write_u64(of_fields.fold(0, u64::wrapping_add));
+        state.write_u64(field_hashes.fold(0, u64::wrapping_add));
     }
 }

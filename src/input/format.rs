@@ -6,7 +6,7 @@ use super::bedrock_message;
 use super::compression::Compression;
 use super::java::is_region_name;
 
-pub(super) enum FileFormat {
+pub(super) enum InputFileKind {
     /// A world's `level.dat`.
     Level,
     Region,
@@ -16,7 +16,7 @@ pub(super) enum FileFormat {
     Text,
 }
 
-impl FileFormat {
+impl InputFileKind {
     /// How many bytes [`Self::of`] needs.
     pub(super) const START_BYTES: u64 = 64;
 

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BlockList, Input, ListEntryContent, NamedBy, Schematic};
+use super::{BlockList, InputFile, ListEntryContent, PathOrigin, Schematic};
 use crate::diagnostics::{ErrorKind, Result};
 use crate::file::ReadLog;
 use crate::file::path::{archive_of, through_archive};
@@ -32,10 +32,10 @@ pub(crate) struct IncludeLoader<'a> {
     opened: BTreeMap<PathBuf, usize>,
     sizes: Vec<ExpandedSize>,
     /// The lists that are being opened, outermost first.
-    include_stack: Vec<OpenList>,
+    include_stack: Vec<IncludeStackFrame>,
 }
 
-struct OpenList {
+struct IncludeStackFrame {
     real_path: PathBuf,
     /// What messages call it.
     name: String,
@@ -82,7 +82,7 @@ impl<'a> IncludeLoader<'a> {
     /// Returns its index.
     pub(crate) fn add_list(&mut self, list: BlockList) -> Result<usize> {
         let real = list.path.as_deref().and_then(|path| real_path(path).ok());
-        self.include_stack.push(OpenList {
+        self.include_stack.push(IncludeStackFrame {
             real_path: real.unwrap_or_default(),
             name: list.name.clone(),
         });
@@ -120,17 +120,18 @@ impl<'a> IncludeLoader<'a> {
         if !on_disk.is_file() {
             return Err(not_placeable());
         }
-        let input =
-            Input::open_file(path, NamedBy::List, self.registry, self.log).map_err(|error| {
+        let input = InputFile::open_file(path, PathOrigin::List, self.registry, self.log).map_err(
+            |error| {
                 error
                     .into_fault()
                     .because_of(&format!("{}.file", list.place_of(number)))
                     .error(ErrorKind::BadInput)
-            })?;
+            },
+        )?;
         let index = match input {
-            Input::List(list) => self.add_list(list)?,
-            Input::Schematic(schematic) => self.add_schematic(schematic),
-            Input::Save(_) => return Err(not_placeable()),
+            InputFile::List(list) => self.add_list(list)?,
+            InputFile::Schematic(schematic) => self.add_schematic(schematic),
+            InputFile::Save(_) => return Err(not_placeable()),
         };
         self.opened.insert(real, index);
         Ok(index)

@@ -26,11 +26,11 @@ pub(crate) use nbt_records::with_block_position;
 pub(crate) use schematic::Schematic;
 
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
-use crate::file::{self, Dependency, FileSizeLimit, ReadLog};
+use crate::file::{self, FileSizeLimit, ReadDependency, ReadLog};
 use crate::game::Registry;
-use format::FileFormat;
+use format::InputFileKind;
 
-pub(crate) enum Input {
+pub(crate) enum InputFile {
     List(BlockList),
     Save(JavaSave),
     Schematic(Schematic),
@@ -38,28 +38,28 @@ pub(crate) enum Input {
 
 /// Who chose a file. A list may come from anyone, and may name any file on the machine.
 #[derive(Clone, Copy, PartialEq)]
-enum NamedBy {
+enum PathOrigin {
     User,
     List,
 }
 
-impl Input {
+impl InputFile {
     /// Opens a file or folder, which may be inside a zip. `-` is a list on standard input.
     pub(crate) fn open(path: &Path, registry: &Registry, log: &Arc<ReadLog>) -> Result<Self> {
         if path == Path::new("-") {
-            log.note(Dependency::Stream);
+            log.note(ReadDependency::Stream);
             BlockList::read(std::io::stdin(), "standard input").map(Self::List)
         } else if path.is_dir() {
             JavaSave::of_folder(path, log).map(Self::Save)
         } else {
-            Self::open_file(path, NamedBy::User, registry, log)
+            Self::open_file(path, PathOrigin::User, registry, log)
         }
     }
 
     /// Opens anything but a folder, by what its first bytes say it is.
     fn open_file(
         path: &Path,
-        named_by: NamedBy,
+        named_by: PathOrigin,
         registry: &Registry,
         log: &Arc<ReadLog>,
     ) -> Result<Self> {
@@ -70,31 +70,31 @@ impl Input {
         if path.is_file() {
             log.note_file(path);
         } else {
-            log.note(Dependency::Stream);
+            log.note(ReadDependency::Stream);
         }
         let refuse = |error| bad_input(path, error);
         let mut file = File::open(path).map_err(refuse)?;
         let mut start = Vec::new();
         file.by_ref()
-            .take(FileFormat::START_BYTES)
+            .take(InputFileKind::START_BYTES)
             .read_to_end(&mut start)
             .map_err(refuse)?;
         let read = || {
             FileSizeLimit::INPUT.check(file.metadata()?.len())?;
             file::read_stream(start.as_slice().chain(&file), FileSizeLimit::INPUT)
         };
-        let format = FileFormat::of(&start, path).map_err(|problem| bad_input(path, problem))?;
+        let format = InputFileKind::of(&start, path).map_err(|problem| bad_input(path, problem))?;
         match format {
-            FileFormat::Level => {
+            InputFileKind::Level => {
                 JavaSave::of_folder(&path.with_file_name("."), log).map(Self::Save)
             }
-            FileFormat::Region => Ok(Self::Save(JavaSave::of_region(path, log))),
-            FileFormat::Nbt(compression) => {
+            InputFileKind::Region => Ok(Self::Save(JavaSave::of_region(path, log))),
+            InputFileKind::Nbt(compression) => {
                 let bytes = read().map_err(refuse)?;
                 Schematic::open(bytes, compression, path, registry).map(Self::Schematic)
             }
-            FileFormat::Zip => zip_search::open(path, path, named_by, registry),
-            FileFormat::Text => {
+            InputFileKind::Zip => zip_search::open(path, path, named_by, registry),
+            InputFileKind::Text => {
                 let bytes = read().map_err(refuse)?;
                 BlockList::of_file(&bytes, path, named_by).map(Self::List)
             }

@@ -3,7 +3,7 @@
 
 use glam::DVec3;
 
-use super::nbt::{self, Tag};
+use super::nbt::{self, NbtTag};
 use super::upgrade::{self, DataVersion};
 use crate::game::{BlockPos, BlockState, Compound, Id, Nbt};
 use crate::scene::{Entity, LazyNbt};
@@ -11,26 +11,26 @@ use crate::scene::{Entity, LazyNbt};
 /// The most entities, block entities, sections or palette entries in one list.
 const MAX_RECORDS: usize = 1 << 20;
 
-pub(super) fn version(data_version: Option<Tag>) -> Option<DataVersion> {
+pub(super) fn version(data_version: Option<NbtTag>) -> Option<DataVersion> {
     data_version?.i32().map(DataVersion)
 }
 
 /// The items of a list, which may be left out when it has none.
-pub(super) fn items(list: Option<Tag<'_>>) -> impl Iterator<Item = Tag<'_>> {
-    list.into_iter().flat_map(Tag::items)
+pub(super) fn items(list: Option<NbtTag<'_>>) -> impl Iterator<Item = NbtTag<'_>> {
+    list.into_iter().flat_map(NbtTag::items)
 }
 
 /// The fields of a compound, which may be left out when it has none.
-pub(super) fn fields(compound: Option<Tag<'_>>) -> impl Iterator<Item = (&[u8], Tag<'_>)> {
-    compound.into_iter().flat_map(Tag::fields)
+pub(super) fn fields(compound: Option<NbtTag<'_>>) -> impl Iterator<Item = (&[u8], NbtTag<'_>)> {
+    compound.into_iter().flat_map(NbtTag::fields)
 }
 
 /// As [`items`], for a list of `what`, each of which will take far more memory than it has bytes.
 pub(super) fn limited_items<'a>(
-    list: Option<Tag<'a>>,
+    list: Option<NbtTag<'a>>,
     what: &str,
-) -> Result<impl Iterator<Item = Tag<'a>>, String> {
-    match list.map_or(0, Tag::length) {
+) -> Result<impl Iterator<Item = NbtTag<'a>>, String> {
+    match list.map_or(0, NbtTag::length) {
         ..=MAX_RECORDS => Ok(items(list)),
         length => Err(format!(
             "there are {length} {what}, and the limit is {MAX_RECORDS}"
@@ -39,7 +39,7 @@ pub(super) fn limited_items<'a>(
 }
 
 /// A palette entry: `{Name, Properties}`, or from 26.3 `{id, properties}` or a bare name.
-pub(super) fn state(entry: Tag, version: DataVersion) -> Option<BlockState> {
+pub(super) fn state(entry: NbtTag, version: DataVersion) -> Option<BlockState> {
     let [name, id, properties, new_properties] =
         entry.pick(["Name", "id", "Properties", "properties"]);
     let name = name.or(id).unwrap_or(entry).str()?;
@@ -52,13 +52,13 @@ pub(super) fn state(entry: Tag, version: DataVersion) -> Option<BlockState> {
 }
 
 /// The `x`, `y` and `z` of a compound.
-pub(super) fn xyz(fields: Tag) -> Option<BlockPos> {
+pub(super) fn xyz(fields: NbtTag) -> Option<BlockPos> {
     let [x, y, z] = fields.pick(["x", "y", "z"]);
     Some(BlockPos::new(x?.i32()?, y?.i32()?, z?.i32()?))
 }
 
 /// A list of three numbers.
-pub(super) fn point(list: Option<Tag>) -> Option<DVec3> {
+pub(super) fn point(list: Option<NbtTag>) -> Option<DVec3> {
     let list = list?;
     if list.length() != 3 {
         return None;
@@ -71,7 +71,7 @@ pub(super) fn point(list: Option<Tag>) -> Option<DVec3> {
 }
 
 /// The data of the block at `pos` in the scene.
-pub(super) fn block_entity(fields: Tag, pos: BlockPos, version: DataVersion) -> LazyNbt {
+pub(super) fn block_entity(fields: NbtTag, pos: BlockPos, version: DataVersion) -> LazyNbt {
     fields.to_lazy(move |fields| with_block_position(upgrade::block_entity(fields, version), pos))
 }
 
@@ -84,13 +84,13 @@ pub(crate) fn with_block_position(mut fields: Compound, pos: BlockPos) -> Compou
 }
 
 /// The entity `id`, at `pos` in the scene.
-pub(super) fn entity(fields: Tag, id: &str, pos: DVec3, version: DataVersion) -> Entity {
+pub(super) fn entity(fields: NbtTag, id: &str, pos: DVec3, version: DataVersion) -> Entity {
     let vehicle = lowest_vehicle(fields);
     let offset = vehicle.and_then(|vehicle| offset_between(fields, vehicle));
     let pos = pos + offset.unwrap_or_default();
 
     let vehicle_id = vehicle.and_then(|vehicle| vehicle.get("id")?.str());
-    let wood = vehicle.unwrap_or(fields).get("Type").and_then(Tag::str);
+    let wood = vehicle.unwrap_or(fields).get("Type").and_then(NbtTag::str);
     let id = upgrade::entity_id(vehicle_id.as_deref().unwrap_or(id), wood.as_deref());
 
     let id_in_data = id.clone();
@@ -102,7 +102,7 @@ pub(super) fn entity(fields: Tag, id: &str, pos: DVec3, version: DataVersion) ->
 }
 
 /// Of a stack of riders, the one that counts is the lowest, which 1.8 stores innermost.
-fn lowest_vehicle(rider: Tag) -> Option<Tag> {
+fn lowest_vehicle(rider: NbtTag) -> Option<NbtTag> {
     let mut vehicle = rider.get("Riding")?;
     while let Some(lower) = vehicle.get("Riding") {
         vehicle = lower;
@@ -110,6 +110,6 @@ fn lowest_vehicle(rider: Tag) -> Option<Tag> {
     Some(vehicle)
 }
 
-fn offset_between(from: Tag, to: Tag) -> Option<DVec3> {
+fn offset_between(from: NbtTag, to: NbtTag) -> Option<DVec3> {
     Some(point(to.get("Pos"))? - point(from.get("Pos"))?)
 }

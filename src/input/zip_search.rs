@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::format::FileFormat;
+use super::format::InputFileKind;
 use super::java::{ZipStorage, save_in_zip};
-use super::{BlockList, Input, JavaSave, NamedBy, Schematic, bad_input, list};
+use super::{BlockList, InputFile, JavaSave, PathOrigin, Schematic, bad_input, list};
 use crate::diagnostics::Result;
 use crate::file::FileSizeLimit;
 use crate::file::path::{has_extension, is_hidden, through_archive};
@@ -21,9 +21,9 @@ const MAX_NAMED: usize = 10;
 pub(super) fn open(
     archive: &Path,
     wanted: &Path,
-    named_by: NamedBy,
+    named_by: PathOrigin,
     registry: &Registry,
-) -> Result<Input> {
+) -> Result<InputFile> {
     let zip = ZipStorage::new(archive).map_err(|problem| bad_input(archive, problem))?;
     let within = through_archive(archive, wanted);
     let refuse = |problem: String| bad_input(wanted, problem);
@@ -37,7 +37,7 @@ pub(super) fn open(
     }
     // A world comes first, since it may hold structures and JSON files of its own.
     if let Some(folder) = save_in_zip(&zip, &within).map_err(refuse)? {
-        return JavaSave::of_zip(zip, &folder).map(Input::Save);
+        return JavaSave::of_zip(zip, &folder).map(InputFile::Save);
     }
     match &schematics_and_lists(&zip, &within)[..] {
         [] => Err(refuse(
@@ -55,9 +55,9 @@ pub(super) fn open(
 fn open_file(
     zip: ZipStorage,
     path: &Path,
-    named_by: NamedBy,
+    named_by: PathOrigin,
     registry: &Registry,
-) -> Result<Input> {
+) -> Result<InputFile> {
     let entry = zip
         .entry(path)
         .expect("the path is that of a file in the zip");
@@ -66,19 +66,21 @@ fn open_file(
             .read_checked(FileSizeLimit::INPUT)
             .map_err(|error| bad_input(path, error))
     };
-    let start = entry.read_start(FileFormat::START_BYTES);
-    let format = FileFormat::of(&start, path).map_err(|problem| bad_input(path, problem))?;
+    let start = entry.read_start(InputFileKind::START_BYTES);
+    let format = InputFileKind::of(&start, path).map_err(|problem| bad_input(path, problem))?;
     match format {
-        FileFormat::Level => JavaSave::of_zip(zip, path.parent().unwrap_or(path)).map(Input::Save),
-        FileFormat::Region => Ok(Input::Save(JavaSave::of_zipped_region(zip, path))),
-        FileFormat::Nbt(compression) => {
-            Schematic::open(read()?, compression, path, registry).map(Input::Schematic)
+        InputFileKind::Level => {
+            JavaSave::of_zip(zip, path.parent().unwrap_or(path)).map(InputFile::Save)
         }
-        FileFormat::Zip => Err(bad_input(
+        InputFileKind::Region => Ok(InputFile::Save(JavaSave::of_zipped_region(zip, path))),
+        InputFileKind::Nbt(compression) => {
+            Schematic::open(read()?, compression, path, registry).map(InputFile::Schematic)
+        }
+        InputFileKind::Zip => Err(bad_input(
             path,
             "this is a zip inside a zip; unpack the outer one first",
         )),
-        FileFormat::Text => BlockList::of_file(&read()?, path, named_by).map(Input::List),
+        InputFileKind::Text => BlockList::of_file(&read()?, path, named_by).map(InputFile::List),
     }
 }
 

@@ -78,7 +78,7 @@ pub(super) fn spans(text: &str, path: &[PathSegment]) -> Vec<Range<usize>> {
 
 /// The fields so far of one object.
 #[derive(Default)]
-struct SeenFields {
+struct SeenJsonKeys {
     /// Where each starts in the text.
     starts: Vec<usize>,
     /// Each key's latest index in `starts`.
@@ -89,7 +89,7 @@ struct SeenFields {
 /// What is left keeps its place.
 pub(super) fn without_overridden(text: &str) -> Option<String> {
     let mut bytes = text.as_bytes().to_vec();
-    let mut enclosing = Vec::<SeenFields>::new();
+    let mut enclosing = Vec::<SeenJsonKeys>::new();
     walk(text, |location| {
         enclosing.truncate(location.path.len());
         if let (Some(PathSegment::Key(key)), Some(fields)) =
@@ -101,7 +101,7 @@ pub(super) fn without_overridden(text: &str) -> Option<String> {
                 blank(&mut bytes[fields.starts[index]..fields.starts[index + 1]]);
             }
         }
-        enclosing.push(SeenFields::default());
+        enclosing.push(SeenJsonKeys::default());
     });
     String::from_utf8(bytes)
         .ok()

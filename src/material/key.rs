@@ -55,6 +55,11 @@ impl MaterialKey {
         key
     }
 
+    /// How bright it is where no light falls on it, from 0 to 1.
+    pub(crate) fn least_brightness(&self) -> f32 {
+        f32::from(self.material.emission) / MAX_LIGHT_LEVEL
+    }
+
     /// What its texture is multiplied by to give the light that it emits.
     pub(super) fn glow(&self) -> [f32; 3] {
         let light_level = f32::from(self.material.emission);

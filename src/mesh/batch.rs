@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Sub};
 
 use glam::Vec3;
 
-use super::polygon::{EdgeVertices, Polygon};
+use super::polygon::{EdgeVertices, QuadWithEdgeVertices};
 use crate::bake::FaceGeometry;
 use crate::game::Srgb;
 use crate::material::MaterialKey;
@@ -21,7 +21,7 @@ pub(crate) struct Primitive {
 }
 
 impl Primitive {
-    pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = QuadWithEdgeVertices> {
         self.batches.iter().flat_map(FaceBatch::polygons)
     }
 
@@ -95,7 +95,7 @@ impl PlacedQuad {
     }
 
     #[inline]
-    fn polygon(&self, shape: &FaceShape) -> Polygon {
+    fn polygon(&self, shape: &FaceShape) -> QuadWithEdgeVertices {
         let FaceGeometry {
             uvs,
             normal,
@@ -105,7 +105,7 @@ impl PlacedQuad {
         if self.biome_color != Srgb::WHITE {
             color = color * self.biome_color.linear();
         }
-        Polygon {
+        QuadWithEdgeVertices {
             corners: self.corners(shape),
             uvs: repeat(uvs, self.repeats),
             normal,
@@ -131,7 +131,7 @@ impl FaceBatch {
     }
 
     #[inline]
-    pub(crate) fn polygons(&self) -> impl Iterator<Item = Polygon> {
+    pub(crate) fn polygons(&self) -> impl Iterator<Item = QuadWithEdgeVertices> {
         self.quads
             .iter()
             .map(|quad| quad.polygon(&self.shapes[quad.shape as usize]))

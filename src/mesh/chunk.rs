@@ -18,7 +18,7 @@ use crate::diagnostics::Result;
 use crate::fluid::FluidCell;
 use crate::game::{BlockPos, ChunkPos, SectionPos, StateId};
 use crate::model::{EntityModel, ModelDependency};
-use crate::scene::{Chunk, ChunkStatus, Layer, damage_warning};
+use crate::scene::{Chunk, ChunkStatus, SceneLayer, damage_warning};
 
 pub(super) fn mesh(tile: &TileMesher, pos: ChunkPos, tile_origin: BlockPos) -> Result<ChunkMesh> {
     let chunk = match tile.scene.layers.chunk(pos) {

@@ -40,12 +40,12 @@ pub(super) fn close(meshes: &mut [ChunkMesh], plan: &TilePlan, shared_sides: Sha
 /// Faces are joined only to others of their own kind. What is opaque is closed by itself, whatever
 /// lies on it, and a cut-out has holes anyway.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum SurfaceKind {
+enum JoinedOpacity {
     Opaque,
     Translucent,
 }
 
-impl SurfaceKind {
+impl JoinedOpacity {
     fn of(opacity: Opacity) -> Option<Self> {
         match opacity {
             Opacity::Opaque => Some(Self::Opaque),
@@ -55,7 +55,8 @@ impl SurfaceKind {
     }
 }
 
-/// The corners of one chunk's faces, for each [`SurfaceKind`]. Positions are relative to the tile.
+/// The corners of one chunk's faces, for each [`JoinedOpacity`]. Positions are relative to the
+/// tile.
 #[derive(Default)]
 struct ChunkCorners([CornerSet; 2]);
 
@@ -84,7 +85,7 @@ impl ChunkCorners {
         for (_, batch) in &mesh.batches {
             for quad in &batch.quads {
                 let shape = &batch.shapes[quad.shape as usize];
-                if let Some(kind) = SurfaceKind::of(shape.opacity) {
+                if let Some(kind) = JoinedOpacity::of(shape.opacity) {
                     sets[kind as usize].insert(quad.corners(shape), bounds);
                 }
             }
@@ -152,7 +153,7 @@ impl NearbyCorners<'_> {
     fn close_junctions(&self, batch: &mut FaceBatch) {
         for quad in batch.quads.iter_mut().filter(|quad| quad.repeats != [0, 0]) {
             let shape = &batch.shapes[quad.shape as usize];
-            let Some(kind) = SurfaceKind::of(shape.opacity) else {
+            let Some(kind) = JoinedOpacity::of(shape.opacity) else {
                 continue;
             };
             let blocks = quad.repeats.map(|repeats| repeats + 1);
@@ -164,7 +165,7 @@ impl NearbyCorners<'_> {
     }
 
     #[inline]
-    fn has_corner(&self, kind: SurfaceKind, point: Vec3) -> bool {
+    fn has_corner(&self, kind: JoinedOpacity, point: Vec3) -> bool {
         let is_in = |x: usize, z: usize| {
             self.chunks[3 * z + x].is_some_and(|corners| corners.0[kind as usize].contains(point))
         };

@@ -9,13 +9,13 @@ use super::cull::BlockInSection;
 use crate::bake::{BakedFace, BakedModel, ModelCache, OcclusionMask};
 use crate::diagnostics::Warnings;
 use crate::game::Direction;
-use crate::model::{Liquid, LiquidFace, LiquidNeighbours};
+use crate::model::{Liquid, LiquidFaceShape, LiquidNeighbours};
 
 /// The liquid faces that one chunk has had baked.
 #[derive(Default)]
 pub(super) struct LiquidFaceCache(FxHashMap<LiquidFaceKey, Rc<[BakedFace]>>);
 
-/// A [`LiquidFace`] of one liquid, with its numbers as bits.
+/// A [`LiquidFaceShape`] of one liquid, with its numbers as bits.
 #[derive(PartialEq, Eq, Hash)]
 struct LiquidFaceKey {
     liquid: usize,
@@ -30,7 +30,7 @@ impl LiquidFaceCache {
         &mut self,
         models: &ModelCache,
         liquid: &Liquid,
-        face: LiquidFace,
+        face: LiquidFaceShape,
         warnings: &mut Warnings,
     ) -> Rc<[BakedFace]> {
         let key = LiquidFaceKey {
@@ -47,12 +47,12 @@ impl LiquidFaceCache {
 
 impl BlockInSection<'_> {
     /// The faces of the block's liquid that are not hidden.
-    pub(super) fn liquid_faces(&self) -> impl Iterator<Item = LiquidFace> {
+    pub(super) fn liquid_faces(&self) -> impl Iterator<Item = LiquidFaceShape> {
         let mut corner_heights = None;
         let sides = Direction::ALL
             .into_iter()
             .filter(|&side| self.shows_liquid_on(side));
-        sides.map(move |side| LiquidFace {
+        sides.map(move |side| LiquidFaceShape {
             side,
             heights: *corner_heights.get_or_insert_with(|| self.corner_heights()),
             flow: if side == Direction::Up {

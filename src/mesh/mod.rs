@@ -28,7 +28,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use batch::{FaceBatch, Primitive};
 pub(crate) use instance::SeparateObject;
 pub(crate) use node::{NodeMesh, PartMeshKey, RestingMesh, TileNode};
-pub(crate) use polygon::Polygon;
+pub(crate) use polygon::QuadWithEdgeVertices;
 pub(crate) use stats::MeshStats;
 pub(crate) use tile::Tile;
 pub(crate) use tiling::{TilePlan, plan_tiles};
@@ -37,7 +37,7 @@ use crate::bake::ModelCache;
 use crate::diagnostics::Result;
 use crate::edit::FilterMatcher;
 use crate::game::{BlockPos, Bounds, ChunkPos};
-use crate::scene::{Layer, Scene};
+use crate::scene::{Scene, SceneLayer};
 
 #[derive(Clone, Copy)]
 pub(crate) struct MeshOptions {

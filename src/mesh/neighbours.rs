@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::game::{BlockPos, ChunkPos, StateId};
-use crate::scene::{Chunk, Layer, Scene};
+use crate::scene::{Chunk, Scene, SceneLayer};
 
 pub(super) struct ChunkNeighbours {
     center: ChunkPos,

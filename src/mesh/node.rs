@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3};
 use super::batch::{FaceShape, PlacedQuad};
 use super::instance::{ModelInstance, SeparateObject};
 use super::{FaceBatch, Primitive, Tile};
-use crate::bake::{AnimationClip, FaceGeometry, ModelPart};
+use crate::bake::{FaceGeometry, ModelPart, PropertyKeyframes};
 use crate::game::{BlockPos, Srgb};
 use crate::material::MaterialKey;
 use crate::model::Quad;
@@ -21,7 +21,7 @@ pub(crate) struct TileNode<'a> {
     /// From its parent, in blocks.
     pub(crate) translation: DVec3,
     pub(crate) mesh: Option<NodeMesh<'a>>,
-    pub(crate) clips: &'a [Arc<AnimationClip>],
+    pub(crate) clips: &'a [Arc<PropertyKeyframes>],
     /// How far into their period its clips are at the start, in seconds.
     pub(crate) phase: f64,
     /// Only what was asked to be separate has one.

@@ -6,7 +6,7 @@ use crate::game::LinearRgb;
 
 /// Its vertices are numbered from 0: the four corners, and then those of each edge in turn.
 #[derive(Clone, Copy)]
-pub(crate) struct Polygon {
+pub(crate) struct QuadWithEdgeVertices {
     pub(crate) corners: [Vec3; 4],
     pub(crate) uvs: [Vec2; 4],
     pub(crate) normal: Vec3,
@@ -82,7 +82,7 @@ impl EdgeVertices {
     }
 }
 
-impl Polygon {
+impl QuadWithEdgeVertices {
     /// Passes on the position and UV of each vertex, in order.
     #[inline]
     pub(crate) fn for_each_vertex(&self, mut visit: impl FnMut(Vec3, Vec2)) {
@@ -122,7 +122,7 @@ mod tests {
             let [width, depth] = blocks.map(f32::from);
             let corners = [[0.0, 0.0], [width, 0.0], [width, depth], [0.0, depth]].map(|at| Vec2::from(at).extend(0.0));
             let edge_vertices = EdgeVertices::find(corners, blocks, |at| wanted[at.y as usize] >> at.x as u32 & 1 == 1);
-            let polygon = Polygon { corners, uvs: [Vec2::ZERO; 4], normal: Vec3::Z, color: LinearRgb::WHITE, edge_vertices };
+            let polygon = QuadWithEdgeVertices { corners, uvs: [Vec2::ZERO; 4], normal: Vec3::Z, color: LinearRgb::WHITE, edge_vertices };
             let mut points = Vec::new();
             polygon.for_each_vertex(|at, _| points.push(at));
 

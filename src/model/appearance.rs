@@ -6,7 +6,7 @@ use glam::Vec2;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::builder::ModelBuilder;
-use super::{Liquid, LiquidFace, Models, Quad};
+use super::{Liquid, LiquidFaceShape, Models, Quad};
 use crate::diagnostics::Warnings;
 use crate::expr::Fuel;
 use crate::game::{BiomeId, BlockPos, BlockState, Compound, Direction, Id};
@@ -68,7 +68,7 @@ impl Models {
 
 fn full_cube(liquid: &Liquid) -> [Quad; 6] {
     Direction::ALL.map(|side| {
-        let face = LiquidFace {
+        let face = LiquidFaceShape {
             side,
             heights: [1.0; 4],
             flow: Vec2::ZERO,

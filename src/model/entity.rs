@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Affine3A, DVec3, Vec3};
 
 use super::builder::{ModelBuilder, NestedModels};
-use super::builtin::{Builtin, BuiltinRunner, load_library};
+use super::builtin::{BuiltinRunner, CompiledBuiltin, load_library};
 use super::geometry::{Quad, cuboid};
-use super::rules::{BlockSettings, Tinter};
+use super::rules::{BlockSettings, QuadTinter};
 use crate::diagnostics::{Fault, Warning, WarningCode, Warnings, suggestion};
 use crate::expr::Fuel;
 use crate::game::{Bounds, Compound, Id, Nbt, vanilla};
@@ -25,10 +25,10 @@ pub(crate) struct EntityModel {
 
 pub(super) struct EntityModels {
     /// The files in `builtins/<ns>/entities`.
-    pub(super) builtins: ScriptIndex<Builtin>,
+    pub(super) builtins: ScriptIndex<CompiledBuiltin>,
     runner: Arc<BuiltinRunner>,
     settings: Arc<BlockSettings>,
-    tinter: Arc<Tinter>,
+    tinter: Arc<QuadTinter>,
 }
 
 impl EntityModels {
@@ -36,14 +36,14 @@ impl EntityModels {
         resources: &PackResources,
         runner: Arc<BuiltinRunner>,
         settings: Arc<BlockSettings>,
-        tinter: Arc<Tinter>,
+        tinter: Arc<QuadTinter>,
         warnings: &mut Warnings,
     ) -> Self {
         let builtins = load_library(
             resources,
             "entities",
             "entities",
-            Builtin::compile,
+            CompiledBuiltin::compile,
             warnings,
         );
         Self {

@@ -36,7 +36,7 @@ pub(crate) use block::BlockModel;
 pub(crate) use builder::ModelDependency;
 pub(crate) use builtin::AnimationTiming;
 pub(crate) use entity::EntityModel;
-pub(crate) use fluid::{FluidCellShape, Liquid, LiquidFace, LiquidLevel, LiquidNeighbours};
+pub(crate) use fluid::{FluidCellShape, Liquid, LiquidFaceShape, LiquidLevel, LiquidNeighbours};
 pub(crate) use geometry::{FaceMaterial, Quad, Weighted};
 pub(crate) use models::Models;
 pub(crate) use rules::{BlockRules, CullingRule};

@@ -12,7 +12,7 @@ use super::fluid::FluidCellShape;
 use super::geometry::Quad;
 use super::item::{ArmorTextures, Attachments, ItemModels, ItemTints};
 use super::json::{Blockstates, JsonModels};
-use super::rules::{self, BlockRules, BlockSettings, CullingRule, Tinter};
+use super::rules::{self, BlockRules, BlockSettings, CullingRule, QuadTinter};
 use super::text::Typesetter;
 use crate::diagnostics::Warnings;
 use crate::expr::Fuel;
@@ -30,7 +30,7 @@ pub(crate) struct Models {
     pub(super) json_models: Arc<JsonModels>,
     pub(super) loaders: Arc<ModelLoaders>,
     pub(super) typesetter: Arc<Typesetter>,
-    pub(super) tinter: Arc<Tinter>,
+    pub(super) tinter: Arc<QuadTinter>,
     pub(super) blocks: Arc<BlockModels>,
     pub(super) items: ItemModels,
     pub(super) armor: ArmorTextures,
@@ -53,7 +53,7 @@ impl Models {
             config,
         ));
         let settings = Arc::new(BlockSettings::load(config));
-        let tinter = Arc::new(Tinter::load(&resources, config));
+        let tinter = Arc::new(QuadTinter::load(&resources, config));
 
         let variants = VariantModels {
             blockstates: Arc::clone(&blockstates),

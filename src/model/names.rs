@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::Models;
 use super::item::{models_in_definition, older_model_id};
-use super::json::Variant;
+use super::json::BlockstateVariant;
 use crate::game::{BlockState, Id, renames, vanilla};
 
 impl Models {
@@ -58,7 +58,7 @@ impl Models {
         let Some(file) = self.blockstates.highest(block) else {
             return false;
         };
-        let is_template = |variant: &Variant| match &variant.model {
+        let is_template = |variant: &BlockstateVariant| match &variant.model {
             Some(model) => variant.others.is_empty() && self.json_models.is_template(model),
             None => false,
         };

@@ -13,7 +13,7 @@ use glam::IVec3;
 
 pub(crate) use format::OutputFormat;
 pub(crate) use gltf::LoopLength;
-pub(crate) use picture::{FaceShading, PictureOptions, PictureScale};
+pub(crate) use picture::{PictureLighting, PictureOptions, PictureScale};
 pub(crate) use staging::{
     FolderCleanup, OutputCommit, StagedFiles, remove_all_temporary_files, safe_name, square_path,
     unsplit, write_whole,

@@ -15,7 +15,7 @@ use super::staging::{OBJ_FIRST_LINE, OBJ_SQUARE, TemporaryFile, safe_name};
 use super::{FinishedOutput, StagedFiles, TileWriter, WriterOptions};
 use crate::diagnostics::Result;
 use crate::material::{FrameLayout, ImageChannels, MaterialTable};
-use crate::mesh::{FaceBatch, Polygon, Primitive, RestingMesh, Tile};
+use crate::mesh::{FaceBatch, Primitive, QuadWithEdgeVertices, RestingMesh, Tile};
 use crate::texture::Opacity;
 
 /// How far behind a face its back is, in blocks. In one plane, the two would be black in a path
@@ -31,12 +31,12 @@ pub(super) struct ObjWriter {
     staged: StagedFiles,
     options: WriterOptions,
     materials: MaterialTable,
-    written: ElementCounts,
+    written: ObjIndexOffsets,
 }
 
 /// Faces refer to vertices and normals by their numbers in the whole file.
 #[derive(Clone, Copy, Default)]
-struct ElementCounts {
+struct ObjIndexOffsets {
     vertices: usize,
     normals: usize,
 }
@@ -49,7 +49,7 @@ impl ObjWriter {
             staged,
             options,
             materials: MaterialTable::new(options.materials),
-            written: ElementCounts::default(),
+            written: ObjIndexOffsets::default(),
         };
         // The MTL's hash is not known yet, but the length of its name is.
         writer.pending = writer.header(&writer.staged.own_side_file_name(0, "mtl"));
@@ -175,7 +175,7 @@ fn batch_text(
     batch: &FaceBatch,
     offset: DVec3,
     side: FaceSide,
-    mut before: ElementCounts,
+    mut before: ObjIndexOffsets,
 ) -> String {
     let mut text = String::with_capacity(batch.polygon_count() * 220);
     for polygon in batch.polygons() {
@@ -194,7 +194,7 @@ fn batch_text(
     text
 }
 
-fn push_vertices(text: &mut String, polygon: &Polygon, offset: DVec3, side: FaceSide) {
+fn push_vertices(text: &mut String, polygon: &QuadWithEdgeVertices, offset: DVec3, side: FaceSide) {
     let (normal, gap) = match side {
         FaceSide::Front => (polygon.normal, 0.0),
         FaceSide::Back => (-polygon.normal, BACK_GAP),
@@ -210,7 +210,7 @@ fn push_face<const CORNERS: usize>(
     text: &mut String,
     mut vertices: [u32; CORNERS],
     side: FaceSide,
-    before: ElementCounts,
+    before: ObjIndexOffsets,
 ) {
     if side == FaceSide::Back {
         // The first corner stays first, so that both sides of a quad have one diagonal.

@@ -27,10 +27,10 @@ pub(crate) enum MemoryPurpose {
 }
 
 #[derive(Default)]
-pub(super) struct MemoryBudget(Mutex<MemoryUsage>);
+pub(super) struct MemoryBudget(Mutex<ReservedPackMemory>);
 
 #[derive(Default)]
-struct MemoryUsage {
+struct ReservedPackMemory {
     /// Reading a file again costs nothing more.
     counted: FxHashSet<(String, MemoryPurpose)>,
     excess_bytes: u64,

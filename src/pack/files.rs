@@ -24,14 +24,14 @@ const ROOT_ENTRIES: [&str; 7] = [
 
 /// Where a file's bytes are.
 #[derive(Clone)]
-pub(super) enum FileLocation {
+pub(super) enum PackFileLocation {
     Embedded(&'static [u8]),
     Loose(PathBuf),
     Zipped(ZipEntry),
 }
 
 /// Files by their path from the pack's root.
-pub(super) type PackFiles = FxHashMap<String, FileLocation>;
+pub(super) type PackFiles = FxHashMap<String, PackFileLocation>;
 
 fn starts_at_root(path: &str) -> bool {
     ROOT_ENTRIES.iter().any(|name| path.starts_with(name))
@@ -73,7 +73,7 @@ fn root_of(path: &str) -> Option<&str> {
 pub(super) fn inside(
     files: &PackFiles,
     folder: &str,
-) -> impl Iterator<Item = (String, FileLocation)> {
+) -> impl Iterator<Item = (String, PackFileLocation)> {
     files.iter().filter_map(move |(path, location)| {
         let inner = path.strip_prefix(folder)?;
         Some((inner.into(), location.clone()))
@@ -82,23 +82,23 @@ pub(super) fn inside(
 
 /// Checks that `locations` together are within `limit`.
 pub(super) fn check_total_size<'a>(
-    locations: impl Iterator<Item = &'a FileLocation>,
+    locations: impl Iterator<Item = &'a PackFileLocation>,
     limit: FileSizeLimit,
 ) -> io::Result<()> {
     let mut total = 0;
     for location in locations {
         total += match location {
-            FileLocation::Embedded(bytes) => bytes.len() as u64,
-            FileLocation::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
+            PackFileLocation::Embedded(bytes) => bytes.len() as u64,
+            PackFileLocation::Loose(path) => path.metadata().map_or(0, |metadata| metadata.len()),
             // The size that a zip states may be wrong.
-            FileLocation::Zipped(member) => member.read_start(limit.bytes() + 1).len() as u64,
+            PackFileLocation::Zipped(member) => member.read_start(limit.bytes() + 1).len() as u64,
         };
         limit.check(total)?;
     }
     Ok(())
 }
 
-impl FileLocation {
+impl PackFileLocation {
     /// How many bytes it takes on disk.
     pub(super) fn stored_size(&self) -> u64 {
         match self {

@@ -7,7 +7,7 @@ use include_dir::Dir;
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
-use super::files::{self, FileLocation, PackFiles};
+use super::files::{self, PackFileLocation, PackFiles};
 use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::file::path::is_hidden;
 use crate::file::zip::{self, MAX_FILES};
@@ -19,7 +19,7 @@ const MAX_FOLDER_LINKS: usize = 1024;
 pub(super) fn list_embedded(folder: &'static Dir) -> PackFiles {
     let own = folder.files().map(|file| {
         let key = lookup_key(&file.path().to_string_lossy());
-        (key, FileLocation::Embedded(file.contents()))
+        (key, PackFileLocation::Embedded(file.contents()))
     });
     own.chain(folder.dirs().flat_map(list_embedded)).collect()
 }
@@ -68,7 +68,7 @@ struct FileListing {
 impl FileListing {
     /// The game asks for names in lower case, so of two that differ only in case the nearer to that
     /// wins.
-    fn add(&mut self, name: &str, location: FileLocation) {
+    fn add(&mut self, name: &str, location: PackFileLocation) {
         let key = lookup_key(name);
         if self.files.contains_key(&key) {
             let known = self.spellings.get(&key).unwrap_or(&key);
@@ -152,7 +152,7 @@ fn list_folder(folder: &Path, log: &ReadLog, warnings: &mut Warnings) -> io::Res
             if files::is_content(&lookup_key(&name)) {
                 log.note_file(path);
             }
-            listing.add(&name, FileLocation::Loose(path.into()));
+            listing.add(&name, PackFileLocation::Loose(path.into()));
         }
     }
     Ok(listing.finish(folder, warnings))
@@ -194,7 +194,7 @@ fn list_zip(
     let mut listing = FileListing::default();
     zip::list(path, |name, member| {
         if is_wanted(name) {
-            listing.add(name, FileLocation::Zipped(member));
+            listing.add(name, PackFileLocation::Zipped(member));
         }
     })?;
     Ok(listing.finish(path, warnings))

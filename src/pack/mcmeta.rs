@@ -17,8 +17,8 @@ const MAX_PATTERN_BYTES: usize = 64 << 10;
 #[serde(default, expecting = "an object with the key `pack`")]
 pub(super) struct PackMcmeta {
     pack: Json,
-    overlays: Overlays,
-    filter: Filter,
+    overlays: McmetaOverlays,
+    filter: McmetaFilter,
 }
 
 fn deserialize_limited_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -37,13 +37,13 @@ fn deserialize_limited_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 }
 
 #[derive(Default, Deserialize)]
-struct Overlays {
+struct McmetaOverlays {
     #[serde(deserialize_with = "deserialize_limited_list")]
-    entries: Vec<Overlay>,
+    entries: Vec<McmetaOverlay>,
 }
 
 #[derive(Deserialize)]
-struct Overlay {
+struct McmetaOverlay {
     directory: String,
     #[serde(default)]
     formats: Json,
@@ -53,7 +53,7 @@ struct Overlay {
     max_format: Json,
 }
 
-impl Overlay {
+impl McmetaOverlay {
     fn applies_to(&self, format: PackFormat) -> bool {
         let range = self.min_to_max_format().or_else(|| self.older_formats());
         range.is_some_and(|range| range.contains(&format))
@@ -84,7 +84,7 @@ impl Overlay {
 }
 
 #[derive(Default, Deserialize)]
-struct Filter {
+struct McmetaFilter {
     #[serde(deserialize_with = "deserialize_limited_list")]
     block: Vec<FilterRule>,
 }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::budget::{self, MemoryPurpose};
-use super::files::FileLocation;
+use super::files::PackFileLocation;
 use super::open::Pack;
 use crate::diagnostics::{Fault, Result, Warning, WarningCode};
 use crate::file::FileSizeLimit;
@@ -16,7 +16,7 @@ pub(crate) struct PackFile<'a> {
     pub(crate) level: usize,
     pub(crate) path: &'a str,
     pack: &'a Pack,
-    location: &'a FileLocation,
+    location: &'a PackFileLocation,
 }
 
 impl Pack {
@@ -57,7 +57,7 @@ impl PackFile<'_> {
 
     /// Whether it is one of our own, built into the program.
     pub(crate) fn is_embedded(&self) -> bool {
-        matches!(self.location, FileLocation::Embedded(_))
+        matches!(self.location, PackFileLocation::Embedded(_))
     }
 
     pub(crate) fn fault(&self, message: impl std::fmt::Display) -> Fault {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::{Chunk, Layer};
+use super::{Chunk, SceneLayer};
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos};
 
@@ -16,7 +16,7 @@ const CAPACITY: usize = 160;
 type ChunkCell = Arc<OnceLock<Result<Arc<Chunk>>>>;
 
 pub(crate) struct CachedLayer {
-    below: Box<dyn Layer>,
+    below: Box<dyn SceneLayer>,
     recent: Mutex<RecentChunks>,
 }
 
@@ -24,11 +24,11 @@ pub(crate) struct CachedLayer {
 struct RecentChunks {
     /// Counts the uses.
     clock: u64,
-    entries: FxHashMap<ChunkPos, CacheEntry>,
+    entries: FxHashMap<ChunkPos, CachedChunk>,
 }
 
 #[derive(Default)]
-struct CacheEntry {
+struct CachedChunk {
     cell: ChunkCell,
     last_used: u64,
 }
@@ -54,7 +54,7 @@ impl RecentChunks {
 }
 
 impl CachedLayer {
-    pub(crate) fn new(below: Box<dyn Layer>) -> Self {
+    pub(crate) fn new(below: Box<dyn SceneLayer>) -> Self {
         Self {
             below,
             recent: Mutex::default(),
@@ -62,7 +62,7 @@ impl CachedLayer {
     }
 }
 
-impl Layer for CachedLayer {
+impl SceneLayer for CachedLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }

@@ -22,12 +22,12 @@ pub(crate) struct Chunk {
     pub(crate) block_entities: FxHashMap<BlockPos, LazyNbt>,
     pub(crate) entities: Vec<Entity>,
     /// Each layer passes this on, for whoever counts or draws the chunk to report.
-    pub(crate) unread: Option<UnreadData>,
+    pub(crate) unread: Option<UnreadableChunkData>,
 }
 
 /// Something that a world lists for a chunk, but that could not be read.
 #[derive(Clone)]
-pub(crate) enum UnreadData {
+pub(crate) enum UnreadableChunkData {
     /// The game takes it for absent too.
     Absent(Fault),
     /// It is damaged, though the chunk's blocks are not.
@@ -61,8 +61,8 @@ impl Chunk {
         let error = |fault: &Fault| fault.clone().error(ErrorKind::DamagedChunk);
         match &self.unread {
             None => Ok(None),
-            Some(UnreadData::Damaged(fault)) if !keep_going => Err(error(fault)),
-            Some(UnreadData::Damaged(fault) | UnreadData::Absent(fault)) => {
+            Some(UnreadableChunkData::Damaged(fault)) if !keep_going => Err(error(fault)),
+            Some(UnreadableChunkData::Damaged(fault) | UnreadableChunkData::Absent(fault)) => {
                 Ok(Some(damage_warning(error(fault), pos)))
             }
         }

@@ -11,7 +11,9 @@ mod timeline;
 use std::sync::Arc;
 
 pub(crate) use cache::CachedLayer;
-pub(crate) use chunk::{Chunk, ChunkStatus, Entity, LazyNbt, Section, UnreadData, cell_index};
+pub(crate) use chunk::{
+    Chunk, ChunkStatus, Entity, LazyNbt, Section, UnreadableChunkData, cell_index,
+};
 pub(crate) use palette::PalettedArray;
 pub(crate) use timeline::BlockTimeline;
 
@@ -19,7 +21,7 @@ use crate::diagnostics::{Error, Result, Warning, WarningCode};
 use crate::game::{BiomeId, BiomeZoom, BlockPos, Bounds, ChunkPos};
 
 /// A source of chunks: a world, or an edit of the layer below it.
-pub(crate) trait Layer: Send + Sync {
+pub(crate) trait SceneLayer: Send + Sync {
     /// The chunks in `area` that may hold something, in order.
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos>;
 
@@ -37,7 +39,7 @@ pub(crate) trait Layer: Send + Sync {
 
 /// The chunks in `area` of a layer that adds its `own` to those `below`.
 pub(crate) fn chunks_with(
-    below: &dyn Layer,
+    below: &dyn SceneLayer,
     own: impl Iterator<Item = ChunkPos>,
     area: Bounds,
 ) -> Vec<ChunkPos> {
@@ -58,7 +60,7 @@ pub(crate) fn damage_warning(damage: Error, pos: ChunkPos) -> Warning {
 /// Air without end: what lies under a scene that starts from no world.
 pub(crate) struct EmptyWorld;
 
-impl Layer for EmptyWorld {
+impl SceneLayer for EmptyWorld {
     fn chunks(&self, _: Bounds) -> Vec<ChunkPos> {
         Vec::new()
     }
@@ -100,7 +102,10 @@ pub(crate) struct Scene {
 
 impl Scene {
     /// Puts one more layer on top.
-    pub(crate) fn push_layer<L: Layer + 'static>(&mut self, layer: impl FnOnce(CachedLayer) -> L) {
+    pub(crate) fn push_layer<L: SceneLayer + 'static>(
+        &mut self,
+        layer: impl FnOnce(CachedLayer) -> L,
+    ) {
         let below = std::mem::replace(&mut self.layers, CachedLayer::new(Box::new(EmptyWorld)));
         self.layers = CachedLayer::new(Box::new(layer(below)));
     }

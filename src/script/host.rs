@@ -6,11 +6,11 @@ use glam::IVec3;
 
 use super::ScriptSubject;
 use super::color::{color, color_value};
-use crate::expr::{CallArguments, Dict, Fuel, Host, HostClass, HostNames, RuntimeFault, Value};
+use crate::expr::{CallArguments, Dict, ExprHost, Fuel, HostClass, HostNames, RuntimeFault, Value};
 use crate::game::{
     BlockPos, BlockState, ChunkPos, Compound, Id, LinearRgb, Nbt, Registry, Srgb, StateId, vanilla,
 };
-use crate::scene::{Layer, Scene};
+use crate::scene::{Scene, SceneLayer};
 
 pub(crate) const HOST_NAMES: HostNames = HostNames {
     objects: &[&["thisBlock", "thisEntity", "thisAttachment"]],
@@ -75,7 +75,7 @@ pub(crate) struct ScriptHost<'a> {
     pub(crate) fuel: &'a Fuel,
 }
 
-impl Host for ScriptHost<'_> {
+impl ExprHost for ScriptHost<'_> {
     fn object(&self, _: &str) -> Value {
         Value::Object(self.subject.clone())
     }

@@ -24,11 +24,11 @@ pub(crate) struct ScriptIndex<T> {
     scripts: Vec<Script<T>>,
     /// Indices into `scripts`, by the key that lists a name and that name.
     exact: FxHashMap<(&'static str, Id), Vec<usize>>,
-    patterns: Vec<ListedPattern>,
+    patterns: Vec<ScriptNamePattern>,
 }
 
 /// A name with `*` in it, which a script lists under `key`.
-struct ListedPattern {
+struct ScriptNamePattern {
     key: &'static str,
     pattern: WildMatch,
     script_index: usize,
@@ -122,7 +122,7 @@ impl<T> ScriptIndex<T> {
         for (key, name) in names {
             if name.as_str().contains('*') {
                 let pattern = WildMatch::new(name.as_str());
-                self.patterns.push(ListedPattern {
+                self.patterns.push(ScriptNamePattern {
                     key,
                     pattern,
                     script_index,

@@ -24,7 +24,8 @@ pub(super) fn decode_png(
     let pixel_count = u64::from(width) * u64::from(height);
     if pixel_count > MAX_PIXELS {
         return Err(format!(
-            "an image of {width} × {height} is past the limit of 2^26 pixels"
+            "an image of {width} × {height} is past the limit of 2^{} pixels",
+            MAX_PIXELS.ilog2()
         ));
     }
     admit(4 * pixel_count)?;

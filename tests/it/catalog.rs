@@ -195,7 +195,7 @@ fn a_model_with_faces_but_no_textures_is_a_template_and_no_item() {
     sandbox.add(
         "pack",
         Pack::new().model(
-            "demo:item/template_rod",
+            "unnamed:item/template_rod",
             json!({ "elements": [cuboid([0; 3], [4; 3])] }),
         ),
     );

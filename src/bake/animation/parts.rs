@@ -10,7 +10,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::rigid::RigidMotion;
 use crate::bake::baker::ModelBaker;
 use crate::bake::node_model::shift_quads;
-use crate::bake::{AnimatedProperty, AnimationClip, ModelPart, hash_quads};
+use crate::bake::{AnimatedProperty, ModelPart, PropertyKeyframes, hash_quads};
 use crate::diagnostics::Warnings;
 use crate::model::Quad;
 
@@ -147,7 +147,7 @@ impl PartFinder<'_> {
                 .any(|value| !value.abs_diff_eq(values[0], LEAST_CHANGE))
             {
                 part.clips
-                    .push(AnimationClip::new(property, self.times, values));
+                    .push(PropertyKeyframes::new(property, self.times, values));
             }
         }
         part
@@ -187,7 +187,7 @@ impl PartFinder<'_> {
         if !part.morph_targets.is_empty() {
             let property = AnimatedProperty::Morph(part.morph_targets.len());
             part.clips
-                .push(AnimationClip::new(property, &times, numbers));
+                .push(PropertyKeyframes::new(property, &times, numbers));
         }
         part
     }
@@ -207,7 +207,7 @@ impl PartFinder<'_> {
         let mut parts = Vec::new();
         for (number, quads) in distinct.into_values().enumerate() {
             let clip =
-                AnimationClip::shown(self.times, sequence.iter().map(|&shown| shown == number));
+                PropertyKeyframes::shown(self.times, sequence.iter().map(|&shown| shown == number));
             parts.push(ModelPart {
                 quads: self.separate(quads),
                 clips: vec![clip],

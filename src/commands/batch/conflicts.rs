@@ -18,7 +18,9 @@ pub(in crate::commands) fn refuse_conflicts(
 ) -> Result<()> {
     let mut by_output = JobsByOutput::default();
     for ExportJob { options, .. } in jobs {
-        options.check().map_err(|error| in_job(error, options))?;
+        options
+            .checked_format()
+            .map_err(|error| in_job(error, options))?;
         for path in options.outputs() {
             if let Some(other) = by_output.insert(comparison_key(path), options) {
                 let (first, second) = (for_input(other), for_input(options));

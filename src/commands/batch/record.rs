@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 use crate::diagnostics::Result;
 use crate::export::{ExportCache, ExportContext, ExportJob, FinishedExport, Options};
 use crate::file::path::{archive_of, folder_of, relative, visible_children};
-use crate::file::{ContentHashes, Dependency, ReadLog};
+use crate::file::{ContentHashes, ReadDependency, ReadLog};
 use crate::memo::Memo;
 use crate::output::{self, FolderCleanup};
 use crate::pack::{self, AssetsHint, GameAssets};
@@ -127,11 +127,13 @@ impl BuildRecords {
         for dependency in context.log.dependencies() {
             hashes_read.push(self.hashes.of(&dependency));
             match dependency {
-                Dependency::File(file) => record.files.push(relative(&file, input_folder(options))),
-                Dependency::Folder(folder) => record
+                ReadDependency::File(file) => {
+                    record.files.push(relative(&file, input_folder(options)))
+                }
+                ReadDependency::Folder(folder) => record
                     .folders
                     .push(relative(&folder, input_folder(options))),
-                Dependency::Stream => return Ok(()),
+                ReadDependency::Stream => return Ok(()),
             }
         }
         record.fingerprint = self.fingerprint_with(job, &record, &hashes_read, context.cache)?;
@@ -220,11 +222,11 @@ impl BuildRecords {
         let files = record
             .files
             .iter()
-            .map(|name| Dependency::File(input_folder.join(name)));
+            .map(|name| ReadDependency::File(input_folder.join(name)));
         let folders = record
             .folders
             .iter()
-            .map(|name| Dependency::Folder(input_folder.join(name)));
+            .map(|name| ReadDependency::Folder(input_folder.join(name)));
         let hashes: Vec<_> = files
             .chain(folders)
             .map(|dependency| self.hashes.of(&dependency))
@@ -267,7 +269,7 @@ impl BuildRecords {
 
     fn hash_packs(&self, options: &Options, assets: &GameAssets, hasher: &mut Xxh3Default) {
         let of_pack = |path: &PathBuf| self.pack_hashes.get(path, || pack::content_hash(path).ok());
-        let of_file = |path: &PathBuf| self.hashes.of(&Dependency::File(path.clone()));
+        let of_file = |path: &PathBuf| self.hashes.of(&ReadDependency::File(path.clone()));
         std::mem::discriminant(assets).hash(hasher);
         if let GameAssets::Game(path) = assets {
             // A jar has no README to pass over, and is quicker to hash whole.

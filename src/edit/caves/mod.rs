@@ -16,7 +16,7 @@ pub(crate) use rules::CaveRules;
 use super::cell_set::CellSet;
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos};
-use crate::scene::{CachedLayer, Chunk, Layer};
+use crate::scene::{CachedLayer, Chunk, SceneLayer};
 
 /// How far below the ground caves are kept, in blocks.
 const KEPT_DEPTH: i32 = 8;
@@ -34,7 +34,7 @@ pub(crate) struct CaveFillLayer {
 }
 
 /// Where in one chunk caves are filled.
-struct DeepCells {
+struct CaveCellsToFill {
     /// For each patch, by Z and X, the height below which they are.
     limits: [[i32; 4]; 4],
     /// For each height in cells of 4³ blocks, the patches near something placed, by Z and X.
@@ -45,9 +45,9 @@ struct DeepCells {
 type NearbyGroundHeights = [[i32; 12]; 12];
 
 impl CaveFillLayer {
-    fn deep_cells(&self, pos: ChunkPos) -> DeepCells {
+    fn deep_cells(&self, pos: ChunkPos) -> CaveCellsToFill {
         let mut heights = [[i32::MAX; 12]; 12];
-        let mut deep = DeepCells {
+        let mut deep = CaveCellsToFill {
             limits: [[0; 4]; 4],
             inhabited: FxHashMap::default(),
         };
@@ -76,7 +76,7 @@ impl CaveFillLayer {
     }
 
     /// Fills the deep cells from section `bottom` up, each section with its commonest rock.
-    fn fill_caves(&self, chunk: &mut Chunk, bottom: i32, deep: &DeepCells) {
+    fn fill_caves(&self, chunk: &mut Chunk, bottom: i32, deep: &CaveCellsToFill) {
         // What has no rock under it is not a cave, but the sky under an island.
         let mut has_floor = [0; 16];
         let mut filler = None;
@@ -114,7 +114,7 @@ fn fill_limit(heights: &NearbyGroundHeights, patch: IVec2) -> i32 {
     limit
 }
 
-impl DeepCells {
+impl CaveCellsToFill {
     fn keep_around(&mut self, cell: IVec3) {
         let reach = |middle: i32| (middle - PLACED_REACH).max(0)..=(middle + PLACED_REACH).min(3);
         for y in cell.y - PLACED_REACH..=cell.y + PLACED_REACH {
@@ -153,7 +153,7 @@ fn patch_mask(x: usize) -> u16 {
     0b1111 << (4 * x)
 }
 
-impl Layer for CaveFillLayer {
+impl SceneLayer for CaveFillLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos};
-use crate::scene::{self, BlockTimeline, CachedLayer, Chunk, Layer, cell_index};
+use crate::scene::{self, BlockTimeline, CachedLayer, Chunk, SceneLayer, cell_index};
 
 /// A layer with its fluids as they are at one moment of their history.
 pub(crate) struct FluidFlowLayer {
@@ -14,7 +14,7 @@ pub(crate) struct FluidFlowLayer {
     pub(crate) tick: Option<u64>,
 }
 
-impl Layer for FluidFlowLayer {
+impl SceneLayer for FluidFlowLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         scene::chunks_with(&self.below, self.timeline.chunks(), area)
     }

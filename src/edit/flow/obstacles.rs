@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::edit::cell_set::CellSet;
 use crate::fluid::Fluids;
 use crate::game::{BlockPos, Bounds, ChunkPos, StateId};
-use crate::scene::{CachedLayer, Layer};
+use crate::scene::{CachedLayer, SceneLayer};
 
 /// The solid cells of each section of a chunk, by the section's height.
 type SolidCellsBySection = FxHashMap<i32, CellSet>;

@@ -8,7 +8,7 @@ use super::{FluidAmount, MAX_CELLS, check_size};
 use crate::diagnostics::Result;
 use crate::fluid::Fluids;
 use crate::game::{BlockPos, Bounds, ChunkPos};
-use crate::scene::{CachedLayer, Chunk, Layer};
+use crate::scene::{CachedLayer, Chunk, SceneLayer};
 
 /// The fluids of one chunk.
 pub(super) struct ChunkFluids {

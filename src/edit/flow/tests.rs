@@ -9,13 +9,13 @@ use super::*;
 use crate::game::{BlockState, ChunkPos, Registry};
 use crate::pack::settings::PackSettings;
 use crate::pack::{GameAssets, PackStack};
-use crate::scene::{Chunk, ChunkStatus, Layer, cell_index};
+use crate::scene::{Chunk, ChunkStatus, SceneLayer, cell_index};
 use crate::script::ScriptFiles;
 
 /// Blocks in air without end.
 struct SparseLayer(Vec<(BlockPos, StateId)>);
 
-impl Layer for SparseLayer {
+impl SceneLayer for SparseLayer {
     fn chunks(&self, _: Bounds) -> Vec<ChunkPos> {
         Vec::from_iter(std::collections::BTreeSet::from_iter(
             self.0.iter().map(|(pos, _)| ChunkPos::of(*pos)),

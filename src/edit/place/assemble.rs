@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::PlacementLayer;
 use super::mask_imports::{MasksByEntry, compile_masks};
-use super::paste::Paste;
+use super::paste::PlacedStructure;
 use super::placement::{BlockFill, Placement, PlacementContent};
 use super::structure::Structure;
 use super::transform::StructureTransform;
@@ -13,11 +13,11 @@ use crate::diagnostics::{Fault, Result, Warning, WarningCode, Warnings};
 use crate::edit::{EditContext, FilterMatcher};
 use crate::game::{Bounds, StateId};
 use crate::input::{self, BlockList, ListEntry, PlaceableInput, Schematic};
-use crate::scene::{CachedLayer, EmptyWorld, Layer};
+use crate::scene::{CachedLayer, EmptyWorld, SceneLayer};
 
 /// The lists and schematics of an export, as one layer.
 pub(in crate::edit) struct PlacedInputs {
-    pub(in crate::edit) layer: Box<dyn Layer>,
+    pub(in crate::edit) layer: Box<dyn SceneLayer>,
     /// Around all that is placed.
     pub(in crate::edit) bounds: Option<Bounds>,
     pub(in crate::edit) warnings: Warnings,
@@ -41,7 +41,7 @@ struct PlacementBuilder<'a> {
 pub(in crate::edit) fn place_inputs(
     inputs: Vec<PlaceableInput>,
     top_level: &[usize],
-    below: Box<dyn Layer>,
+    below: Box<dyn SceneLayer>,
     with_entities: bool,
     context: &Arc<EditContext>,
 ) -> Result<PlacedInputs> {
@@ -104,7 +104,7 @@ impl PlacementBuilder<'_> {
                 self.warnings.note(overlap_warning(&path));
             }
             let unmoved = StructureTransform::default();
-            let paste = Paste::new(Arc::clone(&structure), unmoved, self.context);
+            let paste = PlacedStructure::new(Arc::clone(&structure), unmoved, self.context);
             let content = PlacementContent::Paste(paste);
             self.placements
                 .push(Placement::unconditional(structure.bounds, content));
@@ -158,7 +158,7 @@ impl PlacementBuilder<'_> {
                     };
                     let transform =
                         StructureTransform::to_corner(structure.bounds, orientation, corner);
-                    let paste = Paste::new(structure, transform, self.context);
+                    let paste = PlacedStructure::new(structure, transform, self.context);
                     Bounds::check_position(paste.bounds().max)
                         .map_err(|problem| list.error_in_entry(problem, number, &["pos"]))?;
                     Placement::unconditional(paste.bounds(), PlacementContent::Paste(paste))

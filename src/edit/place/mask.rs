@@ -8,19 +8,19 @@ use crate::input::{MaskAsset, MaterialSet};
 
 pub(super) struct PlacementMask {
     context: Arc<EditContext>,
-    dont_place: Option<MaterialMatcher>,
-    dont_replace: Option<MaterialMatcher>,
+    dont_place: Option<StateSetMatcher>,
+    dont_replace: Option<StateSetMatcher>,
     rules: Vec<ReplacementRule>,
 }
 
 /// What some placed blocks may replace, in spite of `dont_replace`.
 struct ReplacementRule {
-    placed: MaterialMatcher,
-    can_replace: MaterialMatcher,
+    placed: StateSetMatcher,
+    can_replace: StateSetMatcher,
 }
 
 /// Matches the listed states or, unless it is inclusive, all the others.
-struct MaterialMatcher {
+struct StateSetMatcher {
     listed: Arc<StateSet>,
     is_inclusive: bool,
 }
@@ -28,7 +28,7 @@ struct MaterialMatcher {
 impl PlacementMask {
     /// `typed_at` says where the mask was typed.
     pub(super) fn new(mask: &MaskAsset, typed_at: &str, context: &Arc<EditContext>) -> Self {
-        let compile = |materials: &MaterialSet| MaterialMatcher {
+        let compile = |materials: &MaterialSet| StateSetMatcher {
             listed: context.state_set(&materials.names, typed_at),
             is_inclusive: materials.is_inclusive,
         };
@@ -66,7 +66,7 @@ impl PlacementMask {
         }
     }
 
-    fn matches(&self, materials: &MaterialMatcher, state: StateId) -> bool {
+    fn matches(&self, materials: &StateSetMatcher, state: StateId) -> bool {
         self.context.contains(&materials.listed, state) == materials.is_inclusive
     }
 }

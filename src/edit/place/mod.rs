@@ -15,16 +15,16 @@ use std::sync::Arc;
 
 pub(super) use assemble::place_inputs;
 use placement::{Placement, PlacementContent};
-use replay::{ChunkWrite, plan_replay};
+use replay::{PlacementInChunk, plan_replay};
 
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos, StateId};
-use crate::scene::{self, CachedLayer, Chunk, ChunkStatus, Layer, PalettedArray, Section};
+use crate::scene::{self, CachedLayer, Chunk, ChunkStatus, PalettedArray, SceneLayer, Section};
 
 /// However many placements there are, they are one layer, so reading a chunk never recurses
 /// through them.
 struct PlacementLayer {
-    below: Box<dyn Layer>,
+    below: Box<dyn SceneLayer>,
     placements: Vec<Placement>,
     by_chunk: PlacementsByChunk,
     /// What a section holds before any placement has written to it.
@@ -35,7 +35,7 @@ struct PlacementLayer {
 type PlacementsByChunk = BTreeMap<ChunkPos, Vec<usize>>;
 
 impl PlacementLayer {
-    fn new(placements: Vec<Placement>, mut below: Box<dyn Layer>, blank: StateId) -> Self {
+    fn new(placements: Vec<Placement>, mut below: Box<dyn SceneLayer>, blank: StateId) -> Self {
         // Only then is a chunk below read more than once.
         if placements.iter().any(Placement::looks_sideways) {
             below = Box::new(CachedLayer::new(below));
@@ -62,7 +62,7 @@ impl PlacementLayer {
     /// it is written anywhere, so that it cannot see itself.
     fn apply(
         &self,
-        writes: &[ChunkWrite],
+        writes: &[PlacementInChunk],
         chunks: &mut BTreeMap<ChunkPos, Arc<Chunk>>,
     ) -> Result<()> {
         let placement = &self.placements[writes[0].placement];
@@ -99,7 +99,7 @@ fn index_by_chunk(placements: &[Placement]) -> PlacementsByChunk {
     by_chunk
 }
 
-impl Layer for PlacementLayer {
+impl SceneLayer for PlacementLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         scene::chunks_with(&*self.below, self.by_chunk.keys().copied(), area)
     }

@@ -11,10 +11,10 @@ use crate::diagnostics::Result;
 use crate::edit::EditContext;
 use crate::edit::cell_set::{CellSet, row_starts};
 use crate::game::{BiomeId, BlockPos, BlockState, Bounds, ChunkPos, Id, SectionPos, StateId};
-use crate::scene::{Chunk, ChunkStatus, Layer, PalettedArray, Section, cell_index};
+use crate::scene::{Chunk, ChunkStatus, PalettedArray, SceneLayer, Section, cell_index};
 
 /// A structure, and where it lands.
-pub(super) struct Paste {
+pub(super) struct PlacedStructure {
     context: Arc<EditContext>,
     structure: Arc<Structure>,
     transform: StructureTransform,
@@ -24,12 +24,12 @@ pub(super) struct Paste {
 
 /// The part of a paste that lands in one chunk of the scene.
 pub(super) struct ChunkPaste<'a> {
-    paste: &'a Paste,
+    paste: &'a PlacedStructure,
     /// The structure's chunks that land there.
     sources: Vec<(ChunkPos, Arc<Chunk>)>,
 }
 
-impl Paste {
+impl PlacedStructure {
     pub(super) fn new(
         structure: Arc<Structure>,
         transform: StructureTransform,

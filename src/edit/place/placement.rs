@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::mask::PlacementMask;
-use super::paste::Paste;
+use super::paste::PlacedStructure;
 use crate::diagnostics::Result;
 use crate::edit::FilterMatcher;
 use crate::edit::cell_set::CellSet;
@@ -22,7 +22,7 @@ pub(super) struct Placement {
 
 pub(super) enum PlacementContent {
     Fill(BlockFill),
-    Paste(Paste),
+    Paste(PlacedStructure),
     Entity(Entity),
 }
 

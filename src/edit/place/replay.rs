@@ -21,12 +21,12 @@ pub(super) struct ReplayPlan {
     /// The other chunks that are read.
     pub(super) neighbours: Vec<ChunkPos>,
     /// In the order of their placements.
-    pub(super) writes: Vec<ChunkWrite>,
+    pub(super) writes: Vec<PlacementInChunk>,
 }
 
 /// A placement, by its index, and a chunk to write it to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct ChunkWrite {
+pub(super) struct PlacementInChunk {
     pub(super) placement: usize,
     pub(super) chunk: ChunkPos,
 }
@@ -37,7 +37,7 @@ struct ReplaySearch<'a> {
     /// The columns that later placements read.
     needed: BTreeMap<ChunkPos, ColumnSet>,
     /// For each needed chunk, its last write that has not been looked at.
-    pending: BinaryHeap<ChunkWrite>,
+    pending: BinaryHeap<PlacementInChunk>,
 }
 
 /// Some of a chunk's columns: a row of bits along X for each Z.
@@ -102,7 +102,7 @@ impl ReplaySearch<'_> {
         };
         let earlier = &indices[..indices.partition_point(|&index| index < end)];
         if let Some(&placement) = earlier.last() {
-            self.pending.push(ChunkWrite { placement, chunk });
+            self.pending.push(PlacementInChunk { placement, chunk });
         }
     }
 

@@ -1,7 +1,7 @@
 //! The content of a schematic or list, ready to be pasted.
 
 use crate::game::{Bounds, StateId};
-use crate::scene::{CachedLayer, Layer, Section};
+use crate::scene::{CachedLayer, SceneLayer, Section};
 
 /// A file's content in its own coordinates, shared by all the entries that name it.
 pub(super) struct Structure {

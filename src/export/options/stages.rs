@@ -8,7 +8,7 @@ use crate::game::Bounds;
 use crate::material::MaterialOptions;
 use crate::mesh::MeshOptions;
 use crate::output::{
-    FaceShading, LoopLength, OutputFormat, PictureOptions, PictureScale, WriterOptions,
+    LoopLength, OutputFormat, PictureLighting, PictureOptions, PictureScale, WriterOptions,
 };
 use crate::texture::PlaybackOptions;
 
@@ -142,9 +142,9 @@ impl ExportJob {
 
     fn picture(&self, view: View, scale: PictureScale) -> PictureOptions {
         let ([yaw, pitch], shading) = match view {
-            View::Gui if scale == PictureScale::Slot => ([0.0; 2], FaceShading::Frontal),
-            View::Gui => (GUI_ANGLES, FaceShading::Frontal),
-            View::From(angles) => (angles, FaceShading::Daylight),
+            View::Gui if scale == PictureScale::Slot => ([0.0; 2], PictureLighting::Frontal),
+            View::Gui => (GUI_ANGLES, PictureLighting::Frontal),
+            View::From(angles) => (angles, PictureLighting::Daylight),
         };
         PictureOptions {
             yaw,

@@ -21,7 +21,7 @@ pub(super) const LOOP_SECONDS: RangeInclusive<f64> = 0.05..=3600.0;
 
 impl Options {
     /// Gives the output's format, if nothing is wrong.
-    pub(crate) fn check(&self) -> Result<OutputFormat> {
+    pub(crate) fn checked_format(&self) -> Result<OutputFormat> {
         let format = OutputFormat::of(&self.output)?;
         self.check_ranges()?;
         Point::between(self.from, self.to)?;

@@ -29,7 +29,7 @@ pub enum Variants {
     First,
 }
 
-/// How textures are animated. Moving blocks move with either of the first two.
+/// How textures are animated. Moving blocks move unless it is `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, ValueEnum)]
 #[non_exhaustive]
 pub enum Animation {

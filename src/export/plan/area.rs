@@ -8,7 +8,7 @@ use crate::game::{BlockPos, Bounds};
 const DEFAULT_RADIUS: u32 = 64;
 
 /// With `--heights` alone, it reaches everywhere along X and Z.
-pub(in crate::export) fn asked_box(
+pub(in crate::export) fn requested_box(
     options: &Options,
     world: Option<&WorldInput>,
 ) -> Result<Option<Bounds>> {

@@ -7,14 +7,14 @@ mod surface;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-pub(super) use area::asked_box;
+pub(super) use area::requested_box;
 
 use super::edit::EditedScene;
 use super::{Options, Origin};
 use crate::edit::CaveRules;
 use crate::game::{BlockPos, Bounds, ChunkPos};
 use crate::output::OutputFormat;
-use crate::scene::Layer;
+use crate::scene::SceneLayer;
 
 pub(super) struct OutputPlan {
     /// The blocks to draw, in all the files together.
@@ -45,7 +45,7 @@ pub(super) fn plan_output(
     caves: &CaveRules,
 ) -> OutputPlan {
     let loaded = &edited.loaded;
-    let whole = edited.asked.unwrap_or(Bounds::EVERYWHERE);
+    let whole = edited.requested_box.unwrap_or(Bounds::EVERYWHERE);
     let cut = surface::cut(options, format, loaded, caves, whole);
     let area = cut.map_or(whole, |cut| cut.area);
     let chunks = loaded.scene.layers.chunks(area);
@@ -65,7 +65,7 @@ pub(super) fn plan_output(
 
 /// It is known before any chunk is read, so that it is the same however the work is divided.
 fn origin(options: &Options, edited: &EditedScene, extent: Option<Bounds>) -> BlockPos {
-    let Some(Bounds { min, max }) = edited.asked.or(extent) else {
+    let Some(Bounds { min, max }) = edited.requested_box.or(extent) else {
         return BlockPos::ZERO;
     };
     let is_world = edited.loaded.world.is_some();
@@ -73,7 +73,7 @@ fn origin(options: &Options, edited: &EditedScene, extent: Option<Bounds>) -> Bl
         Some(Origin::Center) => ((min + max + 1) >> 1_i32).with_y(0),
         Some(Origin::Min) => {
             let mut floors = edited
-                .asked
+                .requested_box
                 .into_iter()
                 .chain(extent)
                 .map(|bounds| bounds.min.y);

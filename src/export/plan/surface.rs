@@ -9,7 +9,7 @@ use crate::edit::{CaveRules, LoadedScene};
 use crate::export::{Options, View};
 use crate::game::{BlockPos, BlockState, Bounds, Id};
 use crate::output::OutputFormat;
-use crate::scene::{Chunk, Layer, Scene};
+use crate::scene::{Chunk, Scene, SceneLayer};
 
 /// How much is shown under the lowest ground, in blocks.
 const DEPTH: i32 = 8;
@@ -20,7 +20,7 @@ const NETHER_FLOOR: i32 = 0;
 const NETHER_CUTS: RangeInclusive<i32> = 48..=100;
 
 #[derive(Clone, Copy)]
-pub(super) struct SurfaceCut {
+pub(super) struct PictureHeightCut {
     /// Without the heights that would only hide the surface or make it small.
     pub(super) area: Bounds,
     /// The lowest and highest block that are left.
@@ -35,7 +35,7 @@ pub(super) fn cut(
     loaded: &LoadedScene,
     caves: &CaveRules,
     mut area: Bounds,
-) -> Option<SurfaceCut> {
+) -> Option<PictureHeightCut> {
     let world = loaded.world.as_ref()?;
     let pitch = match options.view_or_default() {
         View::From([_, pitch]) => pitch,
@@ -50,7 +50,7 @@ pub(super) fn cut(
     }
     if world.dimension.vanilla() == Some("the_nether") {
         area.max.y = most_open_height(&loaded.scene, area)?;
-        return Some(SurfaceCut {
+        return Some(PictureHeightCut {
             area,
             heights: [NETHER_FLOOR, area.max.y],
         });
@@ -60,7 +60,7 @@ pub(super) fn cut(
         caves.lowest_ground(chunk, patch_width)
     })?;
     area.min.y = ground - DEPTH;
-    Some(SurfaceCut {
+    Some(PictureHeightCut {
         area,
         heights: [area.min.y, top],
     })

@@ -31,7 +31,7 @@ static CLASSES: [LibraryClass; 3] = [
 
 /// Something that can be called.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Function {
+pub(crate) enum ExprFunction {
     /// One of the script's own, by its index in the program.
     User(usize),
     Library(LibraryFunction),
@@ -44,12 +44,12 @@ pub(crate) enum Function {
 
 /// A named group of functions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Class {
+pub(crate) enum ExprClass {
     Library(&'static LibraryClass),
     Host(&'static HostClass),
 }
 
-impl Class {
+impl ExprClass {
     pub(super) fn named(name: &str, host: HostNames) -> Option<Self> {
         if let Some(class) = CLASSES.iter().find(|class| class.name == name) {
             return Some(Self::Library(class));
@@ -72,15 +72,15 @@ impl Class {
         ))
     }
 
-    pub(super) fn function(self, name: &str) -> Option<Function> {
+    pub(super) fn function(self, name: &str) -> Option<ExprFunction> {
         match self {
             Self::Library(class) => {
                 let function = find(class.functions, name)?;
-                Some(Function::Library(LibraryFunction(function)))
+                Some(ExprFunction::Library(LibraryFunction(function)))
             }
             Self::Host(class) => {
                 let name = class.functions.iter().find(|known| **known == name)?;
-                Some(Function::Host(class, name))
+                Some(ExprFunction::Host(class, name))
             }
         }
     }

@@ -81,7 +81,7 @@ impl HostObject for Neighbour {
 #[derive(Default)]
 pub(super) struct TestHost(pub(super) Rc<RecordingState>);
 
-impl Host for TestHost {
+impl ExprHost for TestHost {
     fn object(&self, _: &str) -> Value {
         Value::Object(Rc::new(ThisBlock(Rc::clone(&self.0))))
     }

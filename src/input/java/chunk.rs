@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::section::SectionDecoder;
 use crate::game::{ChunkPos, Registry};
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 use crate::input::nbt_records;
 use crate::input::upgrade::DataVersion;
 use crate::memo::Memo;
@@ -30,16 +30,16 @@ const UNLIT_STATUSES: [&str; 2] = ["features", "decorated"];
 /// The tags of a chunk that matter here, under their names of any version.
 #[derive(Default)]
 struct ChunkTags<'a> {
-    data_version: Option<Tag<'a>>,
-    x: Option<Tag<'a>>,
-    z: Option<Tag<'a>>,
-    status: Option<Tag<'a>>,
-    retrogen: Option<Tag<'a>>,
-    unfinished_upgrade: Option<Tag<'a>>,
-    sections: Option<Tag<'a>>,
-    biomes: Option<Tag<'a>>,
-    block_entities: Option<Tag<'a>>,
-    entities: Option<Tag<'a>>,
+    data_version: Option<NbtTag<'a>>,
+    x: Option<NbtTag<'a>>,
+    z: Option<NbtTag<'a>>,
+    status: Option<NbtTag<'a>>,
+    retrogen: Option<NbtTag<'a>>,
+    unfinished_upgrade: Option<NbtTag<'a>>,
+    sections: Option<NbtTag<'a>>,
+    biomes: Option<NbtTag<'a>>,
+    block_entities: Option<NbtTag<'a>>,
+    entities: Option<NbtTag<'a>>,
     /// Until 1.17, all but the data version is inside `Level`.
     has_level: bool,
     is_mcregion: bool,
@@ -48,13 +48,13 @@ struct ChunkTags<'a> {
 }
 
 impl<'a> ChunkTags<'a> {
-    fn of(root: Tag<'a>) -> Self {
+    fn of(root: NbtTag<'a>) -> Self {
         let mut tags = Self::default();
         tags.gather(root);
         tags
     }
 
-    fn gather(&mut self, compound: Tag<'a>) {
+    fn gather(&mut self, compound: NbtTag<'a>) {
         for (name, tag) in compound.fields() {
             match name {
                 b"DataVersion" => self.data_version = Some(tag),
@@ -133,7 +133,7 @@ impl<'a> ChunkTags<'a> {
         };
         let [by_section, sides] = upgrade.pick(["Indices", "Sides"]);
         let has_pending_blocks = nbt_records::fields(by_section).next().is_some();
-        let has_pending_sides = sides.and_then(Tag::int).is_some_and(|mask| mask != 0);
+        let has_pending_sides = sides.and_then(NbtTag::int).is_some_and(|mask| mask != 0);
         has_pending_blocks || has_pending_sides
     }
 
@@ -141,7 +141,7 @@ impl<'a> ChunkTags<'a> {
         let mut entities = Vec::new();
         for fields in nbt_records::limited_items(self.entities, "entities")? {
             let [id, pos] = fields.pick(["id", "Pos"]);
-            if let Some(id) = id.and_then(Tag::str)
+            if let Some(id) = id.and_then(NbtTag::str)
                 && let Some(pos) = nbt_records::point(pos)
             {
                 entities.push(nbt_records::entity(fields, &id, pos, self.version()));
@@ -151,7 +151,7 @@ impl<'a> ChunkTags<'a> {
     }
 }
 
-fn is_status_among(status: Tag, names: &[&str]) -> bool {
+fn is_status_among(status: NbtTag, names: &[&str]) -> bool {
     let Some(name) = status.str() else {
         return false;
     };
@@ -173,7 +173,7 @@ impl ChunkDecoder {
         }
     }
 
-    pub(super) fn chunk(&self, root: Tag, expected: Option<ChunkPos>) -> Result<Chunk, String> {
+    pub(super) fn chunk(&self, root: NbtTag, expected: Option<ChunkPos>) -> Result<Chunk, String> {
         let tags = ChunkTags::of(root);
         tags.check_position(expected)?;
         if !tags.is_finished()? {
@@ -203,7 +203,7 @@ impl ChunkDecoder {
 }
 
 /// The contents of a chunk in the `entities` folder, where they have been since 1.17.
-pub(super) fn entities(root: Tag, expected: Option<ChunkPos>) -> Result<Vec<Entity>, String> {
+pub(super) fn entities(root: NbtTag, expected: Option<ChunkPos>) -> Result<Vec<Entity>, String> {
     let tags = ChunkTags::of(root);
     tags.check_position(expected)?;
     tags.entities()
@@ -217,16 +217,16 @@ pub(super) struct ChunkHeader {
 }
 
 impl ChunkHeader {
-    pub(super) fn of(root: Tag) -> Self {
+    pub(super) fn of(root: NbtTag) -> Self {
         let [level, version] = root.pick(["Level", "DataVersion"]);
         Self {
             pos: position_in_range(level.unwrap_or(root)),
-            data_version: version.and_then(Tag::i32),
+            data_version: version.and_then(NbtTag::i32),
         }
     }
 }
 
-fn position_in_range(fields: Tag) -> Option<ChunkPos> {
+fn position_in_range(fields: NbtTag) -> Option<ChunkPos> {
     let [x, z] = fields.pick(["xPos", "zPos"]);
     let pos = ChunkPos {
         x: x?.i32()?,

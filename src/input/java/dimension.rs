@@ -5,23 +5,23 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::chunk::{self, ChunkDecoder, ChunkHeader};
-use super::region::{self, Region, RegionPos};
+use super::region::{self, RegionFile, RegionPos};
 use super::storage::SaveStorage;
 use crate::diagnostics::{ErrorKind, Fault, Result};
 use crate::game::{Bounds, ChunkPos, Registry};
 use crate::input::bad_input;
-use crate::input::nbt::Tag;
-use crate::input::upgrade::JoinedLayer;
-use crate::scene::{Chunk, ChunkStatus, Layer, UnreadData};
+use crate::input::nbt::NbtTag;
+use crate::input::upgrade::NeighbourUpgradeLayer;
+use crate::scene::{Chunk, ChunkStatus, SceneLayer, UnreadableChunkData};
 
-pub(crate) struct Dimension {
+pub(crate) struct DimensionReader {
     terrain: RegionFiles,
     entities: RegionFiles,
     decoder: ChunkDecoder,
     registry: Arc<Registry>,
 }
 
-impl Dimension {
+impl DimensionReader {
     /// `terrain_path` is a `region` folder or one file. Entities are looked for beside that folder.
     pub(super) fn open(
         storage: &Arc<dyn SaveStorage>,
@@ -50,9 +50,9 @@ impl Dimension {
         })
     }
 
-    pub(crate) fn into_layer(self) -> Box<dyn Layer> {
+    pub(crate) fn into_layer(self) -> Box<dyn SceneLayer> {
         let registry = Arc::clone(&self.registry);
-        Box::new(JoinedLayer::new(Box::new(self), registry))
+        Box::new(NeighbourUpgradeLayer::new(Box::new(self), registry))
     }
 
     /// The version of the game that saved one of the chunks.
@@ -62,10 +62,13 @@ impl Dimension {
     }
 
     fn read(&self, pos: ChunkPos) -> Result<Chunk, Fault> {
-        let decode = |root: Tag, expected| self.decoder.chunk(root, expected);
+        let decode = |root: NbtTag, expected| self.decoder.chunk(root, expected);
         let Some(mut chunk) = self.terrain.read(pos, decode)? else {
             let mut missing = Chunk::empty(ChunkStatus::Missing);
-            missing.unread = self.terrain.stray_entry(pos).map(UnreadData::Absent);
+            missing.unread = self
+                .terrain
+                .stray_entry(pos)
+                .map(UnreadableChunkData::Absent);
             return Ok(missing);
         };
         if chunk.status == ChunkStatus::Finished {
@@ -80,10 +83,12 @@ impl Dimension {
             Ok(Some(entities)) => chunk.entities.extend(entities),
             Ok(None) => {
                 if let Some(fault) = self.entities.stray_entry(pos) {
-                    chunk.unread = Some(UnreadData::Absent(fault.within("entities")));
+                    chunk.unread = Some(UnreadableChunkData::Absent(fault.within("entities")));
                 }
             }
-            Err(damage) => chunk.unread = Some(UnreadData::Damaged(damage.within("entities"))),
+            Err(damage) => {
+                chunk.unread = Some(UnreadableChunkData::Damaged(damage.within("entities")))
+            }
         }
     }
 }
@@ -108,7 +113,7 @@ fn entities_folder(terrain: &Path, is_folder: bool) -> Option<PathBuf> {
     }
 }
 
-impl Layer for Dimension {
+impl SceneLayer for DimensionReader {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         let mut chunks = Vec::new();
         for (pos, file) in &self.terrain.by_pos {
@@ -166,7 +171,7 @@ impl RegionFiles {
     fn read<T>(
         &self,
         pos: ChunkPos,
-        decode: impl Fn(Tag, Option<ChunkPos>) -> Result<T, String>,
+        decode: impl Fn(NbtTag, Option<ChunkPos>) -> Result<T, String>,
     ) -> Result<Option<T>, Fault> {
         match self.by_pos.get(&RegionPos::of(pos)) {
             Some(file) => file.region()?.read(pos, decode),
@@ -184,7 +189,7 @@ impl RegionFiles {
 struct LazyRegion {
     storage: Arc<dyn SaveStorage>,
     path: PathBuf,
-    region: OnceLock<Result<Region, Fault>>,
+    region: OnceLock<Result<RegionFile, Fault>>,
 }
 
 impl LazyRegion {
@@ -196,8 +201,8 @@ impl LazyRegion {
         }
     }
 
-    fn region(&self) -> Result<&Region, Fault> {
-        let open = || Region::open(&self.storage, &self.path);
+    fn region(&self) -> Result<&RegionFile, Fault> {
+        let open = || RegionFile::open(&self.storage, &self.path);
         self.region.get_or_init(open).as_ref().map_err(Fault::clone)
     }
 

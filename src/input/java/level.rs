@@ -8,7 +8,7 @@ use super::layout::dimension_id;
 use super::storage::SaveStorage;
 use crate::game::{Compound, Id, Nbt};
 use crate::input::compression::Compression;
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 
 /// What `level.dat` says. Blocks do not depend on it, so a save can do without.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(crate) struct WorldLocation {
 
 impl LevelDat {
     pub(super) fn read(storage: &dyn SaveStorage, save: &Path) -> Option<Self> {
-        let read_data = |root: Tag| root.get("Data").map(to_value);
+        let read_data = |root: NbtTag| root.get("Data").map(to_value);
         let data = read_dat(storage, &save.join("level.dat"), read_data).flatten()?;
         let data_version = data.get("DataVersion").and_then(Nbt::float);
         Some(Self {
@@ -90,14 +90,14 @@ fn player_file(save: &Path, data: &Nbt) -> Option<PathBuf> {
 pub(super) fn read_dat<T>(
     storage: &dyn SaveStorage,
     file: &Path,
-    read: impl FnOnce(Tag) -> T,
+    read: impl FnOnce(NbtTag) -> T,
 ) -> Option<T> {
     let gzipped = storage.read(file).ok()?;
-    let result = Compression::Gzip.inflate(&gzipped, |bytes| Tag::root(bytes).map(read));
+    let result = Compression::Gzip.inflate(&gzipped, |bytes| NbtTag::root(bytes).map(read));
     result.ok()
 }
 
-fn to_value(compound: Tag) -> Nbt {
+fn to_value(compound: NbtTag) -> Nbt {
     let fields = compound.to_lazy(|fields| fields);
     Nbt::Compound(Compound::clone(&fields))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::level::read_dat;
 use super::storage::SaveStorage;
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 use crate::scene::MapItemColors;
 
 pub(super) struct MapFiles {
@@ -28,7 +28,7 @@ impl MapItemColors for MapFiles {
     }
 }
 
-fn map_colors(root: Tag) -> Option<Vec<u8>> {
+fn map_colors(root: NbtTag) -> Option<Vec<u8>> {
     let colors = root.get("data")?.get("colors")?;
     Some(colors.byte_array()?.to_vec())
 }

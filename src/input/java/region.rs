@@ -8,7 +8,7 @@ use super::storage::SaveStorage;
 use crate::diagnostics::Fault;
 use crate::game::{Bounds, ChunkPos};
 use crate::input::compression::Compression;
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 
 const SECTOR_BYTES: u64 = 4096;
 /// The table, and the times at which the chunks were saved.
@@ -65,7 +65,7 @@ pub(in crate::input) fn is_region_name(path: &Path) -> bool {
 
 /// A region's table. The file is opened for each chunk, as a world can have more files than a
 /// process may hold open.
-pub(super) struct Region {
+pub(super) struct RegionFile {
     storage: Arc<dyn SaveStorage>,
     path: PathBuf,
     /// For each chunk, its first sector and a byte for its length in sectors, or 0 if it is absent.
@@ -82,7 +82,7 @@ struct CompressedChunk {
     bytes: Vec<u8>,
 }
 
-impl Region {
+impl RegionFile {
     pub(super) fn open(storage: &Arc<dyn SaveStorage>, path: &Path) -> Result<Self, Fault> {
         let (table, file_bytes) =
             read_table(&**storage, path).map_err(|error| Fault::new(error).in_file(path))?;
@@ -143,7 +143,7 @@ impl Region {
     pub(super) fn read<T>(
         &self,
         chunk: ChunkPos,
-        decode: impl Fn(Tag, Option<ChunkPos>) -> Result<T, String>,
+        decode: impl Fn(NbtTag, Option<ChunkPos>) -> Result<T, String>,
     ) -> Result<Option<T>, Fault> {
         let Some(sector) = self.sector(chunk) else {
             return Ok(None);
@@ -151,7 +151,7 @@ impl Region {
         let decode_compressed = |compressed: &Result<CompressedChunk, String>, expected| {
             let CompressedChunk { compression, bytes } =
                 compressed.as_ref().map_err(String::clone)?;
-            compression.inflate(bytes, |nbt| decode(Tag::root(nbt)?, expected))
+            compression.inflate(bytes, |nbt| decode(NbtTag::root(nbt)?, expected))
         };
         let mut compressed = self.read_compressed(chunk, sector);
         let mut decoded = decode_compressed(&compressed, Some(chunk));

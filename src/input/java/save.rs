@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::dimension::Dimension;
+use super::dimension::DimensionReader;
 use super::layout::{self, dimension_id};
 use super::level::LevelDat;
 use super::maps::MapFiles;
@@ -119,8 +119,8 @@ impl JavaSave {
         id: &Id,
         with_entities: bool,
         registry: Arc<Registry>,
-    ) -> Result<Dimension> {
-        Dimension::open(&self.storage, &self.dimensions[id], with_entities, registry)
+    ) -> Result<DimensionReader> {
+        DimensionReader::open(&self.storage, &self.dimensions[id], with_entities, registry)
     }
 
     pub(crate) fn maps(&self) -> Arc<dyn MapItemColors> {

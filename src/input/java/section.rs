@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::game::{BiomeId, Id, Registry, StateId};
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 use crate::input::nbt_records;
 use crate::input::packing::{self, IndexPacking, NbtLong};
 use crate::input::upgrade::{self, DataVersion};
@@ -39,7 +39,7 @@ impl SectionDecoder {
 
     pub(super) fn sections<'a>(
         &self,
-        tags: impl Iterator<Item = Tag<'a>>,
+        tags: impl Iterator<Item = NbtTag<'a>>,
     ) -> Result<SectionsByHeight, String> {
         let mut sections = SectionsByHeight::new();
         for tag in tags {
@@ -51,7 +51,7 @@ impl SectionDecoder {
     }
 
     /// A section and its height. `None` for one that holds only light.
-    fn section(&self, tag: Tag) -> Result<Option<(i8, Section)>, String> {
+    fn section(&self, tag: NbtTag) -> Result<Option<(i8, Section)>, String> {
         let [y, states, biomes, palette, indices, ids, high_ids, data] = tag.pick([
             "Y",
             "block_states",
@@ -85,25 +85,25 @@ impl SectionDecoder {
 
     fn blocks(
         &self,
-        palette: Option<Tag>,
-        indices: Option<Tag>,
+        palette: Option<NbtTag>,
+        indices: Option<NbtTag>,
     ) -> Result<PalettedArray<StateId, 4096>, String> {
         self.paletted(palette, indices, 4, |entry| self.state_id(entry))
     }
 
-    fn state_id(&self, entry: Tag) -> Option<StateId> {
+    fn state_id(&self, entry: NbtTag) -> Option<StateId> {
         self.states.get(entry.bytes(), || {
             let state = nbt_records::state(entry, self.version)?;
             Some(self.registry.state_id(state))
         })
     }
 
-    fn biomes(&self, container: Tag) -> Result<PalettedArray<BiomeId, 64>, String> {
+    fn biomes(&self, container: NbtTag) -> Result<PalettedArray<BiomeId, 64>, String> {
         let [palette, indices] = container.pick(["palette", "data"]);
         self.paletted(palette, indices, 1, |entry| self.biome_id(entry))
     }
 
-    fn biome_id(&self, entry: Tag) -> Option<BiomeId> {
+    fn biome_id(&self, entry: NbtTag) -> Option<BiomeId> {
         self.biomes.get(entry.bytes(), || {
             let name = upgrade::biome(Id::new(&entry.str()?), self.version);
             Some(self.registry.biome_id(name))
@@ -112,10 +112,10 @@ impl SectionDecoder {
 
     fn paletted<T: Copy + PartialEq, const CELLS: usize>(
         &self,
-        palette: Option<Tag>,
-        indices: Option<Tag>,
+        palette: Option<NbtTag>,
+        indices: Option<NbtTag>,
         least_bits: u32,
-        decode_entry: impl Fn(Tag) -> Option<T>,
+        decode_entry: impl Fn(NbtTag) -> Option<T>,
     ) -> Result<PalettedArray<T, CELLS>, String> {
         let entries = nbt_records::items(palette).take(2 * CELLS + 1);
         let palette: Option<Vec<T>> = entries.map(decode_entry).collect();
@@ -130,16 +130,16 @@ impl SectionDecoder {
             bits: packing::index_bits(palette.len(), least_bits),
             is_padded: self.version >= DataVersion::PADDED,
         };
-        let words = indices.and_then(Tag::longs).unwrap_or_default();
+        let words = indices.and_then(NbtTag::longs).unwrap_or_default();
         let cells = unpack_indices(words, usual, palette.len())?;
         PalettedArray::new(palette, cells).ok_or("a cell points past the end of its palette".into())
     }
 
     fn numbered_blocks(
         &self,
-        ids: Tag,
-        high_ids: Option<Tag>,
-        data: Option<Tag>,
+        ids: NbtTag,
+        high_ids: Option<NbtTag>,
+        data: Option<NbtTag>,
     ) -> Result<PalettedArray<StateId, 4096>, String> {
         let ids = byte_array(Some(ids), "Blocks", 4096)?;
         let data = byte_array(data, "Data", 2048)?;
@@ -167,7 +167,7 @@ impl SectionDecoder {
     /// 4³ blocks up from the bottom of the world.
     pub(super) fn add_numbered_biomes(
         &self,
-        numbers: Tag,
+        numbers: NbtTag,
         sections: &mut SectionsByHeight,
     ) -> Result<(), String> {
         // There are 256 heights that a section can have.
@@ -176,7 +176,7 @@ impl SectionDecoder {
         }
         let numbers: Vec<i64> = match numbers.byte_array() {
             Some(bytes) => bytes.iter().map(|&byte| byte.into()).collect(),
-            None => numbers.items().filter_map(Tag::int).collect(),
+            None => numbers.items().filter_map(NbtTag::int).collect(),
         };
         let is_by_column = numbers.len() == 256 && self.version < DataVersion::BIOME_CELLS;
         let bottom = match numbers.len() {
@@ -246,8 +246,8 @@ fn unpack_indices<const CELLS: usize>(
     Ok(cells)
 }
 
-fn byte_array<'a>(array: Option<Tag<'a>>, key: &str, length: usize) -> Result<&'a [u8], String> {
-    let bytes = array.and_then(Tag::byte_array).unwrap_or_default();
+fn byte_array<'a>(array: Option<NbtTag<'a>>, key: &str, length: usize) -> Result<&'a [u8], String> {
+    let bytes = array.and_then(NbtTag::byte_array).unwrap_or_default();
     if bytes.len() != length {
         return Err(format!("`{key}` has {} bytes, not {length}", bytes.len()));
     }

@@ -168,7 +168,7 @@ impl TryFrom<RuleJson> for ReplacementRule {
 )]
 struct MaterialsJson {
     inclusive: Option<bool>,
-    materials: Vec<ListedMaterial>,
+    materials: Vec<MaskMaterialJson>,
     #[serde(flatten)]
     others: UnknownKeys,
 }
@@ -191,7 +191,7 @@ impl TryFrom<MaterialsJson> for MaterialSet {
 }
 
 /// A name, or a solid and a fluid.
-struct ListedMaterial(BlockOrFluidPattern);
+struct MaskMaterialJson(BlockOrFluidPattern);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -202,7 +202,7 @@ struct PairJson {
     others: UnknownKeys,
 }
 
-impl<'de> Deserialize<'de> for ListedMaterial {
+impl<'de> Deserialize<'de> for MaskMaterialJson {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         UntaggedEnumVisitor::new()
             .string(|name| {

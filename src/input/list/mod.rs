@@ -14,7 +14,7 @@ pub(crate) use entry::{ListEntry, ListEntryContent};
 pub(crate) use mask::{ExportedMasks, MaskAsset, MaterialSet};
 
 use super::format::refuse_web_page;
-use super::{NamedBy, bad_input};
+use super::{PathOrigin, bad_input};
 use crate::diagnostics::{Error, ErrorKind, Fault, Result};
 use crate::file::{self, FileSizeLimit};
 use crate::game::Id;
@@ -48,14 +48,14 @@ impl BlockList {
     }
 
     /// An error repeats nothing from a file that a list named, unless that is evidently a list too.
-    pub(super) fn of_file(bytes: &[u8], path: &Path, named_by: NamedBy) -> Result<Self> {
+    pub(super) fn of_file(bytes: &[u8], path: &Path, named_by: PathOrigin) -> Result<Self> {
         refuse_web_page(bytes).map_err(|problem| bad_input(path, problem))?;
         match Self::parse(bytes, &path.display().to_string()) {
             Ok(list) => Ok(Self {
                 path: Some(path.into()),
                 ..list
             }),
-            Err(_) if named_by == NamedBy::List && !looks_like_list(bytes) => Err(bad_input(
+            Err(_) if named_by == PathOrigin::List && !looks_like_list(bytes) => Err(bad_input(
                 path,
                 "this is not a schematic or a list; if it is meant to be one, \
                  `blockbake inspect` on it says more",

@@ -20,12 +20,12 @@ const MAX_KEPT_BYTES: usize = 4 << 20;
 
 /// A tag's payload. It has been checked, so looking inside cannot fail.
 #[derive(Clone, Copy)]
-pub(super) struct Tag<'a> {
+pub(super) struct NbtTag<'a> {
     kind: u8,
     bytes: &'a [u8],
 }
 
-impl<'a> Tag<'a> {
+impl<'a> NbtTag<'a> {
     /// Checks a whole file, and returns its root compound.
     pub(super) fn root(file: &'a [u8]) -> Result<Self, String> {
         let mut reader = NbtReader::new(file);
@@ -182,7 +182,7 @@ impl<'a> Tag<'a> {
         }
         LazyNbt::lazy(move || {
             finish(
-                Tag {
+                NbtTag {
                     kind: COMPOUND,
                     bytes: &bytes,
                 }
@@ -220,7 +220,7 @@ mod tests {
             "mixed": ["plain", {"text": "rich"}], "empty": [],
         });
         assert_eq!(
-            json!(*Tag::root(&sample()).unwrap().to_lazy(|fields| fields)),
+            json!(*NbtTag::root(&sample()).unwrap().to_lazy(|fields| fields)),
             expected
         );
     }
@@ -228,13 +228,13 @@ mod tests {
     #[test]
     fn every_truncation_is_noticed() {
         let bytes = sample();
-        assert!((0..bytes.len()).all(|length| Tag::root(&bytes[..length]).is_err()));
+        assert!((0..bytes.len()).all(|length| NbtTag::root(&bytes[..length]).is_err()));
     }
 
     #[test]
     fn endless_nesting_is_refused() {
         let bytes = [COMPOUND, 0, 0].repeat(100_000);
-        assert!(Tag::root(&bytes).is_err_and(|problem| problem.contains("nested")));
+        assert!(NbtTag::root(&bytes).is_err_and(|problem| problem.contains("nested")));
     }
 
     proptest! {
@@ -244,7 +244,7 @@ mod tests {
         fn what_passes_the_check_can_be_read(at: prop::sample::Index, byte: u8) {
             let mut bytes = sample();
             *at.get_mut(&mut bytes) = byte;
-            prop_assert!(Tag::root(&bytes).map_or(true, |root| root.value().compound().is_some()));
+            prop_assert!(NbtTag::root(&bytes).map_or(true, |root| root.value().compound().is_some()));
         }
     }
 }

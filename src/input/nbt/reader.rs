@@ -1,6 +1,6 @@
 //! Walking over binary NBT, to check it and to find where each tag ends.
 
-use super::Tag;
+use super::NbtTag;
 use crate::game::Nbt;
 
 pub(super) const END: u8 = 0;
@@ -66,7 +66,7 @@ impl<'a> NbtReader<'a> {
     }
 
     /// The next field of a compound, or `None` at its end.
-    pub(super) fn field(&mut self, depth: usize) -> ReadResult<Option<(&'a [u8], Tag<'a>)>> {
+    pub(super) fn field(&mut self, depth: usize) -> ReadResult<Option<(&'a [u8], NbtTag<'a>)>> {
         let kind = self.take(1)?[0];
         if kind == END {
             return Ok(None);
@@ -75,7 +75,7 @@ impl<'a> NbtReader<'a> {
         Ok(Some((name, self.payload(kind, depth)?)))
     }
 
-    pub(super) fn payload(&mut self, kind: u8, depth: usize) -> ReadResult<Tag<'a>> {
+    pub(super) fn payload(&mut self, kind: u8, depth: usize) -> ReadResult<NbtTag<'a>> {
         let start = self.rest;
         match kind {
             BYTE => self.take(1),
@@ -89,7 +89,7 @@ impl<'a> NbtReader<'a> {
             LIST | COMPOUND => self.skip_children(kind, depth + 1).map(|()| start),
             _ => Err("has a tag of an unknown type"),
         }?;
-        Ok(Tag {
+        Ok(NbtTag {
             kind,
             bytes: &start[..start.len() - self.rest.len()],
         })

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 use crate::input::packing;
 
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub(super) enum NibbleOrder {
 
 impl NibbleOrder {
     /// The order of the file's writer, if it left its mark; else the one that gives likelier ids.
-    pub(super) fn of(root: Tag, ids: &[u8], packed: &[u8]) -> Self {
+    pub(super) fn of(root: NbtTag, ids: &[u8], packed: &[u8]) -> Self {
         let [schematica, mcedit, world_edit] =
             root.pick(["SchematicaMapping", "BlockIDs", "WEOriginX"]);
         if schematica.is_some() || mcedit.is_some() {

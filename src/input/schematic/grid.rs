@@ -3,7 +3,7 @@
 use glam::{I64Vec3, IVec3};
 
 use crate::game::{BlockPos, Bounds};
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 use crate::input::packing::{self, NbtLong};
 use crate::scene::cell_index;
 
@@ -88,7 +88,7 @@ fn checked_position(pos: I64Vec3) -> Option<BlockPos> {
 }
 
 /// The box that a `Width`, `Height` and `Length` give.
-pub(super) fn declared_bounds(root: Tag) -> Result<Option<Bounds>, String> {
+pub(super) fn declared_bounds(root: NbtTag) -> Result<Option<Bounds>, String> {
     let width = side_length(root, "Width")?;
     let height = side_length(root, "Height")?;
     let length = side_length(root, "Length")?;
@@ -96,8 +96,8 @@ pub(super) fn declared_bounds(root: Tag) -> Result<Option<Bounds>, String> {
 }
 
 /// It is a short, but without a sign.
-fn side_length(root: Tag, key: &str) -> Result<i64, String> {
-    match root.get(key).and_then(Tag::int) {
+fn side_length(root: NbtTag, key: &str) -> Result<i64, String> {
+    match root.get(key).and_then(NbtTag::int) {
         Some(number) if number < 0 => Ok(number & 0xFFFF),
         Some(number) => Ok(number.min(i32::MAX.into())),
         None => Err(format!("`{key}` is missing or not a number")),

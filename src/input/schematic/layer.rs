@@ -11,9 +11,9 @@ use crate::diagnostics::Result;
 use crate::game::{BiomeId, Bounds, ChunkPos, SectionPos, StateId};
 use crate::input::bad_input;
 use crate::input::upgrade::DataVersion;
-use crate::scene::{Chunk, ChunkStatus, Layer, PalettedArray, Section, cell_index};
+use crate::scene::{Chunk, ChunkStatus, PalettedArray, SceneLayer, Section, cell_index};
 
-impl Layer for Schematic {
+impl SceneLayer for Schematic {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         let is_in_area = |chunk: &ChunkPos| chunk.bounds().intersection(area).is_some();
         self.by_chunk.keys().copied().filter(is_in_area).collect()

@@ -5,13 +5,13 @@ use glam::I64Vec3;
 use super::grid::{self, PaletteGrid, PaletteIndices};
 use super::{Schematic, read_palette};
 use crate::game::{Bounds, Registry, StateId};
-use crate::input::nbt::{self, Tag};
+use crate::input::nbt::{self, NbtTag};
 use crate::input::upgrade::DataVersion;
 use crate::input::{nbt_records, packing};
 
-pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
+pub(super) fn read(root: NbtTag, registry: &Registry) -> Result<Schematic, String> {
     let [format, data_version, regions] = root.pick(["Version", "MinecraftDataVersion", "Regions"]);
-    let assumed = match format.and_then(Tag::int) {
+    let assumed = match format.and_then(NbtTag::int) {
         Some(..=1) => {
             return Err("Litematica's first format is not supported; save it again".into());
         }
@@ -29,7 +29,11 @@ pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> 
     Ok(schematic)
 }
 
-fn add_region(schematic: &mut Schematic, region: Tag, registry: &Registry) -> Result<(), String> {
+fn add_region(
+    schematic: &mut Schematic,
+    region: NbtTag,
+    registry: &Registry,
+) -> Result<(), String> {
     let [position, size, entries, states, block_entities, entities] = region.pick([
         "Position",
         "Size",
@@ -63,10 +67,10 @@ fn add_region(schematic: &mut Schematic, region: Tag, registry: &Registry) -> Re
 fn block_grid(
     bounds: Bounds,
     palette: Vec<StateId>,
-    states: Option<Tag>,
+    states: Option<NbtTag>,
 ) -> Result<PaletteGrid<StateId>, String> {
     let bits = packing::index_bits(palette.len(), 2);
-    let words = states.and_then(Tag::longs).unwrap_or_default();
+    let words = states.and_then(NbtTag::longs).unwrap_or_default();
     let needed = (grid::volume(bounds) * bits as u128).div_ceil(64);
     // Some writers round up a length that is whole already.
     if words.len() as u128 != needed + 1 {

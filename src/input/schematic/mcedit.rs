@@ -7,14 +7,14 @@ use super::Schematic;
 use super::add_blocks::NibbleOrder;
 use super::grid::{self, PaletteGrid, PaletteIndices};
 use crate::game::{Bounds, Id, Registry, StateId};
-use crate::input::nbt::{self, Tag};
+use crate::input::nbt::{self, NbtTag};
 use crate::input::upgrade::{self, DataVersion};
 use crate::input::{bedrock_message, nbt_records};
 
-pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
+pub(super) fn read(root: NbtTag, registry: &Registry) -> Result<Schematic, String> {
     let [materials, block_entities, entities] =
         root.pick(["Materials", "TileEntities", "Entities"]);
-    if materials.and_then(Tag::str).as_deref() == Some("Pocket") {
+    if materials.and_then(NbtTag::str).as_deref() == Some("Pocket") {
         return Err(bedrock_message("schematic"));
     }
     let mut schematic = Schematic::new("legacy-schematic", DataVersion::UNSTAMPED);
@@ -38,15 +38,19 @@ pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> 
 }
 
 /// WorldEdit leaves entities at their positions in the world, and says where the corner was.
-fn world_edit_origin(root: Tag) -> DVec3 {
+fn world_edit_origin(root: NbtTag) -> DVec3 {
     let [x, y, z] = root.pick(["WEOriginX", "WEOriginY", "WEOriginZ"]);
-    let coordinate = |tag: Option<Tag>| f64::from(tag.and_then(Tag::i32).unwrap_or(0));
+    let coordinate = |tag: Option<NbtTag>| f64::from(tag.and_then(NbtTag::i32).unwrap_or(0));
     DVec3::new(coordinate(x), coordinate(y), coordinate(z))
 }
 
 /// Each block as `id << 4 | data`.
-fn block_codes(root: Tag, bounds: Bounds) -> Result<Vec<u16>, String> {
-    let array = |key| root.get(key).and_then(Tag::byte_array).unwrap_or_default();
+fn block_codes(root: NbtTag, bounds: Bounds) -> Result<Vec<u16>, String> {
+    let array = |key| {
+        root.get(key)
+            .and_then(NbtTag::byte_array)
+            .unwrap_or_default()
+    };
     let ids = array("Blocks");
     let data = array("Data");
     let volume = grid::volume(bounds);
@@ -73,7 +77,7 @@ fn block_codes(root: Tag, bounds: Bounds) -> Result<Vec<u16>, String> {
 }
 
 /// The state for each code that is in use.
-fn palette(root: Tag, codes: &[u16], registry: &Registry) -> Vec<Option<StateId>> {
+fn palette(root: NbtTag, codes: &[u16], registry: &Registry) -> Vec<Option<StateId>> {
     let names = names_by_id(root);
     let length = codes
         .iter()
@@ -97,7 +101,7 @@ fn palette(root: Tag, codes: &[u16], registry: &Registry) -> Vec<Option<StateId>
 }
 
 /// Mods number their blocks anew in each world, so some writers say what the ids stood for.
-fn names_by_id(root: Tag) -> FxHashMap<i64, Id> {
+fn names_by_id(root: NbtTag) -> FxHashMap<i64, Id> {
     /// The format has room for no more.
     const MAX_IDS: usize = 1 << 16;
 
@@ -117,12 +121,12 @@ fn names_by_id(root: Tag) -> FxHashMap<i64, Id> {
 }
 
 /// Schematica's key is the name.
-fn schematica_name((name, id): (&[u8], Tag)) -> Option<(i64, Id)> {
+fn schematica_name((name, id): (&[u8], NbtTag)) -> Option<(i64, Id)> {
     Some((id.int()?, Id::new(&nbt::text(name))))
 }
 
 /// MCEdit's key is the id.
-fn mcedit_name((id, name): (&[u8], Tag)) -> Option<(i64, Id)> {
+fn mcedit_name((id, name): (&[u8], NbtTag)) -> Option<(i64, Id)> {
     let id = nbt::text(id).parse().ok()?;
     Some((id, Id::new(&name.str()?)))
 }

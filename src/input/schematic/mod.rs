@@ -22,12 +22,12 @@ use glam::DVec3;
 
 use super::compression::{Compression, GZIP_MAGIC};
 use super::format::refuse_web_page;
-use super::nbt::Tag;
-use super::upgrade::{DataVersion, JoinedLayer};
+use super::nbt::NbtTag;
+use super::upgrade::{DataVersion, NeighbourUpgradeLayer};
 use super::{bad_input, nbt_records};
 use crate::diagnostics::{Fault, Result, Warning, WarningCode};
 use crate::game::{BiomeId, BlockPos, Bounds, ChunkPos, Registry, StateId};
-use crate::scene::{Entity, Layer, LazyNbt};
+use crate::scene::{Entity, LazyNbt, SceneLayer};
 use grid::PaletteGrid;
 
 const PAST_PALETTE: &str = "the data points to an entry that its palette does not have";
@@ -46,14 +46,14 @@ pub(crate) struct Schematic {
     /// How many sections the regions touch, counting for each region apart.
     section_count: u128,
     biomes: Option<PaletteGrid<BiomeId>>,
-    by_chunk: BTreeMap<ChunkPos, ChunkContents>,
+    by_chunk: BTreeMap<ChunkPos, SchematicChunk>,
     /// What could not be read, though the blocks could.
     partial_read_warning: Option<String>,
 }
 
 /// What the schematic has in one chunk.
 #[derive(Default)]
-struct ChunkContents {
+struct SchematicChunk {
     /// By the height of their sections.
     blocks: BTreeMap<i32, SectionBlocks>,
     block_entities: Vec<(BlockPos, LazyNbt)>,
@@ -81,7 +81,7 @@ impl Schematic {
                     return Ok(ControlFlow::Continue(inflated.to_vec()));
                 }
                 refuse_web_page(inflated)?;
-                Self::read(Tag::root(inflated)?, path, registry).map(ControlFlow::Break)
+                Self::read(NbtTag::root(inflated)?, path, registry).map(ControlFlow::Break)
             });
             match step.map_err(|problem| bad_input(path, problem))? {
                 ControlFlow::Break(schematic) => return Ok(schematic),
@@ -98,13 +98,13 @@ impl Schematic {
     }
 
     /// Tells the format by its tags, as extensions are often wrong.
-    fn read(root: Tag, path: &Path, registry: &Registry) -> Result<Self, String> {
+    fn read(root: NbtTag, path: &Path, registry: &Registry) -> Result<Self, String> {
         let root = match root.get("Schematic") {
             Some(inner) if inner.is_compound() => inner,
             _ => root,
         };
         let [regions, size, width, blocks] = root.pick(["Regions", "size", "Width", "Blocks"]);
-        let has_numeric_ids = blocks.and_then(Tag::byte_array).is_some();
+        let has_numeric_ids = blocks.and_then(NbtTag::byte_array).is_some();
         let mut schematic = if regions.is_some() {
             litematica::read(root, registry)?
         } else if width.is_some() && has_numeric_ids {
@@ -163,13 +163,13 @@ impl Schematic {
         mut self,
         with_entities: bool,
         registry: Arc<Registry>,
-    ) -> Box<dyn Layer> {
+    ) -> Box<dyn SceneLayer> {
         if !with_entities {
             for contents in self.by_chunk.values_mut() {
                 contents.entities.clear();
             }
         }
-        Box::new(JoinedLayer::new(Box::new(self), registry))
+        Box::new(NeighbourUpgradeLayer::new(Box::new(self), registry))
     }
 
     fn add_region(&mut self, region: PaletteGrid<StateId>) -> Result<(), String> {
@@ -199,7 +199,7 @@ impl Schematic {
     }
 
     /// Adds the block entities of `region`, which give their places from its lowest corner.
-    fn add_block_entities(&mut self, list: Option<Tag>, region: Bounds) -> Result<(), String> {
+    fn add_block_entities(&mut self, list: Option<NbtTag>, region: Bounds) -> Result<(), String> {
         for fields in nbt_records::limited_items(list, "block entities")? {
             let Some(offset) = nbt_records::xyz(fields) else {
                 continue;
@@ -218,12 +218,12 @@ impl Schematic {
 
     fn add_entity(
         &mut self,
-        fields: Tag,
-        id: Option<Tag>,
+        fields: NbtTag,
+        id: Option<NbtTag>,
         pos: Option<DVec3>,
     ) -> Result<(), String> {
         // Players are saved without an id, and the game does not load them either.
-        let Some(id) = id.and_then(Tag::str) else {
+        let Some(id) = id.and_then(NbtTag::str) else {
             return Ok(());
         };
         let is_in_range =
@@ -236,14 +236,14 @@ impl Schematic {
         Ok(())
     }
 
-    fn contents(&mut self, pos: BlockPos) -> &mut ChunkContents {
+    fn contents(&mut self, pos: BlockPos) -> &mut SchematicChunk {
         self.by_chunk.entry(ChunkPos::of(pos)).or_default()
     }
 }
 
 /// The states of a list of palette entries.
 fn read_palette(
-    list: Option<Tag>,
+    list: Option<NbtTag>,
     version: DataVersion,
     registry: &Registry,
 ) -> Result<Vec<StateId>, String> {

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::grid::{self, PaletteGrid, PaletteIndices};
 use super::{PAST_PALETTE, Schematic};
 use crate::game::{BiomeId, BlockState, Bounds, Compound, Id, Registry};
-use crate::input::nbt::{self, Tag};
+use crate::input::nbt::{self, NbtTag};
 use crate::input::upgrade::{self, DataVersion};
 use crate::input::{nbt_records, packing};
 use crate::scene::LazyNbt;
@@ -14,15 +14,15 @@ const MAX_PALETTE: usize = 1 << 16;
 
 /// The tags that hold blocks or biomes: a palette, and an array of indices into it.
 struct PalettedTags<'a> {
-    palette: Option<Tag<'a>>,
-    indices: Option<Tag<'a>>,
+    palette: Option<NbtTag<'a>>,
+    indices: Option<NbtTag<'a>>,
     /// What messages call `indices`.
     indices_key: &'static str,
 }
 
-pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
+pub(super) fn read(root: NbtTag, registry: &Registry) -> Result<Schematic, String> {
     let [format, data_version, blocks] = root.pick(["Version", "DataVersion", "Blocks"]);
-    let format = format.and_then(Tag::int).unwrap_or(1);
+    let format = format.and_then(NbtTag::int).unwrap_or(1);
     if format > 3 {
         return Err(format!(
             "this is a Sponge schematic of version {format}; versions 1 to 3 are supported"
@@ -83,7 +83,7 @@ pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> 
 
 fn add_block_entities(
     schematic: &mut Schematic,
-    list: Option<Tag>,
+    list: Option<NbtTag>,
     bounds: Bounds,
     format: i64,
 ) -> Result<(), String> {
@@ -103,7 +103,7 @@ fn add_block_entities(
 
 fn add_entities(
     schematic: &mut Schematic,
-    root: Tag,
+    root: NbtTag,
     bounds: Bounds,
     format: i64,
 ) -> Result<(), String> {
@@ -123,7 +123,7 @@ fn add_entities(
 
 /// Version 3 has a biome for each block, and version 2 one for each column.
 fn biomes(
-    root: Tag,
+    root: NbtTag,
     bounds: Bounds,
     version: DataVersion,
     registry: &Registry,
@@ -157,7 +157,7 @@ fn biomes(
 }
 
 /// Version 1 has no data version. It was in use for 1.13, and for 1.12, whose blocks had variants.
-fn assumed_version(palette: Option<Tag>) -> DataVersion {
+fn assumed_version(palette: Option<NbtTag>) -> DataVersion {
     let mut states = nbt_records::fields(palette).take(MAX_PALETTE);
     let has_variants = states.any(|(state, _)| nbt::text(state).contains("variant="));
     if has_variants {
@@ -173,7 +173,7 @@ fn read_grid<T: Copy>(
     parse_entry: impl Fn(&str) -> Result<T, String>,
 ) -> Result<PaletteGrid<T>, String> {
     let key = tags.indices_key;
-    let Some(bytes) = tags.indices.and_then(Tag::byte_array) else {
+    let Some(bytes) = tags.indices.and_then(NbtTag::byte_array) else {
         return Err(format!("`{key}` is missing"));
     };
     let in_indices = |problem| format!("`{key}` {problem}");
@@ -193,7 +193,7 @@ fn read_grid<T: Copy>(
 
 /// Each key is an entry, and its value is the entry's index.
 fn read_palette<T: Copy>(
-    entries: Option<Tag>,
+    entries: Option<NbtTag>,
     parse_entry: impl Fn(&str) -> Result<T, String>,
 ) -> Result<Vec<Option<T>>, String> {
     let mut palette = Vec::new();
@@ -213,7 +213,7 @@ fn read_palette<T: Copy>(
 }
 
 /// Version 3 keeps the game's fields under `Data`, though some writers leave them beside `Id`.
-fn game_fields(entry: Tag, format: i64) -> Tag {
+fn game_fields(entry: NbtTag, format: i64) -> NbtTag {
     match entry.get("Data") {
         Some(data) if format >= 3 && data.is_compound() => data,
         _ => entry,
@@ -221,8 +221,8 @@ fn game_fields(entry: Tag, format: i64) -> Tag {
 }
 
 /// Gives a block entity the id of its `entry`, and takes the format's `Pos` away.
-fn with_id(data: LazyNbt, entry: Tag) -> LazyNbt {
-    let id = entry.get("Id").and_then(Tag::str).map(|id| Id::new(&id));
+fn with_id(data: LazyNbt, entry: NbtTag) -> LazyNbt {
+    let id = entry.get("Id").and_then(NbtTag::str).map(|id| Id::new(&id));
     LazyNbt::lazy(move || {
         let mut fields = Compound::clone(&data);
         fields.remove("Pos");
@@ -237,7 +237,7 @@ fn with_id(data: LazyNbt, entry: Tag) -> LazyNbt {
 
 /// Before version 3, WorldEdit left entities at their positions in the world, where `Offset` is the
 /// lowest corner. Other writers count from that corner, as the format asks.
-fn entity_shift(root: Tag, bounds: Bounds) -> DVec3 {
+fn entity_shift(root: NbtTag, bounds: Bounds) -> DVec3 {
     let [offset, metadata, entities] = root.pick(["Offset", "Metadata", "Entities"]);
     let shift = -nbt_records::point(offset).unwrap_or_default();
     let count_inside = |shift: DVec3| {

@@ -4,11 +4,11 @@ use glam::{I64Vec3, IVec3};
 
 use super::{PAST_PALETTE, Schematic, grid, read_palette};
 use crate::game::{Id, Registry, StateId};
-use crate::input::nbt::Tag;
+use crate::input::nbt::NbtTag;
 use crate::input::nbt_records;
 use crate::input::upgrade::{self, DataVersion};
 
-pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> {
+pub(super) fn read(root: NbtTag, registry: &Registry) -> Result<Schematic, String> {
     let [data_version, size, only, alternatives, blocks, entities] = root.pick([
         "DataVersion",
         "size",
@@ -41,7 +41,7 @@ pub(super) fn read(root: Tag, registry: &Registry) -> Result<Schematic, String> 
 
 fn add_block(
     schematic: &mut Schematic,
-    block: Tag,
+    block: NbtTag,
     palette: &[StateId],
     size: IVec3,
 ) -> Result<(), String> {
@@ -62,14 +62,14 @@ fn add_block(
     Ok(())
 }
 
-fn palette_entry(palette: &[StateId], index: Option<Tag>) -> Option<StateId> {
+fn palette_entry(palette: &[StateId], index: Option<NbtTag>) -> Option<StateId> {
     let index = usize::try_from(index?.int()?).ok()?;
     palette.get(index).copied()
 }
 
 /// The first structures had no data version, and scripts that write today's names often leave it
 /// out.
-fn assumed_version(palette: Option<Tag>) -> DataVersion {
+fn assumed_version(palette: Option<NbtTag>) -> DataVersion {
     let mut names = nbt_records::items(palette).filter_map(|entry| entry.get("Name")?.str());
     if names.any(|name| upgrade::is_flattened(&Id::new(&name))) {
         DataVersion::TYPED

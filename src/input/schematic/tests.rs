@@ -51,7 +51,8 @@ fn samples() -> [Value; 5] {
 
 fn chunks(bytes: &[u8]) -> Option<Vec<Arc<Chunk>>> {
     let registry = Arc::new(Registry::new());
-    let schematic = Schematic::read(Tag::root(bytes).ok()?, Path::new("sample"), &registry).ok()?;
+    let schematic =
+        Schematic::read(NbtTag::root(bytes).ok()?, Path::new("sample"), &registry).ok()?;
     let layer = schematic.into_layer(true, registry);
     layer
         .chunks(Bounds::EVERYWHERE)

@@ -23,5 +23,5 @@ pub(super) use biome::{biome, numbered_biome};
 pub(super) use block::{block, is_flattened, named_block, numbered_block};
 pub(super) use block_entity::block_entity;
 pub(super) use entity::{entity, entity_id, seat_riders};
-pub(super) use join::JoinedLayer;
+pub(super) use join::NeighbourUpgradeLayer;
 pub(super) use version::DataVersion;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::auditor::Auditor;
+use super::auditor::PackAuditor;
 use super::log::AuditedWarning;
 use crate::diagnostics::{Fault, WarningCode};
 use crate::game::Id;
@@ -25,19 +25,20 @@ struct PalettedSource {
 }
 
 /// A texture that an atlas recolours, but that no pack has.
-struct MissingBase<'a> {
+struct MissingAtlasTexture<'a> {
     texture: Id,
     atlas: PackFile<'a>,
 }
 
 /// Turns the warnings about each colour of a missing texture into the same one, about that texture.
-pub(super) fn merge_missing_colors(auditor: Auditor, found: &mut [AuditedWarning]) {
+pub(super) fn merge_missing_colors(auditor: PackAuditor, found: &mut [AuditedWarning]) {
     let by_sprite = missing_bases(auditor);
     for audited in found {
         if !audited.warning.is(WarningCode::MissingTexture) {
             continue;
         }
-        let Some(MissingBase { texture, atlas }) = by_sprite.get(&audited.warning.subject) else {
+        let Some(MissingAtlasTexture { texture, atlas }) = by_sprite.get(&audited.warning.subject)
+        else {
             continue;
         };
         let fault = Fault::lacking(format!("the texture {texture}, which an atlas recolours"));
@@ -51,7 +52,7 @@ pub(super) fn merge_missing_colors(auditor: Auditor, found: &mut [AuditedWarning
 }
 
 /// By the id of each sprite that cannot be made without it.
-fn missing_bases(auditor: Auditor<'_>) -> BTreeMap<String, MissingBase<'_>> {
+fn missing_bases(auditor: PackAuditor<'_>) -> BTreeMap<String, MissingAtlasTexture<'_>> {
     let mut by_sprite = BTreeMap::new();
     for path in ATLASES {
         for atlas in auditor.stack.find_all(path) {
@@ -62,7 +63,7 @@ fn missing_bases(auditor: Auditor<'_>) -> BTreeMap<String, MissingBase<'_>> {
                     }
                     for sprite in source.sprites_of(texture) {
                         let texture = texture.clone();
-                        by_sprite.insert(sprite, MissingBase { texture, atlas });
+                        by_sprite.insert(sprite, MissingAtlasTexture { texture, atlas });
                     }
                 }
             }

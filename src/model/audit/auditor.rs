@@ -13,7 +13,7 @@ use crate::texture::TextureCache;
 
 /// Checks the packs from `level` up.
 #[derive(Clone, Copy)]
-pub(super) struct Auditor<'a> {
+pub(super) struct PackAuditor<'a> {
     pub(super) models: &'a Models,
     pub(super) stack: &'a PackStack,
     pub(super) textures: &'a TextureCache,
@@ -22,7 +22,7 @@ pub(super) struct Auditor<'a> {
     scene: &'a Scene,
 }
 
-impl<'a> Auditor<'a> {
+impl<'a> PackAuditor<'a> {
     pub(super) fn new(models: &'a Models, level: usize, scene: &'a Scene) -> Self {
         Self {
             models,

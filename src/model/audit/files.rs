@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use serde_json::{Map, Value as Json};
 
-use super::auditor::{Auditor, asset_id};
+use super::auditor::{PackAuditor, asset_id};
 use super::log::{AuditedWarning, FileWarnings};
 use super::states::states_to_try;
 use super::{json_models, scripts};
 use crate::diagnostics::{WarningCode, Warnings};
 use crate::game::{BlockState, Id, renames, vanilla};
 use crate::model::item;
-use crate::model::json::{BlockstateFile, Variant};
+use crate::model::json::{BlockstateFile, BlockstateVariant};
 use crate::pack::PackFile;
 
 /// Folders whose files an export skips in silence if they are not JSON.
@@ -25,7 +25,7 @@ const PLAIN_JSON: [&str; 6] = [
     "painting_variant/",
 ];
 
-pub(super) fn check(auditor: Auditor, file: PackFile) -> Vec<AuditedWarning> {
+pub(super) fn check(auditor: PackAuditor, file: PackFile) -> Vec<AuditedWarning> {
     let mut warnings = FileWarnings::new(file.name());
     let log = &mut warnings;
     let id = |folder, ending| asset_id(file.path, folder, ending);
@@ -58,7 +58,7 @@ pub(super) fn check(auditor: Auditor, file: PackFile) -> Vec<AuditedWarning> {
     warnings.found
 }
 
-fn check_blockstate(auditor: Auditor, file: PackFile, block: &Id, log: &mut FileWarnings) {
+fn check_blockstate(auditor: PackAuditor, file: PackFile, block: &Id, log: &mut FileWarnings) {
     let parsed = match BlockstateFile::read(&file) {
         Ok(parsed) => parsed,
         Err(fault) => {
@@ -89,7 +89,7 @@ fn check_blockstate(auditor: Auditor, file: PackFile, block: &Id, log: &mut File
 }
 
 /// Returns whether the variant or its model names a loader.
-fn load_variant(auditor: Auditor, variant: &Variant, log: &mut FileWarnings) -> bool {
+fn load_variant(auditor: PackAuditor, variant: &BlockstateVariant, log: &mut FileWarnings) -> bool {
     let models = auditor.models;
     let mut warnings = Warnings::default();
     let mut has_loader = false;
@@ -106,7 +106,7 @@ fn load_variant(auditor: Auditor, variant: &Variant, log: &mut FileWarnings) -> 
 }
 
 /// The warnings about a state that no variant matches, if the block has one.
-fn first_uncovered_state(auditor: Auditor, block: &Id) -> Option<Warnings> {
+fn first_uncovered_state(auditor: PackAuditor, block: &Id) -> Option<Warnings> {
     let blockstates = &auditor.models.blockstates;
     let files = blockstates.files(block);
     let mut warnings = Warnings::default();
@@ -118,7 +118,7 @@ fn first_uncovered_state(auditor: Auditor, block: &Id) -> Option<Warnings> {
     None
 }
 
-fn check_item(auditor: Auditor, file: PackFile, id: &Id, log: &mut FileWarnings) {
+fn check_item(auditor: PackAuditor, file: PackFile, id: &Id, log: &mut FileWarnings) {
     let items = &auditor.models.items;
     match file.json::<Json>() {
         Ok(definition) if definition["model"].is_object() => {
@@ -136,7 +136,7 @@ fn check_item(auditor: Auditor, file: PackFile, id: &Id, log: &mut FileWarnings)
     }
 }
 
-fn check_metadata(auditor: Auditor, file: PackFile, texture: &Id, log: &mut FileWarnings) {
+fn check_metadata(auditor: PackAuditor, file: PackFile, texture: &Id, log: &mut FileWarnings) {
     let is_in = |folder| texture.path().starts_with(folder);
     if auditor.textures.exists(texture) {
         auditor.check_texture(texture, log);
@@ -154,7 +154,7 @@ fn check_metadata(auditor: Auditor, file: PackFile, texture: &Id, log: &mut File
     }
 }
 
-fn check_font(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+fn check_font(auditor: PackAuditor, id: &Id, log: &mut FileWarnings) {
     let font = auditor.models.typesetter.fonts.get(id);
     for warning in font.warnings.iter() {
         // A font of TrueType providers has no glyphs for us, and is no fault.
@@ -165,7 +165,7 @@ fn check_font(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
 }
 
 /// The texture that a `.properties` file animates.
-fn check_animated_texture(auditor: Auditor, file: PackFile, log: &mut FileWarnings) {
+fn check_animated_texture(auditor: PackAuditor, file: PackFile, log: &mut FileWarnings) {
     if let Some(path) = auditor.textures.animated_by(&file.name())
         && let Some(texture) = asset_id(path, "textures", ".png")
     {
@@ -174,7 +174,7 @@ fn check_animated_texture(auditor: Auditor, file: PackFile, log: &mut FileWarnin
 }
 
 /// The textures of the liquids that a file of settings adds. Its other faults are met on loading.
-fn check_liquids(auditor: Auditor, file: PackFile, log: &mut FileWarnings) {
+fn check_liquids(auditor: PackAuditor, file: PackFile, log: &mut FileWarnings) {
     let settings: Json = file.json().unwrap_or_default();
     let mut blocks = Vec::new();
     if let Some(table) = settings["liquids"].as_object() {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::auditor::{Auditor, asset_id};
+use super::auditor::{PackAuditor, asset_id};
 use super::log::{AuditedWarning, FileWarnings};
 use crate::diagnostics::{Fault, Warning, WarningCode, is_slip_for};
 use crate::game::{Id, renames};
@@ -21,7 +21,7 @@ const JAR_MARKS: [&str; 5] = [
 ];
 
 /// `files` are those of the audited packs.
-pub(super) fn check(auditor: Auditor, files: &[PackFile]) -> Vec<AuditedWarning> {
+pub(super) fn check(auditor: PackAuditor, files: &[PackFile]) -> Vec<AuditedWarning> {
     let mut found: Vec<_> = files.par_iter().flat_map_iter(loose_json).collect();
     found.extend(missing_manifest(files));
     found.extend(misnamed_textures(auditor, files));
@@ -63,7 +63,7 @@ fn missing_manifest(files: &[PackFile]) -> Vec<AuditedWarning> {
 }
 
 /// Textures that replace none and that no model names, but that are nearly one of the game's.
-fn misnamed_textures(auditor: Auditor, files: &[PackFile]) -> Vec<AuditedWarning> {
+fn misnamed_textures(auditor: PackAuditor, files: &[PackFile]) -> Vec<AuditedWarning> {
     let texture_id = |file: &PackFile| asset_id(file.path, "textures", ".png");
     let lower_files = auditor
         .stack
@@ -93,7 +93,7 @@ fn misnamed_textures(auditor: Auditor, files: &[PackFile]) -> Vec<AuditedWarning
     files.par_iter().filter_map(check_file).flatten().collect()
 }
 
-fn textures_named_by_models(auditor: Auditor) -> BTreeSet<Id> {
+fn textures_named_by_models(auditor: PackAuditor) -> BTreeSet<Id> {
     let models = auditor.ids_in("models").into_par_iter();
     let chains = models.filter_map(|id| auditor.models.json_models.parent_chain(&id).ok());
     chains.flat_map_iter(|chain| chain.own_textures()).collect()

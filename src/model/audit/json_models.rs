@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use serde_json::Value as Json;
 
-use super::auditor::{Auditor, asset_id};
+use super::auditor::{PackAuditor, asset_id};
 use super::log::{AuditedWarning, FileWarnings};
 use crate::diagnostics::{WarningCode, Warnings, is_slip_for};
 use crate::game::{Direction, Id};
@@ -19,12 +19,12 @@ const BLANK_SPRITE: &str = "minecraft:missingno";
 const OVERRIDES_IGNORED_SINCE: i32 = 4189;
 
 /// What is wrong with a model even if it is only a parent.
-pub(super) fn check_file(auditor: Auditor, file: PackFile, id: &Id, log: &mut FileWarnings) {
+pub(super) fn check_file(auditor: PackAuditor, file: PackFile, id: &Id, log: &mut FileWarnings) {
     check_references(auditor, id, log);
     check_cullfaces(file, id, log);
 }
 
-fn check_references(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+fn check_references(auditor: PackAuditor, id: &Id, log: &mut FileWarnings) {
     let json_models = &auditor.models.json_models;
     let chain = match json_models.parent_chain(id) {
         Ok(chain) => chain,
@@ -56,7 +56,7 @@ fn check_references(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
 }
 
 /// A texture that a model names may be one that no face shows.
-fn check_named_texture(auditor: Auditor, texture: &Id, log: &mut FileWarnings) {
+fn check_named_texture(auditor: PackAuditor, texture: &Id, log: &mut FileWarnings) {
     if texture.as_str() == BLANK_SPRITE {
         return;
     }
@@ -93,7 +93,11 @@ fn misspelt_side(typed: &str) -> Option<&'static str> {
 }
 
 /// Adds to `found` what is wrong with the models in use, and excuses what is in no use.
-pub(super) fn check_in_use(auditor: Auditor, files: &[PackFile], found: &mut Vec<AuditedWarning>) {
+pub(super) fn check_in_use(
+    auditor: PackAuditor,
+    files: &[PackFile],
+    found: &mut Vec<AuditedWarning>,
+) {
     if !files.iter().any(|file| model_id(file).is_some()) {
         return;
     }
@@ -110,7 +114,7 @@ fn model_id(file: &PackFile) -> Option<Id> {
 }
 
 /// The models that a blockstate or an item's definition names.
-fn shown_models(auditor: Auditor) -> BTreeSet<Id> {
+fn shown_models(auditor: PackAuditor) -> BTreeSet<Id> {
     let of_block = |block: Id| {
         let Some(file) = auditor.models.blockstates.highest(&block) else {
             return Vec::new();
@@ -129,7 +133,7 @@ fn shown_models(auditor: Auditor) -> BTreeSet<Id> {
 }
 
 /// The `shown` models and their parents, and where items have no definitions, their models too.
-fn used_models(auditor: Auditor, shown: BTreeSet<Id>) -> BTreeSet<Id> {
+fn used_models(auditor: PackAuditor, shown: BTreeSet<Id>) -> BTreeSet<Id> {
     let json_models = &auditor.models.json_models;
     let has_definitions = !auditor.ids_in("items").is_empty();
     let mut pending = Vec::from_iter(shown);
@@ -163,7 +167,7 @@ fn excuse_unused_models(files: &[PackFile], used: &BTreeSet<Id>, found: &mut [Au
 }
 
 /// Builds each model, of any pack, that is made with an audited file and is no mere parent.
-fn check_complete_models(auditor: Auditor, shown: &BTreeSet<Id>) -> Vec<AuditedWarning> {
+fn check_complete_models(auditor: PackAuditor, shown: &BTreeSet<Id>) -> Vec<AuditedWarning> {
     let json_models = &auditor.models.json_models;
     let with_parents = |id: Id| {
         let chain = json_models.parent_chain(&id).ok()?;
@@ -202,7 +206,7 @@ fn check_complete_models(auditor: Auditor, shown: &BTreeSet<Id>) -> Vec<AuditedW
     chains.par_iter().flat_map_iter(check_chain).collect()
 }
 
-fn check_drawn_textures(auditor: Auditor, quads: &[Quad], log: &mut FileWarnings) {
+fn check_drawn_textures(auditor: PackAuditor, quads: &[Quad], log: &mut FileWarnings) {
     let mut drawn: BTreeSet<_> = quads.iter().map(|quad| &quad.material.texture.id).collect();
     drawn.remove(&auditor.textures.placeholder.id);
     for texture in drawn {

@@ -18,13 +18,13 @@ use crate::diagnostics::WarningCode;
 use crate::game::Id;
 use crate::pack::PackFile;
 use crate::scene::Scene;
-use auditor::Auditor;
+use auditor::PackAuditor;
 
 impl Models {
     /// The names of the files in the packs from `level` up, and what is wrong with them.
     pub(crate) fn audit(&self, level: usize) -> (Vec<String>, Vec<AuditedWarning>) {
         let scene = Scene::empty();
-        let auditor = Auditor::new(self, level, &scene);
+        let auditor = PackAuditor::new(self, level, &scene);
         let files = auditor.audited_files();
 
         let check_file = |file: &PackFile| files::check(auditor, *file);

@@ -6,7 +6,7 @@ use glam::DVec3;
 use rayon::prelude::*;
 use wildmatch::WildMatch;
 
-use super::auditor::Auditor;
+use super::auditor::PackAuditor;
 use super::log::{AuditedWarning, FileWarnings};
 use super::states::states_to_try;
 use crate::diagnostics::{Fault, FaultCause, Warning, WarningCode, Warnings, suggestion};
@@ -14,16 +14,16 @@ use crate::game::{BlockState, Compound, Id, renames, vanilla};
 use crate::model::item::ATTACHMENT_LOCATIONS;
 use crate::script::ScriptSubject;
 
-type RunFn = fn(Auditor, &Id, &mut FileWarnings);
+type RunFn = fn(PackAuditor, &Id, &mut FileWarnings);
 
 /// A block, item or entity to draw, and the script's file that gets the blame.
-struct ScriptRun<'a> {
+struct AuditedScriptRun<'a> {
     file: &'a str,
     name: Id,
     run: RunFn,
 }
 
-pub(super) fn check(auditor: Auditor) -> Vec<AuditedWarning> {
+pub(super) fn check(auditor: PackAuditor) -> Vec<AuditedWarning> {
     let models = auditor.models;
     let with_files = auditor.ids_in("blockstates");
     let mut runs = listed_runs(auditor, &with_files);
@@ -34,7 +34,7 @@ pub(super) fn check(auditor: Auditor) -> Vec<AuditedWarning> {
         });
     }
     for (file, name) in models.resources.fluids.listed(auditor.level) {
-        runs.push(ScriptRun {
+        runs.push(AuditedScriptRun {
             file,
             name,
             run: check_fluid,
@@ -45,7 +45,7 @@ pub(super) fn check(auditor: Auditor) -> Vec<AuditedWarning> {
     if let Some(&(file, _)) = loaders.first() {
         for name in with_files {
             if name.vanilla().is_none() {
-                runs.push(ScriptRun {
+                runs.push(AuditedScriptRun {
                     file,
                     name,
                     run: run_loaders,
@@ -53,7 +53,7 @@ pub(super) fn check(auditor: Auditor) -> Vec<AuditedWarning> {
             }
         }
     }
-    let perform = |ScriptRun { file, name, run }| {
+    let perform = |AuditedScriptRun { file, name, run }| {
         let mut log = FileWarnings::new(file);
         run(auditor, &name, &mut log);
         log.found
@@ -62,8 +62,11 @@ pub(super) fn check(auditor: Auditor) -> Vec<AuditedWarning> {
 }
 
 /// A run for each name that a builtin or a tint function lists, or that its patterns match.
-fn listed_runs<'a>(auditor: Auditor<'a>, blocks_with_files: &[Id]) -> Vec<ScriptRun<'a>> {
-    let Auditor { models, level, .. } = auditor;
+fn listed_runs<'a>(
+    auditor: PackAuditor<'a>,
+    blocks_with_files: &[Id],
+) -> Vec<AuditedScriptRun<'a>> {
+    let PackAuditor { models, level, .. } = auditor;
     let mut blocks: BTreeSet<_> = vanilla::names().map(Id::new).collect();
     blocks.extend(blocks_with_files.iter().cloned());
     let items = BTreeSet::from_iter(auditor.ids_in("items"));
@@ -72,7 +75,7 @@ fn listed_runs<'a>(auditor: Auditor<'a>, blocks_with_files: &[Id]) -> Vec<Script
     let mut add = |listed: Vec<(&'a str, Id)>, known: &BTreeSet<Id>, run: RunFn| {
         for (file, pattern) in listed {
             for name in matching(&pattern, known) {
-                runs.push(ScriptRun { file, name, run });
+                runs.push(AuditedScriptRun { file, name, run });
             }
         }
     };
@@ -92,7 +95,7 @@ fn listed_runs<'a>(auditor: Auditor<'a>, blocks_with_files: &[Id]) -> Vec<Script
     runs
 }
 
-fn run_listed_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+fn run_listed_block(auditor: PackAuditor, block: &Id, log: &mut FileWarnings) {
     if vanilla::properties(&renames::current_name(block.clone())).is_some() {
         run_block(auditor, block, log);
         // The game has it, even if these assets do not.
@@ -113,21 +116,21 @@ fn run_listed_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
     }
 }
 
-fn check_fluid(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+fn check_fluid(auditor: PackAuditor, block: &Id, log: &mut FileWarnings) {
     let state = BlockState::new(block.clone());
     if let Some(cell) = auditor.models.resources.fluids.read(&state) {
         auditor.check_texture(&cell.fluid.texture, log);
     }
 }
 
-fn run_loaders(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+fn run_loaders(auditor: PackAuditor, block: &Id, log: &mut FileWarnings) {
     run_block(auditor, block, log);
     log.found
         .retain(|audited| audited.warning.is(WarningCode::BadBuiltin));
 }
 
 /// Draws each state, with no block entity, up to the first that runs out of budget.
-pub(super) fn run_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
+pub(super) fn run_block(auditor: PackAuditor, block: &Id, log: &mut FileWarnings) {
     let blocks = &auditor.models.blocks;
     let mut seen = BTreeSet::new();
     for state in states_to_try(block, &auditor.models.blockstates) {
@@ -156,14 +159,14 @@ pub(super) fn run_block(auditor: Auditor, block: &Id, log: &mut FileWarnings) {
     }
 }
 
-fn run_item(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+fn run_item(auditor: PackAuditor, id: &Id, log: &mut FileWarnings) {
     let items = &auditor.models.items;
     let stack = Compound::default();
     let warnings = auditor.warnings_of(|builder| items.draw(builder, id, &stack, "fixed"));
     add_run_without_data(log, &warnings, id);
 }
 
-fn run_entity(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+fn run_entity(auditor: PackAuditor, id: &Id, log: &mut FileWarnings) {
     let entities = &auditor.models.entities;
     let warnings = auditor.warnings_of(|builder| {
         entities.draw_nested(builder, id.clone(), Compound::default(), Some(DVec3::ZERO))
@@ -173,7 +176,7 @@ fn run_entity(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
     log.found.retain(|audited| !audited.may_be_harmless);
 }
 
-fn run_attachment(auditor: Auditor, id: &Id, log: &mut FileWarnings) {
+fn run_attachment(auditor: PackAuditor, id: &Id, log: &mut FileWarnings) {
     let items = &auditor.models.items;
     let stack = Compound::default();
     for location in ATTACHMENT_LOCATIONS {

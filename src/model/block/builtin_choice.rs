@@ -2,20 +2,20 @@
 
 use crate::diagnostics::Warnings;
 use crate::game::Id;
-use crate::model::builtin::{Builtin, BuiltinMode};
+use crate::model::builtin::{BuiltinMode, CompiledBuiltin};
 use crate::pack::PackFile;
 use crate::script::{Script, ScriptIndex};
 
 #[derive(Clone, Copy)]
 pub(super) struct BlockBuiltin<'a> {
-    pub(super) script: &'a Script<Builtin>,
-    pub(super) builtin: &'a Builtin,
+    pub(super) script: &'a Script<CompiledBuiltin>,
+    pub(super) builtin: &'a CompiledBuiltin,
 }
 
 /// Best first. A file hides those of the same id in lower packs.
 pub(super) fn builtins_of<'a>(
     block: &Id,
-    library: &'a ScriptIndex<Builtin>,
+    library: &'a ScriptIndex<CompiledBuiltin>,
     warnings: &mut Warnings,
 ) -> Vec<BlockBuiltin<'a>> {
     let mut found = Vec::<BlockBuiltin>::new();

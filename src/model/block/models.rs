@@ -10,14 +10,16 @@ use crate::fluid::FluidCell;
 use crate::game::random::{self, VariantPickAlgorithm};
 use crate::game::{BlockPos, BlockState, ChunkPos, Direction, Id};
 use crate::model::builder::{ModelBuilder, block_position};
-use crate::model::builtin::{Builtin, BuiltinMode, load_library};
+use crate::model::builtin::{BuiltinMode, CompiledBuiltin, load_library};
 use crate::model::fluid::{FluidCellShape, Liquids};
 use crate::model::geometry::{Quad, Weighted, cuboid};
-use crate::model::rules::{BlockFinisher, BlockRules, BlockSettings, CullingRule, Tinter};
+use crate::model::rules::{
+    BlockMaterialApplier, BlockRules, BlockSettings, CullingRule, QuadTinter,
+};
 use crate::pack::PackFile;
 use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
-use crate::scene::{Layer, Scene};
+use crate::scene::{Scene, SceneLayer};
 use crate::script::{ScriptIndex, ScriptSubject};
 use crate::texture::Opacity;
 use crate::tint::Tint;
@@ -25,11 +27,11 @@ use crate::tint::Tint;
 pub(in crate::model) struct BlockModels {
     resources: Arc<PackResources>,
     pub(in crate::model) settings: Arc<BlockSettings>,
-    finisher: Arc<BlockFinisher>,
+    finisher: Arc<BlockMaterialApplier>,
     pub(in crate::model) variants: VariantModels,
     pub(in crate::model) liquids: Liquids,
     /// The files in `builtins/<ns>/blockstates`.
-    pub(in crate::model) builtins: ScriptIndex<Builtin>,
+    pub(in crate::model) builtins: ScriptIndex<CompiledBuiltin>,
     pub(in crate::model) pick_rule: VariantPickAlgorithm,
 }
 
@@ -38,10 +40,10 @@ impl BlockModels {
         resources: Arc<PackResources>,
         variants: VariantModels,
         settings: Arc<BlockSettings>,
-        tinter: Arc<Tinter>,
+        tinter: Arc<QuadTinter>,
         config: &mut PackSettings,
     ) -> Self {
-        let finisher = Arc::new(BlockFinisher::new(
+        let finisher = Arc::new(BlockMaterialApplier::new(
             &resources,
             Arc::clone(&settings),
             tinter,
@@ -51,7 +53,7 @@ impl BlockModels {
                 &resources,
                 "blockstates",
                 "blocks",
-                Builtin::compile,
+                CompiledBuiltin::compile,
                 &mut config.warnings,
             ),
             liquids: Liquids::load(&resources, Arc::clone(&finisher), config),

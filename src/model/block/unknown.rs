@@ -3,12 +3,12 @@
 use crate::diagnostics::{Fault, Warning, WarningCode, suggestion};
 use crate::fluid::Fluids;
 use crate::game::{Id, vanilla};
-use crate::model::builtin::Builtin;
+use crate::model::builtin::CompiledBuiltin;
 use crate::script::ScriptIndex;
 
 pub(super) fn unknown_block(
     name: &Id,
-    builtins: &ScriptIndex<Builtin>,
+    builtins: &ScriptIndex<CompiledBuiltin>,
     fluids: &Fluids,
 ) -> Warning {
     let hint = match name.vanilla() {

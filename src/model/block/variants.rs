@@ -11,7 +11,7 @@ use crate::game::BlockState;
 use crate::model::builder::ModelBuilder;
 use crate::model::builtin::{BuiltinRunner, ModelLoaders};
 use crate::model::geometry::{Quad, Weighted, WeightedVariant};
-use crate::model::json::{Blockstates, JsonModels, LoaderCall, TextureVariable, Variant};
+use crate::model::json::{BlockstateVariant, Blockstates, JsonModels, LoaderCall, TextureVariable};
 use crate::pack::{MemoryPurpose, PackFile};
 use crate::script::ScriptSubject;
 
@@ -75,7 +75,7 @@ impl VariantModels {
     fn draw_variant(
         &self,
         builder: &mut ModelBuilder,
-        variant: &Variant,
+        variant: &BlockstateVariant,
         block: &ScriptSubject,
     ) -> Vec<Quad> {
         let warnings = &mut builder.warnings;

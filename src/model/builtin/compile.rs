@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use super::AnimationTiming;
 use super::tree::{
-    Builtin, BuiltinElement, BuiltinFace, BuiltinPart, CallArgument, ElementRotation,
-    EntityPlacement, Generator, GeneratorCall, MaterialCode, PartTransform, PredefinedGenerator,
-    VectorCode,
+    BuiltinElement, BuiltinFace, BuiltinGenerator, BuiltinPart, CallArgument, CompiledBuiltin,
+    ElementRotation, EntityPlacement, GeneratorCall, MaterialExpressions, NativeGeneratorKind,
+    PartTransform, VectorExpressions,
 };
 use crate::diagnostics::{Fault, Warnings, suggestion};
 use crate::expr::{Bytecode, Expr, Linker};
@@ -32,7 +32,7 @@ pub(in crate::model) fn load_library<T: 'static>(
     ScriptIndex::load(&resources.scripts, (folder, &[key]), compile, warnings)
 }
 
-impl Builtin {
+impl CompiledBuiltin {
     pub(in crate::model) fn compile(
         document: &MergedScript,
         colors: &BiomeColors,
@@ -152,19 +152,19 @@ impl PartCompiler<'_> {
     }
 
     /// The builtin's own generators hide the predefined ones.
-    fn generator_named(&self, name: &str) -> Generator {
+    fn generator_named(&self, name: &str) -> BuiltinGenerator {
         if let Some(index) = self.generator_names.iter().position(|own| *own == name) {
-            return Generator::Custom(index);
+            return BuiltinGenerator::Custom(index);
         }
         let mut known = self.generator_names.clone();
-        for (predefined_name, generator) in PredefinedGenerator::BY_NAME {
+        for (predefined_name, generator) in NativeGeneratorKind::BY_NAME {
             if predefined_name == name {
-                return Generator::Predefined(generator);
+                return BuiltinGenerator::Predefined(generator);
             }
             known.push(predefined_name);
         }
         let hint = suggestion(name, known);
-        Generator::Unknown(format!("there is no generator `{name}`{hint}"))
+        BuiltinGenerator::Unknown(format!("there is no generator `{name}`{hint}"))
     }
 
     fn element(&mut self, node: &ScriptJson) -> Result<BuiltinElement, Fault> {
@@ -206,8 +206,8 @@ impl PartCompiler<'_> {
         })
     }
 
-    fn material(&mut self, node: &ScriptJson) -> Result<MaterialCode, Fault> {
-        Ok(MaterialCode {
+    fn material(&mut self, node: &ScriptJson) -> Result<MaterialExpressions, Fault> {
+        Ok(MaterialExpressions {
             texture: self.code(node, "texture")?,
             texture_id: self.code(node, "textureId")?,
             shading_mode: self.code(node, "shadingMode")?,
@@ -263,7 +263,11 @@ impl PartCompiler<'_> {
         node.compile_field(key, &mut self.linker)
     }
 
-    fn rectangle(&mut self, node: &ScriptJson, key: &str) -> Result<Option<VectorCode<4>>, Fault> {
+    fn rectangle(
+        &mut self,
+        node: &ScriptJson,
+        key: &str,
+    ) -> Result<Option<VectorExpressions<4>>, Fault> {
         Ok(self.vector(node, key)?.filter(|vector| vector.0.len() == 4))
     }
 
@@ -271,7 +275,7 @@ impl PartCompiler<'_> {
         &mut self,
         node: &ScriptJson,
         key: &str,
-    ) -> Result<Option<VectorCode<N>>, Fault> {
+    ) -> Result<Option<VectorExpressions<N>>, Fault> {
         // Leaving a null out, as other arrays do, would move the rest to the wrong axes.
         if let Some(vector) = node.get(key)
             && let Some(items) = vector.json.as_array()
@@ -283,6 +287,6 @@ impl PartCompiler<'_> {
         if codes.is_empty() {
             return Ok(None);
         }
-        Ok(Some(VectorCode(codes)))
+        Ok(Some(VectorExpressions(codes)))
     }
 }

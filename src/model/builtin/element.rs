@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
-use super::interpreter::Interpreter;
-use super::texture_variables::{PendingFace, TextureReference};
-use super::tree::{BuiltinElement, BuiltinFace, ElementRotation, MaterialCode, VectorCode};
+use super::interpreter::BuiltinInterpreter;
+use super::texture_variables::{FaceAwaitingTexture, TextureReference};
+use super::tree::{
+    BuiltinElement, BuiltinFace, ElementRotation, MaterialExpressions, VectorExpressions,
+};
 use super::uv;
 use crate::expr::ExprError;
 use crate::game::Direction;
@@ -15,7 +17,7 @@ use crate::model::geometry::cuboid::{self, CENTER, PIXELS_PER_BLOCK};
 use crate::script;
 use crate::tint::Tint;
 
-impl<'r> Interpreter<'r, '_> {
+impl<'r> BuiltinInterpreter<'r, '_> {
     pub(super) fn run_element(&mut self, element: &'r BuiltinElement) -> Result<(), ExprError> {
         let from = self.point(element.from.as_ref(), Vec3::ZERO)?;
         let to = self.point(element.to.as_ref(), Vec3::ZERO)?;
@@ -53,9 +55,9 @@ impl<'r> Interpreter<'r, '_> {
         Ok(())
     }
 
-    fn untextured_face(&self, element: &'r BuiltinElement) -> PendingFace<'r> {
+    fn untextured_face(&self, element: &'r BuiltinElement) -> FaceAwaitingTexture<'r> {
         let placeholder = Arc::clone(&self.sources.textures.placeholder);
-        PendingFace {
+        FaceAwaitingTexture {
             quad: Quad::new(Direction::Up, [Vec3::ZERO; 4], [Vec2::ZERO; 4], placeholder),
             texture: Some(TextureReference {
                 variable: "".into(),
@@ -66,8 +68,8 @@ impl<'r> Interpreter<'r, '_> {
 
     fn apply_material(
         &mut self,
-        material: &'r MaterialCode,
-        face: &mut PendingFace<'r>,
+        material: &'r MaterialExpressions,
+        face: &mut FaceAwaitingTexture<'r>,
     ) -> Result<(), ExprError> {
         if let Some(code) = &material.texture {
             face.texture = Some(TextureReference {
@@ -104,7 +106,10 @@ impl<'r> Interpreter<'r, '_> {
         Ok(uvs)
     }
 
-    fn uv_rectangle(&mut self, pixels: Option<&VectorCode<4>>) -> Result<Option<Vec4>, ExprError> {
+    fn uv_rectangle(
+        &mut self,
+        pixels: Option<&VectorExpressions<4>>,
+    ) -> Result<Option<Vec4>, ExprError> {
         let Some(pixels) = pixels else {
             return Ok(None);
         };

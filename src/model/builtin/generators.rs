@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 use super::arguments::GeneratorArguments;
 use super::map_and_painting::MapAndPaintingTables;
 use super::texture_variables::TextureVariables;
-use super::tree::PredefinedGenerator;
+use super::tree::NativeGeneratorKind;
 use crate::expr::{Dict, RuntimeFault, Value};
 use crate::game::{Id, Nbt};
 use crate::model::builder::ModelBuilder;
@@ -41,23 +41,23 @@ pub(super) struct GeneratorContext<'r, 'a> {
 }
 
 pub(super) fn run(
-    generator: PredefinedGenerator,
+    generator: NativeGeneratorKind,
     context: &mut GeneratorContext,
     arguments: &GeneratorArguments,
 ) -> QuadsResult {
     let generate = match generator {
-        PredefinedGenerator::Model => model,
-        PredefinedGenerator::Block => block,
-        PredefinedGenerator::Entity => entity,
-        PredefinedGenerator::Item => item,
-        PredefinedGenerator::Attachment => attachment,
-        PredefinedGenerator::EntityAttachment => entity_attachment,
-        PredefinedGenerator::ModelTextures => model_textures,
-        PredefinedGenerator::BlockTextures => block_textures,
-        PredefinedGenerator::Map => map,
-        PredefinedGenerator::Painting => painting,
-        PredefinedGenerator::Text => text,
-        PredefinedGenerator::SignText => sign_text,
+        NativeGeneratorKind::Model => model,
+        NativeGeneratorKind::Block => block,
+        NativeGeneratorKind::Entity => entity,
+        NativeGeneratorKind::Item => item,
+        NativeGeneratorKind::Attachment => attachment,
+        NativeGeneratorKind::EntityAttachment => entity_attachment,
+        NativeGeneratorKind::ModelTextures => model_textures,
+        NativeGeneratorKind::BlockTextures => block_textures,
+        NativeGeneratorKind::Map => map,
+        NativeGeneratorKind::Painting => painting,
+        NativeGeneratorKind::Text => text,
+        NativeGeneratorKind::SignText => sign_text,
     };
     generate(context, arguments)
 }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::arguments::GeneratorArguments;
 use super::generators::{self, GeneratorContext, GeneratorSources};
-use super::texture_variables::{PendingFace, TextureReference, TextureVariables};
+use super::texture_variables::{FaceAwaitingTexture, TextureReference, TextureVariables};
 use super::tree::{
-    Builtin, BuiltinPart, Generator, GeneratorCall, PredefinedGenerator, VectorCode,
+    BuiltinGenerator, BuiltinPart, CompiledBuiltin, GeneratorCall, NativeGeneratorKind,
+    VectorExpressions,
 };
 use crate::expr::{Bytecode, ExprError, RuntimeFault, StackMachine, Value};
 use crate::game::Id;
@@ -31,25 +32,25 @@ const FUEL_PER_STEP: usize = 4;
 const MAX_MAGNITUDE: f32 = 1e9;
 
 /// One run of one builtin.
-pub(super) struct Interpreter<'r, 'a> {
+pub(super) struct BuiltinInterpreter<'r, 'a> {
     builder: &'r mut ModelBuilder<'a>,
     pub(super) sources: &'r GeneratorSources,
-    builtin: &'r Builtin,
+    builtin: &'r CompiledBuiltin,
     subject: &'r ScriptSubject,
     pub(super) machine: StackMachine<'r>,
     texture_variables: TextureVariables,
     /// The texture that was last named by its id, which the next face is likely to name too.
     last_texture: Option<(Arc<str>, Arc<Texture>)>,
-    pub(super) faces: Vec<PendingFace<'r>>,
+    pub(super) faces: Vec<FaceAwaitingTexture<'r>>,
     /// The first problem that did not stop the run.
     first_note: Option<ExprError>,
 }
 
-impl<'r, 'a> Interpreter<'r, 'a> {
+impl<'r, 'a> BuiltinInterpreter<'r, 'a> {
     pub(super) fn new(
         builder: &'r mut ModelBuilder<'a>,
         sources: &'r GeneratorSources,
-        builtin: &'r Builtin,
+        builtin: &'r CompiledBuiltin,
         subject: &'r ScriptSubject,
         machine: StackMachine<'r>,
     ) -> Self {
@@ -143,15 +144,17 @@ impl<'r, 'a> Interpreter<'r, 'a> {
             values.push(self.machine.run(&argument.value)?);
         }
         match &call.generator {
-            Generator::Custom(index) => {
+            BuiltinGenerator::Custom(index) => {
                 let slots = call.arguments.iter().map(|argument| argument.slot);
                 self.machine.enter(slots.zip(values));
                 let result = self.run_part(&self.builtin.generators[*index]);
                 self.machine.leave();
                 result
             }
-            Generator::Predefined(generator) => self.run_predefined(*generator, call, values),
-            Generator::Unknown(message) => {
+            BuiltinGenerator::Predefined(generator) => {
+                self.run_predefined(*generator, call, values)
+            }
+            BuiltinGenerator::Unknown(message) => {
                 self.note(&call.label, message);
                 Ok(())
             }
@@ -160,7 +163,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
 
     fn run_predefined(
         &mut self,
-        generator: PredefinedGenerator,
+        generator: NativeGeneratorKind,
         call: &GeneratorCall,
         values: Vec<Value>,
     ) -> Result<(), ExprError> {
@@ -178,7 +181,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
         self.builder.depth -= GENERATOR_DEPTH;
         for quad in quads.map_err(|fault| call.label.error_from(fault))? {
             self.add_face(
-                PendingFace {
+                FaceAwaitingTexture {
                     quad,
                     texture: None,
                 },
@@ -190,7 +193,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
 
     pub(super) fn add_face(
         &mut self,
-        face: PendingFace<'r>,
+        face: FaceAwaitingTexture<'r>,
         blamed: &Bytecode,
     ) -> Result<(), ExprError> {
         self.builder.quads_made += 1;
@@ -223,7 +226,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
     pub(super) fn finish(mut self, notes: &mut Vec<ExprError>) -> Vec<Quad> {
         let mut quads = Vec::new();
         let mut resolved = FxHashMap::default();
-        for PendingFace { mut quad, texture } in std::mem::take(&mut self.faces) {
+        for FaceAwaitingTexture { mut quad, texture } in std::mem::take(&mut self.faces) {
             if let Some(TextureReference { variable, named_by }) = texture {
                 let texture = resolved
                     .entry(Arc::clone(&variable))
@@ -283,7 +286,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
 
     pub(super) fn numbers<const N: usize>(
         &mut self,
-        vector: &VectorCode<N>,
+        vector: &VectorExpressions<N>,
     ) -> Result<[f32; N], ExprError> {
         let mut numbers = [0.0; N];
         for (index, code) in vector.0.iter().enumerate().take(N) {
@@ -295,7 +298,7 @@ impl<'r, 'a> Interpreter<'r, 'a> {
     /// A point that is written in pixels, in blocks.
     pub(super) fn point(
         &mut self,
-        pixels: Option<&VectorCode<3>>,
+        pixels: Option<&VectorExpressions<3>>,
         default: Vec3,
     ) -> Result<Vec3, ExprError> {
         let Some(pixels) = pixels else {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json};
 
-use super::{Builtin, BuiltinRunner, load_library};
+use super::{BuiltinRunner, CompiledBuiltin, load_library};
 use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::expr::Value;
 use crate::game::{Id, Nbt};
@@ -23,14 +23,14 @@ pub(in crate::model) struct ModelLoaders {
 
 pub(in crate::model) struct ModelLoader {
     format: Arc<LoaderFormat>,
-    builtin: Builtin,
+    builtin: CompiledBuiltin,
 }
 
 impl ModelLoader {
     fn compile(document: &MergedScript, colors: &BiomeColors) -> Result<Self, Fault> {
         Ok(Self {
             format: Arc::new(LoaderFormat::parse(document)?),
-            builtin: Builtin::compile(document, colors)?,
+            builtin: CompiledBuiltin::compile(document, colors)?,
         })
     }
 }

@@ -19,4 +19,4 @@ pub(super) use compile::load_library;
 pub(super) use loader::ModelLoaders;
 pub(super) use runner::BuiltinRunner;
 pub(crate) use timing::AnimationTiming;
-pub(super) use tree::{Builtin, BuiltinMode};
+pub(super) use tree::{BuiltinMode, CompiledBuiltin};

@@ -4,9 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::generators::GeneratorSources;
-use super::interpreter::{Interpreter, evaluate_number};
+use super::interpreter::{BuiltinInterpreter, evaluate_number};
 use super::map_and_painting::MapAndPaintingTables;
-use super::tree::{Builtin, EntityPlacement};
+use super::tree::{CompiledBuiltin, EntityPlacement};
 use crate::expr::{ExprError, StackMachine, Value};
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
@@ -41,7 +41,7 @@ impl BuiltinRunner {
         &self,
         builder: &mut ModelBuilder,
         script: &Script<S>,
-        builtin: &Builtin,
+        builtin: &CompiledBuiltin,
         subject: &ScriptSubject,
     ) -> Vec<Quad> {
         self.draw_for_loader(builder, script, builtin, subject, Value::Null)
@@ -52,7 +52,7 @@ impl BuiltinRunner {
         &self,
         builder: &mut ModelBuilder,
         script: &Script<S>,
-        builtin: &Builtin,
+        builtin: &CompiledBuiltin,
         subject: &ScriptSubject,
         model_json: Value,
     ) -> Vec<Quad> {
@@ -69,7 +69,7 @@ impl BuiltinRunner {
             let mut machine = StackMachine::new(&builtin.program, &host, host.fuel);
             machine.set(builtin.loader_slot, model_json);
             let mut interpreter =
-                Interpreter::new(builder, &self.sources, builtin, subject, machine);
+                BuiltinInterpreter::new(builder, &self.sources, builtin, subject, machine);
             let result = interpreter.run_parts(&builtin.handlers);
             quads = interpreter.finish(notes);
             Ok(result?)
@@ -78,7 +78,7 @@ impl BuiltinRunner {
     }
 }
 
-impl Builtin {
+impl CompiledBuiltin {
     /// Moves and turns an entity as `posX` to `rotY` say. They all see it as it was.
     pub(in crate::model) fn place_entity<S>(
         &self,

@@ -34,7 +34,7 @@ impl TextureVariables {
 
 /// A face whose texture may not be known until the end.
 #[derive(Clone)]
-pub(super) struct PendingFace<'r> {
+pub(super) struct FaceAwaitingTexture<'r> {
     pub(super) quad: Quad,
     /// `None` if the quad has its texture already.
     pub(super) texture: Option<TextureReference<'r>>,
@@ -46,7 +46,7 @@ pub(super) struct TextureReference<'r> {
     pub(super) named_by: &'r Bytecode,
 }
 
-impl PendingFace<'_> {
+impl FaceAwaitingTexture<'_> {
     pub(super) fn lacks_texture(&self) -> bool {
         self.texture
             .as_ref()

@@ -2,13 +2,13 @@
 
 use glam::{Affine3A, Mat3, Mat4, Quat, Vec3, Vec4};
 
-use super::interpreter::Interpreter;
-use super::tree::{PartTransform, VectorCode};
+use super::interpreter::BuiltinInterpreter;
+use super::tree::{PartTransform, VectorExpressions};
 use super::uv;
 use crate::expr::{Bytecode, ExprError, RuntimeFault};
 use crate::model::geometry::cuboid::{self, CENTER};
 
-impl Interpreter<'_, '_> {
+impl BuiltinInterpreter<'_, '_> {
     /// Applies to the faces from `first_face` on.
     pub(super) fn apply_transform(
         &mut self,
@@ -51,7 +51,7 @@ impl Interpreter<'_, '_> {
 
     fn numbers_or<const N: usize>(
         &mut self,
-        vector: Option<&VectorCode<N>>,
+        vector: Option<&VectorExpressions<N>>,
         default: f32,
     ) -> Result<[f32; N], ExprError> {
         match vector {
@@ -60,12 +60,12 @@ impl Interpreter<'_, '_> {
         }
     }
 
-    fn quaternion(&mut self, vector: Option<&VectorCode<4>>) -> Result<Quat, ExprError> {
+    fn quaternion(&mut self, vector: Option<&VectorExpressions<4>>) -> Result<Quat, ExprError> {
         let unit = Vec4::from(self.numbers_or(vector, 0.0)?).try_normalize();
         Ok(unit.map_or(Quat::IDENTITY, Quat::from_vec4))
     }
 
-    fn axis_angle(&mut self, vector: Option<&VectorCode<4>>) -> Result<Quat, ExprError> {
+    fn axis_angle(&mut self, vector: Option<&VectorExpressions<4>>) -> Result<Quat, ExprError> {
         let [x, y, z, radians] = self.numbers_or(vector, 0.0)?;
         let axis = Vec3::new(x, y, z).try_normalize();
         Ok(axis.map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, radians)))

@@ -10,7 +10,7 @@ use crate::expr::{Bytecode, LinkedProgram, VariableSlot};
 use crate::game::Direction;
 use crate::tint::TintsByState;
 
-pub(in crate::model) struct Builtin {
+pub(in crate::model) struct CompiledBuiltin {
     pub(in crate::model) mode: BuiltinMode,
     pub(in crate::model) is_location_dependent: bool,
     pub(in crate::model) tint: Option<TintsByState>,
@@ -62,7 +62,7 @@ pub(super) struct BuiltinPart {
 }
 
 pub(super) struct GeneratorCall {
-    pub(super) generator: Generator,
+    pub(super) generator: BuiltinGenerator,
     pub(super) arguments: Vec<CallArgument>,
     /// Quotes the generator's name, to take the blame for what goes wrong in it.
     pub(super) label: Bytecode,
@@ -74,16 +74,16 @@ pub(super) struct CallArgument {
     pub(super) value: Bytecode,
 }
 
-pub(super) enum Generator {
+pub(super) enum BuiltinGenerator {
     /// An index into the builtin's own.
     Custom(usize),
-    Predefined(PredefinedGenerator),
+    Predefined(NativeGeneratorKind),
     /// With what to say about it.
     Unknown(String),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum PredefinedGenerator {
+pub(super) enum NativeGeneratorKind {
     Model,
     Block,
     Entity,
@@ -98,7 +98,7 @@ pub(super) enum PredefinedGenerator {
     SignText,
 }
 
-impl PredefinedGenerator {
+impl NativeGeneratorKind {
     pub(super) const BY_NAME: [(&str, Self); 12] = [
         ("model", Self::Model),
         ("block", Self::Block),
@@ -116,20 +116,20 @@ impl PredefinedGenerator {
 }
 
 /// One to `N` expressions, the last of which stands for any that are missing.
-pub(super) struct VectorCode<const N: usize>(pub(super) Vec<Bytecode>);
+pub(super) struct VectorExpressions<const N: usize>(pub(super) Vec<Bytecode>);
 
 pub(super) struct BuiltinElement {
-    pub(super) from: Option<VectorCode<3>>,
-    pub(super) to: Option<VectorCode<3>>,
-    pub(super) entity_uvs: Option<VectorCode<4>>,
+    pub(super) from: Option<VectorExpressions<3>>,
+    pub(super) to: Option<VectorExpressions<3>>,
+    pub(super) entity_uvs: Option<VectorExpressions<4>>,
     pub(super) rotation: Option<ElementRotation>,
-    pub(super) material: MaterialCode,
+    pub(super) material: MaterialExpressions,
     pub(super) faces: Vec<(Direction, BuiltinFace)>,
     pub(super) label: Bytecode,
 }
 
 pub(super) struct ElementRotation {
-    pub(super) origin: Option<VectorCode<3>>,
+    pub(super) origin: Option<VectorExpressions<3>>,
     pub(super) axis: Vec3,
     pub(super) angle: Bytecode,
     pub(super) rescale: bool,
@@ -137,7 +137,7 @@ pub(super) struct ElementRotation {
 
 /// The keys that a face takes from its element, unless it has its own.
 #[derive(Default)]
-pub(super) struct MaterialCode {
+pub(super) struct MaterialExpressions {
     pub(super) texture: Option<Bytecode>,
     pub(super) texture_id: Option<Bytecode>,
     pub(super) shading_mode: Option<Bytecode>,
@@ -146,20 +146,20 @@ pub(super) struct MaterialCode {
 
 #[derive(Default)]
 pub(super) struct BuiltinFace {
-    pub(super) material: MaterialCode,
-    pub(super) uv: Option<VectorCode<4>>,
+    pub(super) material: MaterialExpressions,
+    pub(super) uv: Option<VectorExpressions<4>>,
     pub(super) rotation: Option<Bytecode>,
     pub(super) affine_rotation: bool,
     pub(super) tint_index: Option<Bytecode>,
 }
 
 pub(super) struct PartTransform {
-    pub(super) pivot: Option<VectorCode<3>>,
-    pub(super) scale: Option<VectorCode<3>>,
-    pub(super) rotate: Option<VectorCode<3>>,
-    pub(super) quaternion: Option<VectorCode<4>>,
-    pub(super) axis_angle: Option<VectorCode<4>>,
-    pub(super) translate: Option<VectorCode<3>>,
+    pub(super) pivot: Option<VectorExpressions<3>>,
+    pub(super) scale: Option<VectorExpressions<3>>,
+    pub(super) rotate: Option<VectorExpressions<3>>,
+    pub(super) quaternion: Option<VectorExpressions<4>>,
+    pub(super) axis_angle: Option<VectorExpressions<4>>,
+    pub(super) translate: Option<VectorExpressions<3>>,
     pub(super) matrix: Option<Bytecode>,
     pub(super) mc_rotation_mode: bool,
     pub(super) uv_lock: bool,

@@ -16,14 +16,14 @@ const DROPS: [i32; 8] = [0, 3, 3, 2, 2, 1, 1, 0];
 /// All that decides the quads of a cell of fluid. A pool of any size has few distinct ones.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct FluidCellShape {
-    own: SteppedSurface,
+    own: FluidCellTop,
     /// The same fluid on each side, in the order of [`Direction::ALL`].
-    neighbours: [Option<SteppedSurface>; 6],
+    neighbours: [Option<FluidCellTop>; 6],
 }
 
 /// The top of one cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct SteppedSurface {
+struct FluidCellTop {
     depth: u8,
     slope: FluidSlope,
 }
@@ -45,7 +45,7 @@ struct PixelRun<T> {
     value: T,
 }
 
-impl SteppedSurface {
+impl FluidCellTop {
     const FULL: Self = Self {
         depth: FluidCell::SOURCE,
         slope: FluidSlope(IVec3::ZERO),
@@ -82,7 +82,7 @@ impl FluidCellShape {
     /// That of a cell which is nowhere.
     pub(crate) fn alone(cell: &FluidCell) -> Self {
         Self {
-            own: SteppedSurface::new(cell.depth, || cell.slope.unwrap_or_default()),
+            own: FluidCellTop::new(cell.depth, || cell.slope.unwrap_or_default()),
             neighbours: [None; 6],
         }
     }
@@ -103,17 +103,15 @@ impl FluidCellShape {
             let cell = same_fluid(at)?;
             // Under more of itself it is full, or a fall would have gaps.
             if same_fluid(at + IVec3::Y).is_some() {
-                return Some(SteppedSurface::FULL);
+                return Some(FluidCellTop::FULL);
             }
-            Some(SteppedSurface::new(cell.depth, || match cell.slope {
+            Some(FluidCellTop::new(cell.depth, || match cell.slope {
                 Some(stated) => stated,
                 None => FluidSlope::towards(|step| is_air(at + step)),
             }))
         };
         let neighbour = |side: Direction| match side {
-            Direction::Up | Direction::Down => {
-                same_fluid(side.step()).map(|_| SteppedSurface::FULL)
-            }
+            Direction::Up | Direction::Down => same_fluid(side.step()).map(|_| FluidCellTop::FULL),
             _ => surface(side.step()),
         };
         Some(Self {
@@ -252,7 +250,7 @@ mod tests {
             (7, east, [16; 8]),
         ];
         for (depth, low, heights) in cases {
-            let profile = SteppedSurface::new(depth, || FluidSlope(low));
+            let profile = FluidCellTop::new(depth, || FluidSlope(low));
             assert_eq!(
                 std::array::from_fn(|strip| profile.height(low.abs() * 2 * strip as i32)),
                 heights
@@ -262,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_diagonal_slope_is_sixteen_columns() {
-        let profile = SteppedSurface::new(3, || FluidSlope(IVec3::new(1, 0, -1)));
+        let profile = FluidCellTop::new(3, || FluidSlope(IVec3::new(1, 0, -1)));
         let heights =
             [0, 4, 8, 12].map(|x| [0, 4, 8, 12].map(|z| profile.height(IVec3::new(x, 0, z))));
         assert_eq!(

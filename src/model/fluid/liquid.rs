@@ -13,7 +13,7 @@ use crate::fluid::Fluids;
 use crate::game::{BlockState, Direction, Id};
 use crate::model::builder::{ModelBuilder, NestedModels};
 use crate::model::geometry::{Quad, cuboid};
-use crate::model::rules::BlockFinisher;
+use crate::model::rules::BlockMaterialApplier;
 use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
 use crate::script::ScriptSubject;
@@ -26,7 +26,7 @@ pub(in crate::model) struct Liquids {
     entries: IndexMap<Id, LiquidEntry>,
     textures: Arc<TextureCache>,
     fluids: Arc<Fluids>,
-    finisher: Arc<BlockFinisher>,
+    finisher: Arc<BlockMaterialApplier>,
 }
 
 struct LiquidEntry {
@@ -66,7 +66,7 @@ pub(crate) struct LiquidLevel {
 
 /// Everything that decides one face of a cell of liquid.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct LiquidFace {
+pub(crate) struct LiquidFaceShape {
     pub(crate) side: Direction,
     pub(crate) heights: [f32; 4],
     /// Matters only for the top.
@@ -78,7 +78,7 @@ pub(crate) struct LiquidFace {
 impl Liquids {
     pub(in crate::model) fn load(
         resources: &PackResources,
-        finisher: Arc<BlockFinisher>,
+        finisher: Arc<BlockMaterialApplier>,
         config: &mut PackSettings,
     ) -> Self {
         let entry = |texture_ids| LiquidEntry {
@@ -200,8 +200,8 @@ impl LiquidTextureIds {
 
 impl Liquid {
     /// The face, moved into its cell by `inset` blocks.
-    pub(crate) fn quad(&self, face: LiquidFace, inset: f32) -> Quad {
-        let LiquidFace { side, flow, .. } = face;
+    pub(crate) fn quad(&self, face: LiquidFaceShape, inset: f32) -> Quad {
+        let LiquidFaceShape { side, flow, .. } = face;
         let corners = face.corners();
         let uvs = corners.map(|corner| cuboid::default_uv(side, corner));
         let overlay = if face.against_overlay {
@@ -229,7 +229,7 @@ impl Liquid {
     }
 }
 
-impl LiquidFace {
+impl LiquidFaceShape {
     fn corners(&self) -> [Vec3; 4] {
         let [north_west, south_west, south_east, north_east] = self.heights;
         let by_x_and_z = [[north_west, south_west], [north_east, south_east]];

@@ -7,5 +7,5 @@ mod liquid_surface;
 
 pub(crate) use custom::FluidCellShape;
 pub(super) use liquid::Liquids;
-pub(crate) use liquid::{Liquid, LiquidFace, LiquidLevel};
+pub(crate) use liquid::{Liquid, LiquidFaceShape, LiquidLevel};
 pub(crate) use liquid_surface::LiquidNeighbours;

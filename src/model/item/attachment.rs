@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::diagnostics::{Fault, Warnings};
 use crate::game::{Compound, Id};
 use crate::model::builder::ModelBuilder;
-use crate::model::builtin::{Builtin, BuiltinRunner, load_library};
+use crate::model::builtin::{BuiltinRunner, CompiledBuiltin, load_library};
 use crate::model::geometry::Quad;
 use crate::resources::PackResources;
 use crate::script::{MergedScript, Script, ScriptIndex, ScriptSubject};
@@ -31,7 +31,7 @@ pub(in crate::model) struct Attachments {
 
 pub(in crate::model) struct AttachmentFile {
     /// In the order of [`ATTACHMENT_LOCATIONS`].
-    by_location: Vec<Option<Builtin>>,
+    by_location: Vec<Option<CompiledBuiltin>>,
 }
 
 impl AttachmentFile {
@@ -45,7 +45,7 @@ impl AttachmentFile {
             };
             let mut merged = document.clone();
             merged.overlay(node);
-            let mut builtin = Builtin::compile(&merged, colors)?;
+            let mut builtin = CompiledBuiltin::compile(&merged, colors)?;
             builtin.is_location_dependent = false;
             by_location.push(Some(builtin));
         }
@@ -85,7 +85,11 @@ impl Attachments {
         Some(self.runner.draw(builder, script, builtin, &subject))
     }
 
-    fn find(&self, item: &Id, location: &str) -> Option<(&Script<AttachmentFile>, &Builtin)> {
+    fn find(
+        &self,
+        item: &Id,
+        location: &str,
+    ) -> Option<(&Script<AttachmentFile>, &CompiledBuiltin)> {
         let index = location_index(location);
         let mut scripts = self.library.scripts_for("attachments", item);
         // A pack that gives an item only a worn look leaves its own look to the packs below.

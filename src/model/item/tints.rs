@@ -11,14 +11,14 @@ use super::stack::{DisplayedItem, dye_color};
 use crate::game::{Id, Nbt, Srgb};
 use crate::model::builder::ModelBuilder;
 use crate::model::geometry::Quad;
-use crate::model::rules::{Tinter, apply_tints};
+use crate::model::rules::{QuadTinter, apply_tints};
 use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
 use crate::tint::Tint;
 
 pub(in crate::model) struct ItemTints {
     resources: Arc<PackResources>,
-    tinter: Arc<Tinter>,
+    tinter: Arc<QuadTinter>,
     potion_colors: IndexMap<String, Srgb>,
     /// Each item's tint sources, for assets that have no definitions.
     fallback_sources: OnceLock<IndexMap<Id, Json>>,
@@ -27,7 +27,7 @@ pub(in crate::model) struct ItemTints {
 impl ItemTints {
     pub(in crate::model) fn load(
         resources: Arc<PackResources>,
-        tinter: Arc<Tinter>,
+        tinter: Arc<QuadTinter>,
         config: &mut PackSettings,
     ) -> Self {
         Self {

@@ -13,7 +13,7 @@ use crate::model::geometry::{MAX_LIGHT_LEVEL, Quad};
 use crate::texture::Texture;
 
 #[derive(Deserialize)]
-pub(super) struct Element {
+pub(super) struct JsonModelElement {
     from: [LenientNumber; 3],
     to: [LenientNumber; 3],
     rotation: Option<ElementRotation>,
@@ -72,7 +72,7 @@ impl ElementRotation {
     }
 }
 
-impl Element {
+impl JsonModelElement {
     pub(super) fn quad(&self, side: Direction, face: &ElementFace, texture: Arc<Texture>) -> Quad {
         let from = in_blocks(self.from);
         let to = in_blocks(self.to);

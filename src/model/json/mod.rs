@@ -10,7 +10,7 @@ mod model_file;
 mod parent_chain;
 
 pub(crate) use blockstate::Blockstates;
-pub(super) use blockstate::{BlockstateFile, Variant};
+pub(super) use blockstate::{BlockstateFile, BlockstateVariant};
 pub(super) use cache::JsonModels;
 pub(super) use loader_format::LoaderFormat;
 pub(super) use model::JsonModel;

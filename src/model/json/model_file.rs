@@ -6,7 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use super::LoaderFormat;
 use super::display::DisplayTransforms;
-use super::element::Element;
+use super::element::JsonModelElement;
 use crate::diagnostics::Fault;
 use crate::game::Id;
 use crate::pack::PackFile;
@@ -18,7 +18,7 @@ pub(super) struct ModelFile {
     pub(super) name: String,
     pub(super) parent: Option<String>,
     pub(super) textures: IndexMap<String, TextureValue>,
-    pub(super) elements: Option<Vec<Element>>,
+    pub(super) elements: Option<Vec<JsonModelElement>>,
     pub(super) display: DisplayTransforms,
     pub(super) overrides: Vec<ItemOverride>,
     /// An id, or an object with an `id`.

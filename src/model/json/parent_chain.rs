@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::element::{Element, ElementFace};
+use super::element::{ElementFace, JsonModelElement};
 use super::model_file::{LoaderCall, ModelFile, TextureValue};
 use crate::diagnostics::Fault;
 use crate::game::Id;
@@ -43,7 +43,7 @@ impl ParentChain {
             .map(Id::new)
     }
 
-    pub(super) fn elements(&self) -> &[Element] {
+    pub(super) fn elements(&self) -> &[JsonModelElement] {
         self.files
             .iter()
             .find_map(|file| file.elements.as_deref())

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::{BlockSettings, Tinter};
+use super::{BlockSettings, QuadTinter};
 use crate::diagnostics::Warnings;
 use crate::game::BlockState;
 use crate::model::builder::ModelBuilder;
@@ -17,18 +17,18 @@ use crate::tint::TintsByState;
 const ALPHA_FROM_PIXELS_SINCE: i32 = 4786;
 
 /// Gives a block's quads their glow, sides, alpha mode and tints.
-pub(in crate::model) struct BlockFinisher {
+pub(in crate::model) struct BlockMaterialApplier {
     settings: Arc<BlockSettings>,
-    tinter: Arc<Tinter>,
+    tinter: Arc<QuadTinter>,
     textures: Arc<TextureCache>,
     takes_alpha_from_pixels: bool,
 }
 
-impl BlockFinisher {
+impl BlockMaterialApplier {
     pub(in crate::model) fn new(
         resources: &PackResources,
         settings: Arc<BlockSettings>,
-        tinter: Arc<Tinter>,
+        tinter: Arc<QuadTinter>,
     ) -> Self {
         let version = resources.stack.data_version();
         Self {

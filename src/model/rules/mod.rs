@@ -4,7 +4,7 @@ mod finisher;
 mod settings;
 mod tints;
 
-pub(super) use finisher::{BlockFinisher, overlay_quad};
+pub(super) use finisher::{BlockMaterialApplier, overlay_quad};
 pub(super) use settings::BlockSettings;
 pub(crate) use settings::{BlockRules, CullingRule};
-pub(super) use tints::{Tinter, apply_tints};
+pub(super) use tints::{QuadTinter, apply_tints};

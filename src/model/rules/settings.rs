@@ -50,7 +50,7 @@ pub(crate) enum CullingRule {
 
 /// An entry of a setting that gives a value to some blocks.
 #[derive(Deserialize)]
-struct SettingEntry<T> {
+struct PerBlockSetting<T> {
     blocks: Vec<BlockSelector>,
     #[serde(flatten)]
     value: T,
@@ -86,9 +86,9 @@ impl GlowSetting {
 /// The settings that list blocks, or their textures.
 pub(in crate::model) struct BlockSettings {
     tags: Arc<BlockTags>,
-    lights: Vec<SettingEntry<GlowSetting>>,
-    offsets: Vec<SettingEntry<RandomOffsetRange>>,
-    anchors: Vec<SettingEntry<AnchorSetting>>,
+    lights: Vec<PerBlockSetting<GlowSetting>>,
+    offsets: Vec<PerBlockSetting<RandomOffsetRange>>,
+    anchors: Vec<PerBlockSetting<AnchorSetting>>,
     shifted_sideways: BlockSet,
     shifted_down: BlockSet,
 
@@ -261,7 +261,7 @@ impl BlockSettings {
 
     fn last_match<'a, T>(
         &self,
-        entries: &'a [SettingEntry<T>],
+        entries: &'a [PerBlockSetting<T>],
         state: &BlockState,
     ) -> Option<&'a T> {
         let selects = |selector: &BlockSelector| selector.matches(state, &self.tags);

@@ -9,14 +9,14 @@ use crate::resources::PackResources;
 use crate::script::{Script, ScriptIndex, ScriptSubject};
 use crate::tint::{BiomeColors, Tint, TintFunction, TintTable, TintsByState};
 
-pub(in crate::model) struct Tinter {
+pub(in crate::model) struct QuadTinter {
     table: TintTable,
     /// The files in `builtins/<ns>/tints`.
     pub(in crate::model) functions: ScriptIndex<TintFunction>,
     biome_colors: Arc<BiomeColors>,
 }
 
-impl Tinter {
+impl QuadTinter {
     pub(in crate::model) fn load(resources: &PackResources, config: &mut PackSettings) -> Self {
         Self {
             functions: ScriptIndex::load(

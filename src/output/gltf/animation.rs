@@ -15,13 +15,13 @@ use xxhash_rust::xxh3::Xxh3DefaultBuilder;
 
 use super::GltfDocument;
 use super::keyframes::{Keyframe, is_stepped, key_at, looped};
-use crate::bake::{AnimatedProperty, AnimationClip};
+use crate::bake::{AnimatedProperty, PropertyKeyframes};
 
 /// A clip, playing on a node or on a material's texture.
 pub(super) struct AnimationTrack {
     /// The index of the material for [`AnimatedProperty::TextureOffset`], else that of the node.
     pub(super) target: usize,
-    pub(super) clip: Arc<AnimationClip>,
+    pub(super) clip: Arc<PropertyKeyframes>,
     /// In seconds.
     pub(super) phase: f64,
 }

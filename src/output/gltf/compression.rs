@@ -12,10 +12,10 @@ use gltf_json::{Buffer, Index, extensions};
 use serde_json::{Map, Value, json};
 
 use super::vertices::{
-    AttributeAccessors, COLOR, POSITION, QUANTIZED_NORMAL, UV, VertexExtent, vertex_color,
+    AttributeAccessors, COLOR, POSITION, QUANTIZED_NORMAL, UV, VertexCountAndBounds, vertex_color,
 };
 use super::{GltfDocument, json};
-use crate::mesh::Polygon;
+use crate::mesh::QuadWithEdgeVertices;
 
 const MESHOPT: &str = "EXT_meshopt_compression";
 /// The finest steps are 2⁻¹² blocks, and 2⁻¹⁸ of a texture, which may be a strip of 8,192 rows.
@@ -37,7 +37,7 @@ struct MeshoptEncoding {
 impl GltfDocument {
     pub(super) fn write_compressed_vertices(
         &mut self,
-        polygons: impl Iterator<Item = Polygon>,
+        polygons: impl Iterator<Item = QuadWithEdgeVertices>,
         has_colors: bool,
     ) -> io::Result<AttributeAccessors> {
         let mut vertices = Vec::new();
@@ -139,9 +139,9 @@ fn meshopt_extension(value: Value) -> Map<String, Value> {
     Map::from_iter([(MESHOPT.into(), value)])
 }
 
-fn extent_of(vertices: &[PositionAndUv]) -> VertexExtent {
+fn extent_of(vertices: &[PositionAndUv]) -> VertexCountAndBounds {
     let positions = || vertices.iter().map(|vertex| Vec3A::from_slice(vertex));
-    VertexExtent {
+    VertexCountAndBounds {
         count: vertices.len(),
         min: positions().fold(Vec3A::MAX, Vec3A::min),
         max: positions().fold(Vec3A::MIN, Vec3A::max),

@@ -18,12 +18,12 @@ const QUAD_INDICES: [u32; 6] = [0, 1, 2, 0, 2, 3];
 /// The shared buffers, which are written last, when their lengths are known.
 #[derive(Default)]
 pub(super) struct SharedQuadIndices {
-    short: Option<ReservedView>,
-    long: Option<ReservedView>,
+    short: Option<SharedIndexView>,
+    long: Option<SharedIndexView>,
 }
 
 #[derive(Clone, Copy)]
-struct ReservedView {
+struct SharedIndexView {
     index: Index<View>,
     /// The most that any of its users has.
     quad_count: usize,
@@ -60,7 +60,7 @@ impl GltfDocument {
         } else {
             long
         };
-        let view = shared.get_or_insert_with(|| ReservedView {
+        let view = shared.get_or_insert_with(|| SharedIndexView {
             index: self.json.buffer_views.reserve(),
             quad_count,
         });
@@ -70,7 +70,7 @@ impl GltfDocument {
 
     pub(super) fn write_quad_indices(&mut self) -> io::Result<()> {
         let SharedQuadIndices { short, long } = self.quad_indices;
-        for ReservedView { index, quad_count } in short.into_iter().chain(long) {
+        for SharedIndexView { index, quad_count } in short.into_iter().chain(long) {
             let of_quad = |quad: u32| QUAD_INDICES.map(|corner| 4 * quad + corner);
             let indices: Vec<_> = (0..quad_count as u32).flat_map(of_quad).collect();
             let view = self.write_index_view(&indices, index_type(4 * quad_count))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec4;
 
-use crate::bake::{AnimatedProperty, AnimationClip};
+use crate::bake::{AnimatedProperty, PropertyKeyframes};
 use crate::texture::{Flipbook, TICKS_PER_SECOND};
 
 /// A clip's end and its next start are this far apart where it jumps between them.
@@ -20,29 +20,29 @@ pub(super) fn flipbook_clip(
     flipbook: &Flipbook,
     property: AnimatedProperty,
     value: impl Fn(usize) -> Vec4,
-) -> Arc<AnimationClip> {
+) -> Arc<PropertyKeyframes> {
     let frames = flipbook.keys.iter().copied().chain([(flipbook.period, 0)]);
     let keys = frames.map(|(tick, frame)| (tick as f64 / TICKS_PER_SECOND, value(frame)));
-    Arc::new(AnimationClip {
+    Arc::new(PropertyKeyframes {
         property,
         keys: keys.collect(),
     })
 }
 
 /// The index of the key that holds at `phase`.
-pub(super) fn key_at(clip: &AnimationClip, phase: f64) -> usize {
+pub(super) fn key_at(clip: &PropertyKeyframes, phase: f64) -> usize {
     let passed = clip.keys.partition_point(|(time, _)| *time <= phase + 1e-9);
     passed.clamp(1, clip.keys.len() - 1) - 1
 }
 
-pub(super) fn starting_value(clip: &AnimationClip, phase: f64) -> Vec4 {
+pub(super) fn starting_value(clip: &PropertyKeyframes, phase: f64) -> Vec4 {
     let (_, value) = clip.keys[key_at(clip, phase)];
     value
 }
 
 /// The clip's keys from the one at `first` on, repeated every `cycle_seconds` to fill `length`.
 pub(super) fn looped(
-    clip: &AnimationClip,
+    clip: &PropertyKeyframes,
     first: usize,
     cycle_seconds: f64,
     length: f64,
@@ -65,7 +65,7 @@ pub(super) fn looped(
 }
 
 /// Whole cycles of the clip from the key at `first`, with their times multiplied by `stretch`.
-fn repeated(clip: &AnimationClip, first: usize, cycles: usize, stretch: f64) -> Vec<Keyframe> {
+fn repeated(clip: &PropertyKeyframes, first: usize, cycles: usize, stretch: f64) -> Vec<Keyframe> {
     let keys_per_cycle = clip.keys.len() - 1;
     let (_, start_value) = clip.keys[0];
     let (_, end_value) = clip.keys[keys_per_cycle];

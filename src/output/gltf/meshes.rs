@@ -13,7 +13,7 @@ use gltf_json::{Index, Material, Mesh};
 use super::GltfDocument;
 use super::keyframes::flipbook_clip;
 use super::vertices::from_first_row;
-use crate::bake::{AnimatedProperty, AnimationClip};
+use crate::bake::{AnimatedProperty, PropertyKeyframes};
 use crate::material::{FrameLayout, MaterialKey};
 use crate::mesh::{NodeMesh, Primitive};
 use crate::texture::Flipbook;
@@ -26,7 +26,7 @@ const MAX_PRIMITIVES: usize = 256;
 pub(super) struct WrittenMesh {
     pub(super) index: Index<Mesh>,
     /// When it shows, if that is not always.
-    pub(super) shown: Option<Arc<AnimationClip>>,
+    pub(super) shown: Option<Arc<PropertyKeyframes>>,
 }
 
 impl GltfDocument {
@@ -107,7 +107,7 @@ impl GltfDocument {
         &mut self,
         primitive: &Primitive,
         flipbook: &Flipbook,
-    ) -> io::Result<Vec<(mesh::Primitive, Arc<AnimationClip>)>> {
+    ) -> io::Result<Vec<(mesh::Primitive, Arc<PropertyKeyframes>)>> {
         let first = self.write_primitive(primitive, FrameLayout::Frame(0))?;
         let mut frames = Vec::new();
         for frame in 0..flipbook.frames.len() {

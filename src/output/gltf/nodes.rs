@@ -12,7 +12,7 @@ use super::animation::AnimationTrack;
 use super::keyframes::starting_value;
 use super::meshes::WrittenMesh;
 use super::{GltfDocument, json};
-use crate::bake::{AnimatedProperty, AnimationClip};
+use crate::bake::{AnimatedProperty, PropertyKeyframes};
 use crate::mesh::{SeparateObject, TileNode};
 
 type NodeIndex = Index<gltf_json::Node>;
@@ -68,7 +68,7 @@ impl GltfDocument {
     }
 
     /// The node rests as the clip starts, for readers that play nothing.
-    fn play(&mut self, index: NodeIndex, clip: &Arc<AnimationClip>, phase: f64) {
+    fn play(&mut self, index: NodeIndex, clip: &Arc<PropertyKeyframes>, phase: f64) {
         let target = self.json.node_mut(index);
         let start = starting_value(clip, phase);
         match clip.property {

@@ -13,7 +13,7 @@ use gltf_json::{Accessor, Index};
 use super::GltfDocument;
 use super::accessors::accessor;
 use crate::material::TintMode;
-use crate::mesh::{Polygon, Primitive};
+use crate::mesh::{Primitive, QuadWithEdgeVertices};
 
 pub(super) type AttributeAccessors = BTreeMap<Checked<Semantic>, Index<Accessor>>;
 
@@ -54,7 +54,7 @@ trait VertexLayout: bytemuck::NoUninit {
     /// In the order of its fields.
     const ATTRIBUTES: &[VertexAttribute];
 
-    fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self;
+    fn new(polygon: &QuadWithEdgeVertices, position: Vec3, uv: Vec2) -> Self;
 }
 
 /// Floats are held as their little-endian bits.
@@ -77,7 +77,7 @@ impl VertexLayout for PlainVertex {
     const ATTRIBUTES: &[VertexAttribute] = &[POSITION, NORMAL, UV];
 
     #[inline(always)]
-    fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self {
+    fn new(polygon: &QuadWithEdgeVertices, position: Vec3, uv: Vec2) -> Self {
         let bits = |number: f32| number.to_bits().to_le();
         Self {
             position: position.to_array().map(bits),
@@ -91,7 +91,7 @@ impl VertexLayout for ColoredVertex {
     const ATTRIBUTES: &[VertexAttribute] = &[POSITION, NORMAL, UV, COLOR];
 
     #[inline(always)]
-    fn new(polygon: &Polygon, position: Vec3, uv: Vec2) -> Self {
+    fn new(polygon: &QuadWithEdgeVertices, position: Vec3, uv: Vec2) -> Self {
         Self {
             plain: PlainVertex::new(polygon, position, uv),
             color: vertex_color(polygon),
@@ -100,14 +100,14 @@ impl VertexLayout for ColoredVertex {
 }
 
 #[inline(always)]
-pub(super) fn vertex_color(polygon: &Polygon) -> [u16; 4] {
+pub(super) fn vertex_color(polygon: &QuadWithEdgeVertices) -> [u16; 4] {
     let [red, green, blue] = polygon.color.to_u16();
     [red, green, blue, u16::MAX].map(u16::to_le)
 }
 
 /// What the accessors of a primitive's vertices say of them.
 #[derive(Clone, Copy)]
-pub(super) struct VertexExtent {
+pub(super) struct VertexCountAndBounds {
     pub(super) count: usize,
     pub(super) min: Vec3A,
     pub(super) max: Vec3A,
@@ -151,7 +151,7 @@ impl GltfDocument {
             }
             Ok(())
         })?;
-        let extent = VertexExtent {
+        let extent = VertexCountAndBounds {
             count: primitive.vertex_count(),
             min,
             max,
@@ -164,7 +164,7 @@ impl GltfDocument {
         &mut self,
         mut view: View,
         attributes: &[VertexAttribute],
-        extent: VertexExtent,
+        extent: VertexCountAndBounds,
     ) -> AttributeAccessors {
         let vertex_bytes: usize = attributes.iter().map(VertexAttribute::bytes).sum();
         view.byte_stride = Some(Stride(vertex_bytes.next_multiple_of(4)));
@@ -197,7 +197,7 @@ impl GltfDocument {
 }
 
 #[inline(always)]
-fn append<V: VertexLayout>(bytes: &mut Vec<u8>, polygon: &Polygon) {
+fn append<V: VertexLayout>(bytes: &mut Vec<u8>, polygon: &QuadWithEdgeVertices) {
     let corners: [V; 4] =
         std::array::from_fn(|corner| V::new(polygon, polygon.corners[corner], polygon.uvs[corner]));
     bytes.extend_from_slice(bytemuck::cast_slice(&corners));
@@ -210,12 +210,12 @@ fn append<V: VertexLayout>(bytes: &mut Vec<u8>, polygon: &Polygon) {
 
 /// With UVs for a strip that is `rows` frames tall.
 #[inline(always)]
-fn in_strip(polygon: Polygon, rows: usize) -> Polygon {
+fn in_strip(polygon: QuadWithEdgeVertices, rows: usize) -> QuadWithEdgeVertices {
     if rows == 1 {
         return polygon;
     }
     let uvs = from_first_row(polygon.uvs).map(|uv| uv.with_y(uv.y / rows as f32));
-    Polygon { uvs, ..polygon }
+    QuadWithEdgeVertices { uvs, ..polygon }
 }
 
 /// Moves UVs by whole repeats, so that they start in the first row of a strip.

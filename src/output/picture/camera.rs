@@ -17,7 +17,7 @@ pub(crate) struct PictureOptions {
     /// In pixels.
     pub(crate) size: [u32; 2],
     pub(crate) scale: PictureScale,
-    pub(crate) shading: FaceShading,
+    pub(crate) shading: PictureLighting,
     /// Without one, it is clear.
     pub(crate) background: Option<Srgb>,
 }
@@ -35,7 +35,7 @@ pub(crate) enum PictureScale {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum FaceShading {
+pub(crate) enum PictureLighting {
     /// By the way a face points in the world, as the game shades blocks.
     Daylight,
     /// From the camera's upper left, so that a face turned to it shows its own colours.
@@ -49,7 +49,7 @@ pub(super) struct OrthographicCamera {
     /// Samples to a block, and the middle of the picture in samples.
     scale: f32,
     middle: Vec2,
-    shading: FaceShading,
+    shading: PictureLighting,
 }
 
 impl OrthographicCamera {
@@ -97,10 +97,10 @@ impl OrthographicCamera {
 
     pub(super) fn shade(&self, normal: Vec3) -> f32 {
         match self.shading {
-            FaceShading::Daylight => {
+            PictureLighting::Daylight => {
                 (normal * normal).dot(Vec3::new(0.6, if normal.y > 0.0 { 1.0 } else { 0.5 }, 0.8))
             }
-            FaceShading::Frontal => {
+            PictureLighting::Frontal => {
                 (0.45 + (self.turn * normal).dot(Vec3::new(-0.13, 0.35, 0.55))).clamp(0.3, 1.0)
             }
         }

@@ -11,13 +11,13 @@ use glam::Vec3;
 use image::RgbaImage;
 use rayon::prelude::*;
 
-pub(crate) use camera::{FaceShading, PictureOptions, PictureScale};
+pub(crate) use camera::{PictureLighting, PictureOptions, PictureScale};
 
 use super::staging::{GENERATOR, PNG_GENERATOR, PNG_SQUARE};
 use super::{FinishedOutput, StagedFiles, TileWriter, WriterOptions};
 use crate::diagnostics::Result;
 use crate::game::BlockPos;
-use crate::mesh::{Polygon, Primitive, Tile};
+use crate::mesh::{Primitive, QuadWithEdgeVertices, Tile};
 use crate::texture::{self, Opacity};
 use camera::OrthographicCamera;
 use raster::SampleRows;
@@ -88,8 +88,8 @@ impl TileWriter for PictureWriter {
 }
 
 impl PlacedPrimitive<'_> {
-    fn polygons(self) -> impl Iterator<Item = Polygon> {
-        let place = move |polygon: Polygon| Polygon {
+    fn polygons(self) -> impl Iterator<Item = QuadWithEdgeVertices> {
+        let place = move |polygon: QuadWithEdgeVertices| QuadWithEdgeVertices {
             corners: polygon.corners.map(|corner| corner + self.position),
             ..polygon
         };
@@ -125,7 +125,7 @@ fn draw(mut placed: Vec<PlacedPrimitive>, options: PictureOptions, origin: Block
         let mut samples = SampleRows::new(width * grid, top * grid, rows * grid);
         for placed in &placed {
             for polygon in placed.polygons() {
-                samples.draw(&camera, &placed.primitive.key.material, &polygon);
+                samples.draw(&camera, &placed.primitive.key, &polygon);
             }
         }
         samples.resolve(grid, options.background, pixels);

@@ -6,8 +6,8 @@ use image::RgbaImage;
 use super::camera::OrthographicCamera;
 use super::fragments::{TranslucentFragments, bytes, floats, over};
 use crate::game::Srgb;
-use crate::mesh::Polygon;
-use crate::model::FaceMaterial;
+use crate::material::MaterialKey;
+use crate::mesh::QuadWithEdgeVertices;
 use crate::texture::Opacity;
 
 /// Corners are snapped to this many steps a sample, so that edges are shared exactly.
@@ -28,7 +28,7 @@ pub(super) struct SampleRows {
     vertices: Vec<(Vec3, Vec2)>,
 }
 
-struct FaceColoring<'a> {
+struct FaceTextureAndShade<'a> {
     image: &'a RgbaImage,
     /// The tint times the shade.
     light: Vec3,
@@ -53,9 +53,10 @@ impl SampleRows {
     pub(super) fn draw(
         &mut self,
         camera: &OrthographicCamera,
-        material: &FaceMaterial,
-        polygon: &Polygon,
+        key: &MaterialKey,
+        polygon: &QuadWithEdgeVertices,
     ) {
+        let material = &key.material;
         let facing = camera.facing(polygon.normal);
         if facing <= 0.0 && !material.double_sided {
             return;
@@ -74,9 +75,9 @@ impl SampleRows {
         }
         let shade = camera
             .shade(polygon.normal * facing.signum())
-            .max(f32::from(material.emission) / 15.0);
+            .max(key.least_brightness());
         let light = Vec3::from(polygon.color.srgb().0.map(f32::from)) / 255.0 * shade;
-        let coloring = FaceColoring {
+        let coloring = FaceTextureAndShade {
             image: &material.texture.image,
             light,
             opacity: material.opacity(),
@@ -92,7 +93,7 @@ impl SampleRows {
         });
     }
 
-    fn fill(&mut self, mut corners: [(Vec3, Vec2); 3], coloring: &FaceColoring) {
+    fn fill(&mut self, mut corners: [(Vec3, Vec2); 3], coloring: &FaceTextureAndShade) {
         if doubled_area(snapped(corners)) < 0 {
             corners.swap(1, 2);
         }
@@ -134,7 +135,7 @@ impl SampleRows {
 
     /// `value` is U, V and nearness.
     #[inline]
-    fn plot(&mut self, sample: usize, value: Vec3, coloring: &FaceColoring) {
+    fn plot(&mut self, sample: usize, value: Vec3, coloring: &FaceTextureAndShade) {
         if value.z <= self.nearness[sample] {
             return;
         }

@@ -8,7 +8,7 @@ use tempfile::TempPath;
 
 use super::destination::{WriteDestination, move_file};
 use super::earlier::EarlierExport;
-use super::{FolderCleanup, StagedFiles, size};
+use super::{FolderCleanup, StagedFiles, file_size_or_zero};
 use crate::diagnostics::Result;
 use crate::file::path::folder_of;
 
@@ -128,7 +128,7 @@ impl CommittedFile {
 fn place_side_file(file: TempPath, path: &std::path::Path, flush: bool) -> io::Result<()> {
     if path
         .metadata()
-        .is_ok_and(|there| there.len() == size(&file))
+        .is_ok_and(|there| there.len() == file_size_or_zero(&file))
     {
         return Ok(());
     }

@@ -128,14 +128,17 @@ impl StagedFiles {
 
     /// The main file's final path, and its size in bytes.
     pub(crate) fn main_file(&self) -> (PathBuf, u64) {
-        (self.path.clone(), self.main.as_deref().map_or(0, size))
+        (
+            self.path.clone(),
+            self.main.as_deref().map_or(0, file_size_or_zero),
+        )
     }
 
     /// The same for each side file.
     pub(crate) fn side_files(&self) -> impl Iterator<Item = (PathBuf, u64)> {
         self.side_files
             .iter()
-            .map(|(temporary, path)| (path.clone(), size(temporary)))
+            .map(|(temporary, path)| (path.clone(), file_size_or_zero(temporary)))
     }
 
     fn place_main(&mut self) -> Result<()> {
@@ -151,7 +154,7 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     StagedFiles::with_bytes(path, bytes)?.place_main()
 }
 
-fn size(path: &Path) -> u64 {
+fn file_size_or_zero(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 

@@ -5,7 +5,8 @@ use image::RgbaImage;
 use super::frame_grid::{FrameSize, cut_frames};
 use super::layer::PixelLayer;
 use super::{
-    LayerAnimator, PluginContext, PluginLayer, PluginRegistry, SectionAnalysis, SharedProperties,
+    MetadataSectionAnalysis, PluginContext, PluginLayer, PluginLayerAnimator, PluginRegistry,
+    SharedProperties,
 };
 use crate::diagnostics::Fault;
 use crate::texture::OverlayTexture;
@@ -60,7 +61,7 @@ impl<'a> LayerStack<'a> {
         Ok(stack)
     }
 
-    fn animators(&self) -> impl Iterator<Item = &(dyn LayerAnimator + 'a)> {
+    fn animators(&self) -> impl Iterator<Item = &(dyn PluginLayerAnimator + 'a)> {
         self.layers
             .iter()
             .filter_map(|layer| layer.animator.as_deref())
@@ -68,7 +69,9 @@ impl<'a> LayerStack<'a> {
 
     /// In ticks.
     pub(in crate::texture) fn period(&self) -> u64 {
-        self.animators().map(LayerAnimator::period).fold(1, lcm)
+        self.animators()
+            .map(PluginLayerAnimator::period)
+            .fold(1, lcm)
     }
 
     pub(in crate::texture) fn changes_at(&self, tick: u64) -> bool {
@@ -96,7 +99,7 @@ fn analyze<'a>(
     plugins: &'a PluginRegistry,
     sections: &'a MetadataValue,
     context: &mut PluginContext<'a>,
-) -> Result<Vec<(&'a str, SectionAnalysis<'a>)>, Fault> {
+) -> Result<Vec<(&'a str, MetadataSectionAnalysis<'a>)>, Fault> {
     let mut sections: Vec<_> = sections.fields().collect();
     sections.sort_by_key(|(_, section)| {
         section
@@ -128,7 +131,9 @@ fn analyze<'a>(
     Ok(analyses)
 }
 
-fn shared_properties(analyses: &[(&str, SectionAnalysis)]) -> Result<SharedProperties, Fault> {
+fn shared_properties(
+    analyses: &[(&str, MetadataSectionAnalysis)],
+) -> Result<SharedProperties, Fault> {
     Ok(SharedProperties {
         frame_width: agreed_value(analyses, "the frame's width", |given| given.frame_width)?,
         frame_height: agreed_value(analyses, "the frame's height", |given| given.frame_height)?,
@@ -139,7 +144,7 @@ fn shared_properties(analyses: &[(&str, SectionAnalysis)]) -> Result<SharedPrope
 
 /// The value that the sections give one property. It is an error if two differ.
 fn agreed_value<T: PartialEq + std::fmt::Display>(
-    analyses: &[(&str, SectionAnalysis)],
+    analyses: &[(&str, MetadataSectionAnalysis)],
     what: &str,
     property: fn(SharedProperties) -> Option<T>,
 ) -> Result<Option<T>, Fault> {

@@ -1,7 +1,7 @@
 //! Texture plugins. Each owns a section of a texture's metadata, and a layer of its pixels.
 //!
-//! A [`TexturePlugin`] analyses its section into a [`LayerBuilder`], which may paint on every frame
-//! and gives a [`LayerAnimator`], which paints again at each tick.
+//! A [`TexturePlugin`] analyses its section into a [`PluginLayerBuilder`], which may paint on every
+//! frame and gives a [`PluginLayerAnimator`], which paints again at each tick.
 
 mod animation;
 mod frame_grid;
@@ -28,15 +28,15 @@ trait TexturePlugin: Sync {
         &'a self,
         section: &'a MetadataValue,
         context: &mut PluginContext<'a>,
-    ) -> Result<SectionAnalysis<'a>, Fault>;
+    ) -> Result<MetadataSectionAnalysis<'a>, Fault>;
 }
 
-trait LayerBuilder<'a> {
+trait PluginLayerBuilder<'a> {
     /// `frames` are as the layers below leave them.
     fn build(self: Box<Self>, frames: &[RgbaImage]) -> Result<PluginLayer<'a>, Fault>;
 }
 
-trait LayerAnimator {
+trait PluginLayerAnimator {
     /// In ticks.
     fn period(&self) -> u64;
 
@@ -59,10 +59,10 @@ pub(super) struct PluginContext<'a> {
 
 /// What a plugin makes of its section, before the image is cut into frames.
 #[derive(Default)]
-struct SectionAnalysis<'a> {
+struct MetadataSectionAnalysis<'a> {
     properties: SharedProperties,
     overlay: Option<OverlayTexture>,
-    builder: Option<Box<dyn LayerBuilder<'a> + 'a>>,
+    builder: Option<Box<dyn PluginLayerBuilder<'a> + 'a>>,
 }
 
 /// Plugins that give one of these must agree on it.
@@ -78,7 +78,7 @@ struct SharedProperties {
 struct PluginLayer<'a> {
     /// A layer for each frame, or none.
     painted: Vec<PixelLayer>,
-    animator: Option<Box<dyn LayerAnimator + 'a>>,
+    animator: Option<Box<dyn PluginLayerAnimator + 'a>>,
 }
 
 impl PluginContext<'_> {

@@ -1,6 +1,6 @@
 //! The plugins that paint nothing: `texture`, `gui` and `overlay`.
 
-use super::{PluginContext, SectionAnalysis, SharedProperties, TexturePlugin};
+use super::{MetadataSectionAnalysis, PluginContext, SharedProperties, TexturePlugin};
 use crate::diagnostics::Fault;
 use crate::texture::metadata::MetadataValue;
 use crate::texture::{OverlayTexture, image_id};
@@ -12,15 +12,15 @@ impl TexturePlugin for SamplingPlugin {
         &'a self,
         section: &'a MetadataValue,
         _: &mut PluginContext<'a>,
-    ) -> Result<SectionAnalysis<'a>, Fault> {
+    ) -> Result<MetadataSectionAnalysis<'a>, Fault> {
         let properties = SharedProperties {
             blur: section.get("blur").and_then(MetadataValue::bool),
             clamp: section.get("clamp").and_then(MetadataValue::bool),
             ..SharedProperties::default()
         };
-        Ok(SectionAnalysis {
+        Ok(MetadataSectionAnalysis {
             properties,
-            ..SectionAnalysis::default()
+            ..MetadataSectionAnalysis::default()
         })
     }
 }
@@ -33,13 +33,13 @@ impl TexturePlugin for GuiPlugin {
         &'a self,
         section: &'a MetadataValue,
         context: &mut PluginContext<'a>,
-    ) -> Result<SectionAnalysis<'a>, Fault> {
+    ) -> Result<MetadataSectionAnalysis<'a>, Fault> {
         // To the game itself, the section says nothing about frames.
         if context.is_lenient {
-            return Ok(SectionAnalysis::default());
+            return Ok(MetadataSectionAnalysis::default());
         }
         let Some(scaling) = section.get("scaling") else {
-            return Ok(SectionAnalysis::default());
+            return Ok(MetadataSectionAnalysis::default());
         };
         let side = |key: &str| match scaling.get(key).and_then(MetadataValue::int) {
             Some(pixels) if pixels > 0 => Ok(pixels),
@@ -64,9 +64,9 @@ impl TexturePlugin for GuiPlugin {
                 ));
             }
         };
-        Ok(SectionAnalysis {
+        Ok(MetadataSectionAnalysis {
             properties,
-            ..SectionAnalysis::default()
+            ..MetadataSectionAnalysis::default()
         })
     }
 }
@@ -78,7 +78,7 @@ impl TexturePlugin for OverlayPlugin {
         &'a self,
         section: &'a MetadataValue,
         _: &mut PluginContext<'a>,
-    ) -> Result<SectionAnalysis<'a>, Fault> {
+    ) -> Result<MetadataSectionAnalysis<'a>, Fault> {
         let text = |key| section.get(key).and_then(MetadataValue::string);
         let Some(texture) = text("texture") else {
             return Err(Fault::new(
@@ -99,9 +99,9 @@ impl TexturePlugin for OverlayPlugin {
             is_emissive: section.flag("emissive"),
             is_translucent,
         };
-        Ok(SectionAnalysis {
+        Ok(MetadataSectionAnalysis {
             overlay: Some(overlay),
-            ..SectionAnalysis::default()
+            ..MetadataSectionAnalysis::default()
         })
     }
 }

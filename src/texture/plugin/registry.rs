@@ -10,30 +10,30 @@ use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::game::Id;
 use crate::script::{ScriptFiles, ScriptIndex};
 
-struct BuiltInPlugin {
+struct NativePluginEntry {
     section: &'static str,
     plugin: &'static dyn TexturePlugin,
     /// Whether it gives way to a pack's plugin for the same section.
     is_replaceable: bool,
 }
 
-const BUILT_IN: [BuiltInPlugin; 4] = [
-    BuiltInPlugin {
+const BUILT_IN: [NativePluginEntry; 4] = [
+    NativePluginEntry {
         section: "animation",
         plugin: &AnimationPlugin,
         is_replaceable: true,
     },
-    BuiltInPlugin {
+    NativePluginEntry {
         section: "texture",
         plugin: &SamplingPlugin,
         is_replaceable: true,
     },
-    BuiltInPlugin {
+    NativePluginEntry {
         section: "gui",
         plugin: &GuiPlugin,
         is_replaceable: true,
     },
-    BuiltInPlugin {
+    NativePluginEntry {
         section: "overlay",
         plugin: &OverlayPlugin,
         is_replaceable: false,

@@ -348,9 +348,15 @@ fn tint_indices_turn_with_the_model_in_both_spellings() {
 }
 
 #[test]
-fn a_wire_that_is_given_no_transform_has_the_identity() {
-    let list = [Era::Classic.wire(place(0), "down=true", &[16, 0, 20, 28, 29, 31])];
-    for mesh in exports(probes(Era::Classic, &["red_alloy_wire"]), list) {
-        assert_eq!(color_of(&mesh, 0, 3), "#BF0000");
-    }
+fn the_power_of_a_wire_with_no_transform_turns_with_it() {
+    let wire = Era::Classic.wire([0; 3], "down=true", &[16, 0, 20, 28, 29, 31]);
+    let sandbox =
+        crate::sandbox::Sandbox::with("mod.jar", probes(Era::Classic, &["red_alloy_wire"]));
+    sandbox.write("wire.json", json!([wire]).to_string());
+    let list = json!([{ "pos": place(0), "file": "wire.json", "rotate": 180 }]);
+    let mesh = sandbox
+        .export_list(list, "--assets none -p mod.jar")
+        .clean();
+    // What was saved for the north is now in the south.
+    assert_eq!(color_of(&mesh, 0, 4), "#BF0000");
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use crate::game::{BlockPos, BlockState, ChunkPos, Direction, Registry, StateId};
 use crate::input::upgrade::table::TextTable;
-use crate::scene::{Chunk, Layer};
+use crate::scene::{Chunk, SceneLayer};
 
 /// The blocks that fill their whole cube, each marked `opaque` or `clear`.
 static CUBES: TextTable = TextTable::new(include_str!("../tables/cubes.txt"));
 
 /// A chunk and the eight around it, each read only if a block looks into it.
 pub(super) struct ChunkNeighbours<'a> {
-    layer: &'a dyn Layer,
+    layer: &'a dyn SceneLayer,
     registry: &'a Registry,
     chunks: [LazyChunk; 9],
 }
@@ -24,7 +24,7 @@ struct LazyChunk {
 }
 
 impl<'a> ChunkNeighbours<'a> {
-    pub(super) fn new(layer: &'a dyn Layer, center: ChunkPos, registry: &'a Registry) -> Self {
+    pub(super) fn new(layer: &'a dyn SceneLayer, center: ChunkPos, registry: &'a Registry) -> Self {
         let unread = |pos| LazyChunk {
             pos,
             chunk: OnceCell::new(),

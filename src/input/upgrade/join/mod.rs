@@ -9,17 +9,17 @@ use std::sync::Arc;
 
 use crate::diagnostics::Result;
 use crate::game::{Bounds, ChunkPos, Registry, SectionPos};
-use crate::scene::{CachedLayer, Chunk, Layer, PalettedArray, Section, cell_index};
+use crate::scene::{CachedLayer, Chunk, PalettedArray, SceneLayer, Section, cell_index};
 use cursor::{BlockCursor, ChunkNeighbours};
 
 /// Completes the chunks of a layer that say they need it, and passes the others on as they are.
-pub(in crate::input) struct JoinedLayer {
+pub(in crate::input) struct NeighbourUpgradeLayer {
     below: CachedLayer,
     registry: Arc<Registry>,
 }
 
-impl JoinedLayer {
-    pub(in crate::input) fn new(below: Box<dyn Layer>, registry: Arc<Registry>) -> Self {
+impl NeighbourUpgradeLayer {
+    pub(in crate::input) fn new(below: Box<dyn SceneLayer>, registry: Arc<Registry>) -> Self {
         Self {
             below: CachedLayer::new(below),
             registry,
@@ -49,7 +49,7 @@ impl JoinedLayer {
     }
 }
 
-impl Layer for JoinedLayer {
+impl SceneLayer for NeighbourUpgradeLayer {
     fn chunks(&self, area: Bounds) -> Vec<ChunkPos> {
         self.below.chunks(area)
     }

@@ -7,14 +7,14 @@ use serde::de::{MapAccess, Visitor};
 use crate::game::{BlockState, renames};
 use crate::json::ScalarText;
 
-pub(super) enum Condition {
-    All(Vec<Condition>),
-    Any(Vec<Condition>),
+pub(super) enum MultipartCondition {
+    All(Vec<MultipartCondition>),
+    Any(Vec<MultipartCondition>),
     /// A property, and values joined by `|`, each or all of which may be negated by `!`.
     Is(String, String),
 }
 
-impl Condition {
+impl MultipartCondition {
     /// Gives `visit` each property and value that the condition names.
     pub(super) fn visit_tests(&self, visit: &mut dyn FnMut(&str, &str)) {
         match self {
@@ -54,33 +54,39 @@ fn is_among(value: &str, values: &str) -> bool {
     })
 }
 
-impl<'de> Deserialize<'de> for Condition {
+impl<'de> Deserialize<'de> for MultipartCondition {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Fields;
+        struct ConditionVisitor;
 
-        impl<'de> Visitor<'de> for Fields {
-            type Value = Condition;
+        impl<'de> Visitor<'de> for ConditionVisitor {
+            type Value = MultipartCondition;
 
             fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
                 f.write_str("an object of properties and their values")
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Condition, A::Error> {
+            fn visit_map<A: MapAccess<'de>>(
+                self,
+                mut fields: A,
+            ) -> Result<MultipartCondition, A::Error> {
                 // Of a key that is given twice, the last wins.
                 let mut all = IndexMap::new();
                 while let Some(key) = fields.next_key::<String>()? {
                     let condition = match key.as_str() {
-                        "OR" => Condition::Any(fields.next_value()?),
-                        "AND" => Condition::All(fields.next_value()?),
-                        _ => Condition::Is(key.clone(), fields.next_value::<ScalarText>()?.0),
+                        "OR" => MultipartCondition::Any(fields.next_value()?),
+                        "AND" => MultipartCondition::All(fields.next_value()?),
+                        _ => MultipartCondition::Is(
+                            key.clone(),
+                            fields.next_value::<ScalarText>()?.0,
+                        ),
                     };
                     all.insert(key, condition);
                 }
-                Ok(Condition::All(all.into_values().collect()))
+                Ok(MultipartCondition::All(all.into_values().collect()))
             }
         }
 
-        deserializer.deserialize_map(Fields)
+        deserializer.deserialize_map(ConditionVisitor)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::game::BlockState;
 use crate::pack::settings::{BlockSelector, BlockTags, PackSettings};
 
 /// The entries of `defaultProperties`, or those of `impliedProperties`.
-pub(super) struct DeclaredProperties {
+pub(super) struct PropertyDefaultsSetting {
     entries: Vec<PropertiesEntry>,
     tags: Arc<BlockTags>,
 }
@@ -23,7 +23,7 @@ struct PropertiesEntry {
     properties: BTreeMap<String, String>,
 }
 
-impl DeclaredProperties {
+impl PropertyDefaultsSetting {
     pub(super) fn load(config: &mut PackSettings, setting: &str) -> Self {
         Self {
             entries: config.table(setting).into_values().collect(),

@@ -4,7 +4,7 @@ use glam::Vec3;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::condition::{Condition, property, tests_in};
+use super::condition::{MultipartCondition, property, tests_in};
 use crate::diagnostics::Fault;
 use crate::game::{BlockState, Id};
 use crate::json::OneOrMany;
@@ -13,19 +13,19 @@ use crate::pack::PackFile;
 #[derive(Deserialize)]
 pub(in crate::model) struct BlockstateFile {
     #[serde(default)]
-    pub(super) variants: IndexMap<String, OneOrMany<Variant>>,
+    pub(super) variants: IndexMap<String, OneOrMany<BlockstateVariant>>,
     pub(super) multipart: Option<Vec<MultipartCase>>,
 }
 
 /// An entry of `multipart`.
 #[derive(Deserialize)]
 pub(super) struct MultipartCase {
-    when: Option<Condition>,
-    apply: OneOrMany<Variant>,
+    when: Option<MultipartCondition>,
+    apply: OneOrMany<BlockstateVariant>,
 }
 
 #[derive(Clone, Deserialize)]
-pub(in crate::model) struct Variant {
+pub(in crate::model) struct BlockstateVariant {
     pub(in crate::model) model: Option<Id>,
     /// A mod's own kind of variant.
     #[serde(rename = "type")]
@@ -44,7 +44,7 @@ pub(in crate::model) struct Variant {
     pub(in crate::model) others: serde_json::Map<String, serde_json::Value>,
 }
 
-impl Variant {
+impl BlockstateVariant {
     pub(in crate::model) fn degrees(&self) -> Vec3 {
         Vec3::new(self.x, self.y, self.z)
     }
@@ -57,14 +57,15 @@ impl Variant {
 /// What a blockstate file chose for one state.
 pub(in crate::model) struct SelectedVariants {
     /// From each of these, one variant is picked by weight.
-    pub(in crate::model) parts: Vec<Vec<Variant>>,
+    pub(in crate::model) parts: Vec<Vec<BlockstateVariant>>,
     pub(in crate::model) is_multipart: bool,
 }
 
 impl BlockstateFile {
     pub(in crate::model) fn read(file: &PackFile) -> Result<Self, Fault> {
         let parsed: Self = file.json()?;
-        let is_blank = |variant: &Variant| variant.model.is_none() && variant.loader.is_none();
+        let is_blank =
+            |variant: &BlockstateVariant| variant.model.is_none() && variant.loader.is_none();
         if parsed.variant_lists().any(|list| list.0.is_empty())
             || parsed.all_variants().any(is_blank)
         {
@@ -77,16 +78,16 @@ impl BlockstateFile {
         self.multipart.as_deref().unwrap_or_default()
     }
 
-    pub(super) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+    pub(super) fn conditions(&self) -> impl Iterator<Item = &MultipartCondition> {
         self.cases().iter().filter_map(|case| case.when.as_ref())
     }
 
-    fn variant_lists(&self) -> impl Iterator<Item = &OneOrMany<Variant>> {
+    fn variant_lists(&self) -> impl Iterator<Item = &OneOrMany<BlockstateVariant>> {
         let of_cases = self.cases().iter().map(|case| &case.apply);
         self.variants.values().chain(of_cases)
     }
 
-    pub(in crate::model) fn all_variants(&self) -> impl Iterator<Item = &Variant> {
+    pub(in crate::model) fn all_variants(&self) -> impl Iterator<Item = &BlockstateVariant> {
         self.variant_lists().flat_map(|list| &list.0)
     }
 
@@ -133,7 +134,11 @@ impl BlockstateFile {
     }
 
     /// `may_assume` says which values a property that the state lacks can be taken to have.
-    fn first_match(&self, state: &BlockState, may_assume: fn(&str) -> bool) -> Option<&[Variant]> {
+    fn first_match(
+        &self,
+        state: &BlockState,
+        may_assume: fn(&str) -> bool,
+    ) -> Option<&[BlockstateVariant]> {
         let passes = |(key, wanted): (&str, &str)| match property(state, key) {
             Some(value) => value.eq_ignore_ascii_case(wanted),
             None => may_assume(wanted),

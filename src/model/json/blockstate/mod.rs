@@ -12,10 +12,10 @@ use crate::game::{BlockState, Id, renames};
 use crate::memo::Memo;
 use crate::pack::settings::PackSettings;
 use crate::pack::{PackFile, PackStack};
-use declared::DeclaredProperties;
+use declared::PropertyDefaultsSetting;
 use defaults::PropertyValues;
 use file::SelectedVariants;
-pub(in crate::model) use file::{BlockstateFile, Variant};
+pub(in crate::model) use file::{BlockstateFile, BlockstateVariant};
 
 /// The packs' blockstate files, each parsed once.
 pub(crate) struct Blockstates {
@@ -23,9 +23,9 @@ pub(crate) struct Blockstates {
     /// By their pack's level and their block.
     parsed: Memo<(usize, Id), Result<Arc<BlockstateFile>, Warning>>,
     /// Added before a block is turned.
-    declared_defaults: DeclaredProperties,
+    declared_defaults: PropertyDefaultsSetting,
     /// Added before a block is turned or drawn.
-    implied: DeclaredProperties,
+    implied: PropertyDefaultsSetting,
 }
 
 impl Blockstates {
@@ -33,8 +33,8 @@ impl Blockstates {
         Self {
             stack,
             parsed: Memo::default(),
-            declared_defaults: DeclaredProperties::load(config, "defaultProperties"),
-            implied: DeclaredProperties::load(config, "impliedProperties"),
+            declared_defaults: PropertyDefaultsSetting::load(config, "defaultProperties"),
+            implied: PropertyDefaultsSetting::load(config, "impliedProperties"),
         }
     }
 

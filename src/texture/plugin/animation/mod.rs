@@ -8,8 +8,8 @@ use image::RgbaImage;
 use super::frame_grid::FrameSize;
 use super::layer::PixelLayer;
 use super::{
-    LayerAnimator, LayerBuilder, PluginContext, PluginLayer, SectionAnalysis, SharedProperties,
-    TexturePlugin,
+    MetadataSectionAnalysis, PluginContext, PluginLayer, PluginLayerAnimator, PluginLayerBuilder,
+    SharedProperties, TexturePlugin,
 };
 use crate::diagnostics::Fault;
 use crate::texture::flipbook::lcm;
@@ -29,7 +29,7 @@ impl TexturePlugin for AnimationPlugin {
         &'a self,
         section: &'a MetadataValue,
         context: &mut PluginContext<'a>,
-    ) -> Result<SectionAnalysis<'a>, Fault> {
+    ) -> Result<MetadataSectionAnalysis<'a>, Fault> {
         let (size, sequences) = match section.get("parts") {
             Some(parts) if parts.is_container() => {
                 let [width, height] = context.image_size.map(i64::from);
@@ -41,7 +41,7 @@ impl TexturePlugin for AnimationPlugin {
                 (size, vec![sequence])
             }
         };
-        Ok(SectionAnalysis {
+        Ok(MetadataSectionAnalysis {
             properties: SharedProperties {
                 frame_width: Some(size.width),
                 frame_height: Some(size.height),
@@ -53,7 +53,7 @@ impl TexturePlugin for AnimationPlugin {
     }
 }
 
-impl<'a> LayerBuilder<'a> for SequencePlayer {
+impl<'a> PluginLayerBuilder<'a> for SequencePlayer {
     fn build(mut self: Box<Self>, frames: &[RgbaImage]) -> Result<PluginLayer<'a>, Fault> {
         for sequence in &mut self.sequences {
             if !sequence.is_part {
@@ -68,7 +68,7 @@ impl<'a> LayerBuilder<'a> for SequencePlayer {
     }
 }
 
-impl LayerAnimator for SequencePlayer {
+impl PluginLayerAnimator for SequencePlayer {
     fn period(&self) -> u64 {
         self.sequences
             .iter()

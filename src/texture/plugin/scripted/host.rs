@@ -8,7 +8,7 @@ use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::color::{mix, pack, parse_hex, unpack};
-use crate::expr::{CallArguments, Host, HostClass, HostNames, RuntimeFault, Value};
+use crate::expr::{CallArguments, ExprHost, HostClass, HostNames, RuntimeFault, Value};
 use crate::texture::metadata::MetadataValue;
 use crate::texture::plugin::PluginContext;
 use crate::texture::plugin::layer::alpha_blend;
@@ -75,7 +75,7 @@ pub(super) struct PluginHost<'a> {
     pub(super) below: Option<&'a RgbaImage>,
 }
 
-impl Host for PluginHost<'_> {
+impl ExprHost for PluginHost<'_> {
     fn object(&self, _: &str) -> Value {
         Value::Null
     }

@@ -21,7 +21,7 @@ pub(super) struct ScriptedPlugin {
     step: Option<Bytecode>,
     build: Option<Bytecode>,
     tick: Option<Bytecode>,
-    slots: InputSlots,
+    slots: PluginVariableSlots,
 }
 
 /// A condition that the metadata must meet, and what to say if it does not.
@@ -31,7 +31,7 @@ struct MetadataRequirement {
 }
 
 /// The variables that are set for a script.
-struct InputSlots {
+struct PluginVariableSlots {
     width: VariableSlot,
     height: VariableSlot,
     frame: VariableSlot,
@@ -61,7 +61,7 @@ impl ScriptedPlugin {
             step: code("step")?,
             build: code("build")?,
             tick: code("tick")?,
-            slots: InputSlots {
+            slots: PluginVariableSlots {
                 width: linker.slot("width"),
                 height: linker.slot("height"),
                 frame: linker.slot("frame"),

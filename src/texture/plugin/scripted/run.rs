@@ -10,8 +10,8 @@ use crate::expr::{self, Bytecode, Fuel, StackMachine, Value};
 use crate::texture::metadata::MetadataValue;
 use crate::texture::plugin::layer::PixelLayer;
 use crate::texture::plugin::{
-    LayerAnimator, LayerBuilder, PluginContext, PluginLayer, SectionAnalysis, SharedProperties,
-    TexturePlugin,
+    MetadataSectionAnalysis, PluginContext, PluginLayer, PluginLayerAnimator, PluginLayerBuilder,
+    SharedProperties, TexturePlugin,
 };
 
 /// For all of one texture's frames and ticks together.
@@ -38,7 +38,7 @@ impl TexturePlugin for ScriptedPlugin {
         &'a self,
         section: &'a MetadataValue,
         context: &mut PluginContext<'a>,
-    ) -> Result<SectionAnalysis<'a>, Fault> {
+    ) -> Result<MetadataSectionAnalysis<'a>, Fault> {
         let mut instance = PluginInstance {
             plugin: self,
             section,
@@ -55,7 +55,7 @@ impl TexturePlugin for ScriptedPlugin {
             Ok((self.properties(machine)?, self.timing(machine)?))
         })?;
         instance.timing = timing;
-        Ok(SectionAnalysis {
+        Ok(MetadataSectionAnalysis {
             properties,
             overlay: None,
             builder: Some(Box::new(instance)),
@@ -149,7 +149,7 @@ impl PluginInstance<'_> {
     }
 }
 
-impl<'a> LayerBuilder<'a> for PluginInstance<'a> {
+impl<'a> PluginLayerBuilder<'a> for PluginInstance<'a> {
     fn build(self: Box<Self>, frames: &[RgbaImage]) -> Result<PluginLayer<'a>, Fault> {
         let mut painted = Vec::new();
         if let Some(code) = &self.plugin.build {
@@ -167,7 +167,7 @@ impl<'a> LayerBuilder<'a> for PluginInstance<'a> {
     }
 }
 
-impl LayerAnimator for PluginInstance<'_> {
+impl PluginLayerAnimator for PluginInstance<'_> {
     fn period(&self) -> u64 {
         self.timing.period
     }

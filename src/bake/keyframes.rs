@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec4;
 
 /// One property's values over one period.
-pub(crate) struct AnimationClip {
+pub(crate) struct PropertyKeyframes {
     pub(crate) property: AnimatedProperty,
     /// Times in seconds from 0 to the period, each with a value of up to four numbers.
     pub(crate) keys: Vec<(f64, Vec4)>,
@@ -25,7 +25,7 @@ pub(crate) enum AnimatedProperty {
     TextureOffset,
 }
 
-impl AnimationClip {
+impl PropertyKeyframes {
     pub(super) fn new(
         property: AnimatedProperty,
         times: &[f64],
@@ -53,7 +53,7 @@ impl AnimationClip {
     }
 }
 
-impl Hash for AnimationClip {
+impl Hash for PropertyKeyframes {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.property.hash(state);
         for (time, value) in &self.keys {
