@@ -51,16 +51,16 @@ pub(crate) struct FluidCell {
     pub(crate) kind: u64,
     pub(crate) depth: u8,
     /// `None` leaves it to the neighbours.
-    pub(crate) slope: Option<FluidSlope>,
+    pub(crate) slope: Option<DownhillStep>,
     /// About a property that was ignored.
     pub(crate) fault: Option<Fault>,
 }
 
 /// The step towards where a surface is lowest. The default is level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct FluidSlope(pub(crate) IVec3);
+pub(crate) struct DownhillStep(pub(crate) IVec3);
 
-impl FluidSlope {
+impl DownhillStep {
     /// That of a cell whose sides are air where `is_open` says so.
     pub(crate) fn towards(is_open: impl Fn(IVec3) -> bool) -> Self {
         use Direction::{East, North, South, West};
@@ -149,7 +149,7 @@ impl Fluids {
             depth: depth
                 .or(level)
                 .map_or(FluidCell::SOURCE, |depth| depth as u8),
-            slope: slope.map(FluidSlope::from_index),
+            slope: slope.map(DownhillStep::from_index),
             fault: properties.fault,
         })
     }
@@ -188,7 +188,7 @@ impl FluidCell {
         like: &BlockState,
         depth: u8,
         is_falling: bool,
-        slope: FluidSlope,
+        slope: DownhillStep,
     ) -> BlockState {
         let mut state = like.clone();
         state.retain(|typed| !KEYS.iter().any(|key| is_key(typed, key)));

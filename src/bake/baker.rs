@@ -1,11 +1,11 @@
 //! From one model's quads to its baked faces.
 
-use super::coincident::{self, GAP, LiftedQuad, VariantIndex};
+use super::coincident::{self, GAP, LiftedQuad, PartAndVariantIndex};
 use super::occlusion::{self, FaceInWall, OcclusionMask, SideCoverage};
 use super::{BakedFace, BakedModel, CellClass, VariantFaces};
 use crate::diagnostics::Warnings;
 use crate::game::Direction;
-use crate::model::{BlockModel, BlockRules, CullingRule, Models, Quad, Weighted};
+use crate::model::{BlockRules, CullingRule, Models, Quad, UnbakedBlock, Weighted};
 use crate::texture::Opacity;
 
 type WeightedParts = Vec<Weighted<Vec<Quad>>>;
@@ -18,8 +18,8 @@ pub(super) struct ModelBaker<'a> {
 }
 
 impl ModelBaker<'_> {
-    pub(super) fn bake(self, model: BlockModel) -> BakedModel {
-        let BlockModel {
+    pub(super) fn bake(self, model: UnbakedBlock) -> BakedModel {
+        let UnbakedBlock {
             geometry: shape,
             mut rules,
             liquid,
@@ -65,7 +65,7 @@ impl ModelBaker<'_> {
         quads.retain(|quad| self.can_be_seen(quad));
         let unlifted = quads
             .into_iter()
-            .map(|quad| LiftedQuad::new(quad, VariantIndex::default()));
+            .map(|quad| LiftedQuad::new(quad, PartAndVariantIndex::default()));
         let lifted = self.lift(unlifted.collect(), warnings);
         lifted.into_iter().map(LiftedQuad::into_quad).collect()
     }
@@ -125,7 +125,7 @@ impl ModelBaker<'_> {
             if is_wet && lifted.lift > 0.0 && wall.is_some_and(|wall| !wall.is_outer) {
                 lifted.lift += GAP; // It would land on the liquid's face.
             }
-            let VariantIndex { part, variant } = lifted.variant;
+            let PartAndVariantIndex { part, variant } = lifted.variant;
             let face = BakedFace::new(lifted.into_quad(), wall);
             sorted[part].variant_mut(variant).add(face, cull);
         }
@@ -159,7 +159,7 @@ fn take_quads(parts: &mut WeightedParts) -> Vec<LiftedQuad> {
     let mut taken = Vec::new();
     for (part, variants) in parts.iter_mut().enumerate() {
         for (variant, quads) in variants.variants_mut().enumerate() {
-            let index = VariantIndex { part, variant };
+            let index = PartAndVariantIndex { part, variant };
             taken.extend(quads.drain(..).map(|quad| LiftedQuad::new(quad, index)));
         }
     }

@@ -16,7 +16,7 @@ use crate::model::{
 };
 use crate::resources::PackResources;
 use crate::scene::{Entity, LazyNbt, Scene};
-use crate::script::ScenePosition;
+use crate::script::SceneAndPosition;
 
 /// Bakes each state when it is first met.
 pub(crate) struct ModelCache {
@@ -85,7 +85,7 @@ impl ModelCache {
     ) -> Arc<BakedModel> {
         let state = self.resources.registry.state(id);
         let bake_in_place =
-            |data| Arc::new(self.bake_block(state, data, Some(ScenePosition { scene, pos })));
+            |data| Arc::new(self.bake_block(state, data, Some(SceneAndPosition { scene, pos })));
         let of_state = self.state(id);
         let is_worth_sharing =
             of_state.timing.is_some() && of_state.depends_on == ModelDependency::BlockEntity;
@@ -202,7 +202,7 @@ impl ModelCache {
         &self,
         state: &BlockState,
         data: Option<LazyNbt>,
-        place: Option<ScenePosition>,
+        place: Option<SceneAndPosition>,
     ) -> BakedModel {
         let model_at = |seconds: f64| {
             self.models

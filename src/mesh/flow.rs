@@ -25,7 +25,7 @@ struct TickSpan {
 }
 
 /// Follows the cells of one chunk through their timeline.
-struct FlowRecorder<'a> {
+struct FlowAnimationBuilder<'a> {
     tile: &'a TileMesher<'a>,
     chunks: &'a ChunkNeighbours,
     timeline: &'a BlockTimeline,
@@ -41,7 +41,7 @@ pub(super) fn record(
     warnings: &mut Warnings,
 ) -> Option<(NodeModel, BlockPos)> {
     let timeline = tile.scene.timeline.as_deref()?;
-    let mut recorder = FlowRecorder {
+    let mut recorder = FlowAnimationBuilder {
         tile,
         chunks,
         timeline,
@@ -72,7 +72,7 @@ pub(super) fn record(
     Some((NodeModel::new("flow".into(), parts)?, origin))
 }
 
-impl FlowRecorder<'_> {
+impl FlowAnimationBuilder<'_> {
     /// For a cell that has a timeline.
     fn is_masked(&self, pos: BlockPos) -> bool {
         self.chunks.state(pos).is_none_or(StateId::is_air)

@@ -10,7 +10,7 @@ use crate::diagnostics::{Fault, WarningCode, Warnings};
 use crate::expr::{self, Fuel};
 use crate::game::{BlockPos, Bounds, Compound, Id};
 use crate::scene::Scene;
-use crate::script::{PackQueries, ScenePosition, Script, ScriptHost, ScriptSubject};
+use crate::script::{PackQueries, SceneAndPosition, Script, ScriptHost, ScriptSubject};
 
 /// The one recursion in `model`: blocks, items and entities run builtins, whose generators draw
 /// blocks, items and entities. They do so through this, with the builder that they were given, so
@@ -113,7 +113,7 @@ impl<'a> ModelBuilder<'a> {
             // A block that is held as an item is nowhere, with air all round.
             let nowhere = DVec3::Y * f64::from(Bounds::EVERYWHERE.max.y);
             subject.position.get_or_insert(nowhere);
-            Some(ScenePosition {
+            Some(SceneAndPosition {
                 scene: self.scene?,
                 pos: block_position(&subject)?,
             })

@@ -32,7 +32,7 @@ mod rules;
 mod text;
 
 pub(crate) use audit::AuditedWarning;
-pub(crate) use block::BlockModel;
+pub(crate) use block::UnbakedBlock;
 pub(crate) use builder::ModelDependency;
 pub(crate) use builtin::AnimationTiming;
 pub(crate) use entity::EntityModel;

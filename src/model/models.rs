@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::block::{self, BlockModel, BlockModels, VariantModels};
+use super::block::{self, BlockModels, UnbakedBlock, VariantModels};
 use super::builder::{ModelBuilder, ModelDependency};
 use super::builtin::{BuiltinRunner, ModelLoaders};
 use super::entity::{EntityModel, EntityModels};
@@ -21,7 +21,7 @@ use crate::game::{BlockPos, BlockState, Id, StateId};
 use crate::pack::settings::PackSettings;
 use crate::resources::PackResources;
 use crate::scene::{Entity, LazyNbt, Scene};
-use crate::script::{ScenePosition, ScriptSubject};
+use crate::script::{SceneAndPosition, ScriptSubject};
 
 /// Everything that the packs say about how things look. Files are read as they are needed.
 pub(crate) struct Models {
@@ -102,9 +102,9 @@ impl Models {
         &self,
         state: &BlockState,
         data: Option<LazyNbt>,
-        place: Option<ScenePosition>,
+        place: Option<SceneAndPosition>,
         seconds: f32,
-    ) -> BlockModel {
+    ) -> UnbakedBlock {
         let state = self.blockstates.complete(state.clone());
         let mut subject = ScriptSubject::block(state.clone(), data);
         subject.position = place.map(|place| place.pos.as_dvec3());
@@ -118,7 +118,7 @@ impl Models {
         if subject.data_was_read() {
             builder.depends_on = builder.depends_on.max(ModelDependency::BlockEntity);
         }
-        BlockModel {
+        UnbakedBlock {
             geometry,
             rules,
             liquid,
@@ -155,10 +155,10 @@ impl Models {
         cell: &FluidCell,
         cell_shape: FluidCellShape,
         exposed_only: bool,
-    ) -> BlockModel {
+    ) -> UnbakedBlock {
         let fuel = Fuel::full();
         let mut builder = ModelBuilder::new(self, None, &fuel);
-        BlockModel {
+        UnbakedBlock {
             geometry: self
                 .blocks
                 .draw_fluid(&mut builder, state, cell, cell_shape, exposed_only),

@@ -61,7 +61,7 @@ pub(crate) trait PackQueries {
 
 /// Where in a scene something is.
 #[derive(Clone, Copy)]
-pub(crate) struct ScenePosition<'a> {
+pub(crate) struct SceneAndPosition<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) pos: BlockPos,
 }
@@ -70,7 +70,7 @@ pub(crate) struct ScenePosition<'a> {
 pub(crate) struct ScriptHost<'a> {
     pub(crate) subject: Rc<ScriptSubject>,
     /// Only where the script is location dependent.
-    pub(crate) place: Option<ScenePosition<'a>>,
+    pub(crate) place: Option<SceneAndPosition<'a>>,
     pub(crate) resources: &'a dyn PackQueries,
     pub(crate) fuel: &'a Fuel,
 }
@@ -102,7 +102,7 @@ impl ExprHost for ScriptHost<'_> {
             }
             "getSceneTop" => {
                 self.fuel.charge(SEARCH_STEPS)?;
-                let ScenePosition { scene, pos } = self.place_for(function)?;
+                let SceneAndPosition { scene, pos } = self.place_for(function)?;
                 Value::Int(scene.top_near(pos).into())
             }
             "intToRGB" => color_value(Srgb::packed(arguments.int(0)?).linear()),
@@ -123,7 +123,7 @@ impl ExprHost for ScriptHost<'_> {
 }
 
 impl ScriptHost<'_> {
-    fn place_for(&self, function: &str) -> Result<ScenePosition<'_>, RuntimeFault> {
+    fn place_for(&self, function: &str) -> Result<SceneAndPosition<'_>, RuntimeFault> {
         self.place.ok_or_else(|| {
             RuntimeFault::invalid(format!(
                 "`{function}` needs \"isLocationDependent\": true in the file"
@@ -133,7 +133,7 @@ impl ScriptHost<'_> {
 
     /// `getBlockRelative(x, y, z, layer)`
     fn block_relative(&self, arguments: CallArguments) -> Result<Value, RuntimeFault> {
-        let ScenePosition { scene, pos } = self.place_for("getBlockRelative")?;
+        let SceneAndPosition { scene, pos } = self.place_for("getBlockRelative")?;
         let offset = offset_argument(arguments)?;
         let is_far = offset.x.abs().max(offset.z.abs()) > NEAR_REACH;
         self.fuel.charge(if is_far {

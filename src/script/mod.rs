@@ -12,7 +12,7 @@ mod subject;
 
 pub(crate) use color::{color, text_color};
 pub(crate) use files::ScriptFiles;
-pub(crate) use host::{HOST_NAMES, PackQueries, ScenePosition, ScriptHost};
+pub(crate) use host::{HOST_NAMES, PackQueries, SceneAndPosition, ScriptHost};
 pub(crate) use index::{Script, ScriptIndex};
 pub(crate) use json::ScriptJson;
 pub(crate) use merge::MergedScript;

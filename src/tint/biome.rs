@@ -54,7 +54,7 @@ impl BiomeColorValue {
     rename_all = "camelCase",
     expecting = "an object that says how a biome's colour is made"
 )]
-struct ColorDefinition {
+struct BiomeColorDefinition {
     /// The key in a biome's `effects` that states the colour outright.
     effect: String,
     colormap: Option<Id>,
@@ -65,7 +65,7 @@ struct ColorDefinition {
     modifiers: BTreeMap<String, ColorModifier>,
 }
 
-impl ColorDefinition {
+impl BiomeColorDefinition {
     fn modifier_for(&self, biome: &BiomeFile) -> Option<&ColorModifier> {
         let key = self.modifier_effect.as_ref()?;
         let name = biome.effects.get(key)?.as_str()?;
@@ -101,7 +101,7 @@ pub(crate) struct BiomeColors {
     stack: Arc<PackStack>,
     textures: Arc<TextureCache>,
     registry: Arc<Registry>,
-    definitions: Vec<(Id, ColorDefinition)>,
+    definitions: Vec<(Id, BiomeColorDefinition)>,
     palettes: DenseMemo<BiomePalette>,
 }
 
@@ -189,7 +189,11 @@ impl BiomeColors {
         )))
     }
 
-    fn compute_color(&self, biome: &BiomeFile, definition: &ColorDefinition) -> BiomeColorValue {
+    fn compute_color(
+        &self,
+        biome: &BiomeFile,
+        definition: &BiomeColorDefinition,
+    ) -> BiomeColorValue {
         let color = self
             .unmodified_color(biome, definition)
             .unwrap_or(definition.default);
@@ -204,7 +208,11 @@ impl BiomeColors {
     }
 
     /// The colour that the biome states, or else the colormap's for its climate.
-    fn unmodified_color(&self, biome: &BiomeFile, definition: &ColorDefinition) -> Option<Srgb> {
+    fn unmodified_color(
+        &self,
+        biome: &BiomeFile,
+        definition: &BiomeColorDefinition,
+    ) -> Option<Srgb> {
         if let Some(stated) = biome.effects.get(&definition.effect)
             && let Ok(color) = Srgb::deserialize(stated)
         {

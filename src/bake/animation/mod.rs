@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::baker::ModelBaker;
 use super::{BakedModel, NodeModel};
 use crate::game::Id;
-use crate::model::{AnimationTiming, BlockModel, Quad, Weighted};
-use parts::PartFinder;
+use crate::model::{AnimationTiming, Quad, UnbakedBlock, Weighted};
+use parts::MovingPartFinder;
 
 /// An animation is sampled at most this often, and until it has made about this many quads.
 const MAX_SAMPLES: usize = 1440;
@@ -19,10 +19,10 @@ const MAX_SAMPLED_QUADS: usize = 1 << 20;
 pub(super) fn bake(
     baker: ModelBaker,
     name: &Id,
-    mut model: BlockModel,
+    mut model: UnbakedBlock,
     timing: AnimationTiming,
     fps: f64,
-    model_at: impl Fn(f64) -> BlockModel,
+    model_at: impl Fn(f64) -> UnbakedBlock,
 ) -> BakedModel {
     let first = take_animated_quads(&mut model);
     let max_samples = MAX_SAMPLES.min(MAX_SAMPLED_QUADS / first.len().max(1));
@@ -43,7 +43,7 @@ pub(super) fn bake(
         samples.push(quads);
     }
 
-    let mut finder = PartFinder {
+    let mut finder = MovingPartFinder {
         baker,
         times: &times,
         samples: &samples,
@@ -58,7 +58,7 @@ pub(super) fn bake(
 }
 
 /// Only an ordinary model has variants, and it does not move. So the parts that have any are left.
-fn take_animated_quads(model: &mut BlockModel) -> Vec<Quad> {
+fn take_animated_quads(model: &mut UnbakedBlock) -> Vec<Quad> {
     let parts = model
         .geometry
         .parts

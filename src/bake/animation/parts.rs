@@ -21,7 +21,7 @@ const MAX_MORPH_TARGETS: usize = 255;
 /// A property that changes by less than this needs no clip.
 const LEAST_CHANGE: f32 = 2e-5;
 
-pub(super) struct PartFinder<'a> {
+pub(super) struct MovingPartFinder<'a> {
     pub(super) baker: ModelBaker<'a>,
     /// In seconds, one for each sample.
     pub(super) times: &'a [f64],
@@ -44,7 +44,7 @@ struct RigidGroup {
     quads: Vec<usize>,
 }
 
-impl PartFinder<'_> {
+impl MovingPartFinder<'_> {
     pub(super) fn still_quads_and_parts(&mut self) -> (Vec<Quad>, Vec<ModelPart>) {
         let has_equal_counts = self
             .samples

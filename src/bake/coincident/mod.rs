@@ -24,12 +24,12 @@ pub(super) fn separate(quads: Vec<LiftedQuad>) -> Vec<LiftedQuad> {
 
 /// Which variant of which of a model's parts.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct VariantIndex {
+pub(super) struct PartAndVariantIndex {
     pub(super) part: usize,
     pub(super) variant: usize,
 }
 
-impl VariantIndex {
+impl PartAndVariantIndex {
     /// Two variants of one part never show together.
     fn can_show_with(self, other: Self) -> bool {
         self.part != other.part || self.variant == other.variant
@@ -40,7 +40,7 @@ impl VariantIndex {
 #[derive(Clone)]
 pub(super) struct LiftedQuad {
     pub(super) quad: Quad,
-    pub(super) variant: VariantIndex,
+    pub(super) variant: PartAndVariantIndex,
     /// In blocks.
     pub(super) lift: f32,
     /// Whether it is one of the two copies that a double-sided overlay became.
@@ -48,7 +48,7 @@ pub(super) struct LiftedQuad {
 }
 
 impl LiftedQuad {
-    pub(super) fn new(quad: Quad, variant: VariantIndex) -> Self {
+    pub(super) fn new(quad: Quad, variant: PartAndVariantIndex) -> Self {
         Self {
             quad,
             variant,

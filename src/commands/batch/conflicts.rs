@@ -9,7 +9,7 @@ use crate::export::{self, ExportJob, Options};
 use crate::file::path::comparison_key;
 use crate::output;
 
-/// The job that writes each file, by the file's [`identity`].
+/// The job that writes each file, by the file's [`comparison_key`].
 type JobsByOutput<'a> = FxHashMap<String, &'a Options>;
 
 pub(in crate::commands) fn refuse_conflicts(

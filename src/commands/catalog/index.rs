@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{CatalogPlan, EntryKind};
+use super::{CatalogEntryKind, CatalogPlan};
 use crate::commands::batch::JobOutcome;
 
 /// What has nothing to draw, such as air, is listed with no files.
@@ -25,13 +25,13 @@ pub(crate) fn index(plan: &CatalogPlan, outcomes: &[JobOutcome], out_dir: &Path)
         }
         let (id, name) = (&entry.state.name, &entry.display_name);
         match entry.kind {
-            EntryKind::Block => {
+            CatalogEntryKind::Block => {
                 let properties: Json = entry.state.properties().collect();
                 blocks.push(
                     json!({ "id": id, "name": name, "properties": properties, "files": files }),
                 );
             }
-            EntryKind::Item => items.push(json!({ "id": id, "name": name, "files": files })),
+            CatalogEntryKind::Item => items.push(json!({ "id": id, "name": name, "files": files })),
         }
     }
     json!({ "version": 1, "blocks": blocks, "items": items })

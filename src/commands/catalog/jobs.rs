@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value as Json, json};
 
-use super::{CatalogRequest, EntryKind, WantedStates};
+use super::{CatalogEntryKind, CatalogRequest, CatalogStateChoice};
 use crate::commands::batch::in_formats;
 use crate::export::{ExportJob, Options, Size, View};
 use crate::game::BlockState;
@@ -22,7 +22,8 @@ impl CatalogRequest {
         let mut patterns = self.block_patterns.iter();
         let is_asked_for = patterns
             .any(|wanted| wanted.names_property("waterlogged") && wanted.pattern.matches(state));
-        state.get("waterlogged").is_some() && (self.states == WantedStates::All || is_asked_for)
+        state.get("waterlogged").is_some()
+            && (self.states == CatalogStateChoice::All || is_asked_for)
     }
 
     pub(super) fn block_jobs(
@@ -41,7 +42,7 @@ impl CatalogRequest {
             picture_scale: PictureScale::Icon,
             shows_held_liquid: self.shows_held_liquid(state),
         };
-        self.in_formats(EntryKind::Block, state, options, &self.format)
+        self.in_formats(CatalogEntryKind::Block, state, options, &self.format)
             .into_iter()
             .map(job)
             .collect()
@@ -56,7 +57,7 @@ impl CatalogRequest {
             .partition(|&&format| format == OutputFormat::Png && is_gui_view);
         let mut jobs = Vec::new();
         if !others.is_empty() || icons.is_empty() {
-            for options in self.in_formats(EntryKind::Item, item, options, &others) {
+            for options in self.in_formats(CatalogEntryKind::Item, item, options, &others) {
                 jobs.push(item_job(item, options, "none", PictureScale::Icon));
             }
         }
@@ -65,7 +66,7 @@ impl CatalogRequest {
                 view: Some(View::Gui),
                 ..options.clone()
             };
-            for options in self.in_formats(EntryKind::Item, item, &in_gui, &icons) {
+            for options in self.in_formats(CatalogEntryKind::Item, item, &in_gui, &icons) {
                 jobs.push(item_job(item, options, "gui", PictureScale::Slot));
             }
         }
@@ -74,7 +75,7 @@ impl CatalogRequest {
 
     fn in_formats(
         &self,
-        kind: EntryKind,
+        kind: CatalogEntryKind,
         state: &BlockState,
         options: &Options,
         formats: &[OutputFormat],
@@ -92,7 +93,7 @@ impl CatalogRequest {
     }
 
     /// A mod's blocks and items are in a folder for its namespace.
-    fn folder(&self, kind: EntryKind, state: &BlockState) -> PathBuf {
+    fn folder(&self, kind: CatalogEntryKind, state: &BlockState) -> PathBuf {
         let folder = self.out_dir.join(kind.name());
         match state.name.vanilla() {
             Some(_) => folder,
@@ -105,7 +106,7 @@ impl CatalogRequest {
         let is_asked_for_by_state =
             patterns.any(|wanted| wanted.names_properties() && wanted.pattern.matches(state));
         let mut stem = state.name.path().to_owned();
-        if self.states == WantedStates::All || is_asked_for_by_state {
+        if self.states == CatalogStateChoice::All || is_asked_for_by_state {
             stem.extend(
                 state
                     .properties()

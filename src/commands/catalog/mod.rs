@@ -33,7 +33,7 @@ pub(crate) struct CatalogRequest {
 
     /// Which states of each block
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
-    states: WantedStates,
+    states: CatalogStateChoice,
 
     /// Only those that look different with the -p packs than without
     #[arg(long, requires = "packs")]
@@ -49,7 +49,7 @@ pub(crate) struct CatalogRequest {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-enum WantedStates {
+enum CatalogStateChoice {
     /// The default one, with any properties that the pattern gives
     #[default]
     Default,
@@ -66,19 +66,19 @@ pub(crate) struct CatalogPlan {
 
 /// A block's state, or an item.
 struct CatalogEntry {
-    kind: EntryKind,
+    kind: CatalogEntryKind,
     state: BlockState,
     display_name: String,
     job_count: usize,
 }
 
 #[derive(Clone, Copy)]
-enum EntryKind {
+enum CatalogEntryKind {
     Block,
     Item,
 }
 
-impl EntryKind {
+impl CatalogEntryKind {
     fn name(self) -> &'static str {
         match self {
             Self::Block => "block",
@@ -118,11 +118,11 @@ impl CatalogRequest {
             if state.get("waterlogged").is_some() && !self.shows_held_liquid(&state) {
                 state.set("waterlogged", "false");
             }
-            plan.add(EntryKind::Block, state, jobs, models);
+            plan.add(CatalogEntryKind::Block, state, jobs, models);
         }
         for item in items {
             let jobs = self.item_jobs(&item, options);
-            plan.add(EntryKind::Item, item, jobs, models);
+            plan.add(CatalogEntryKind::Item, item, jobs, models);
         }
         if plan.jobs.is_empty() {
             let message = if self.changed {
@@ -138,13 +138,13 @@ impl CatalogRequest {
     }
 
     fn blocks(&self, models: &Models) -> Result<Vec<BlockState>> {
-        let most = if self.states == WantedStates::All {
+        let most = if self.states == CatalogStateChoice::All {
             usize::MAX
         } else {
             1
         };
         self.select(
-            EntryKind::Block,
+            CatalogEntryKind::Block,
             &self.block_patterns,
             &models.block_names(),
             |name, pattern| {
@@ -159,7 +159,7 @@ impl CatalogRequest {
 
     fn items(&self, models: &Models) -> Result<Vec<BlockState>> {
         self.select(
-            EntryKind::Item,
+            CatalogEntryKind::Item,
             &self.item_patterns,
             &models.item_names(),
             |name, _| vec![BlockState::new(name.clone())],
@@ -169,7 +169,7 @@ impl CatalogRequest {
     /// With no pattern of either kind, everything is wanted, and there may be none of one kind.
     fn select(
         &self,
-        kind: EntryKind,
+        kind: CatalogEntryKind,
         patterns: &[CatalogPattern],
         names: &[Id],
         states_of: impl Fn(&Id, &BlockPattern) -> Vec<BlockState>,
@@ -183,7 +183,13 @@ impl CatalogRequest {
 }
 
 impl CatalogPlan {
-    fn add(&mut self, kind: EntryKind, state: BlockState, jobs: Vec<ExportJob>, models: &Models) {
+    fn add(
+        &mut self,
+        kind: CatalogEntryKind,
+        state: BlockState,
+        jobs: Vec<ExportJob>,
+        models: &Models,
+    ) {
         let display_name = models.display_name(kind.name(), &state.name);
         self.entries.push(CatalogEntry {
             kind,

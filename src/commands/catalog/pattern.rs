@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use indexmap::IndexSet;
 
-use super::EntryKind;
+use super::CatalogEntryKind;
 use crate::diagnostics::{Error, ErrorKind, Result, suggestion};
 use crate::game::{BlockPattern, BlockState, Id, vanilla};
 
@@ -44,7 +44,7 @@ impl CatalogPattern {
         self.pattern.wanted().get(key).is_some()
     }
 
-    fn no_match(&self, kind: EntryKind, names: &[Id]) -> Error {
+    fn no_match(&self, kind: CatalogEntryKind, names: &[Id]) -> Error {
         let mut message = format!("no {} in the packs matches `{}`", kind.name(), self.typed);
         if !self.names_properties() {
             message += &suggestion(&self.typed, names.iter().map(Id::path));
@@ -56,7 +56,7 @@ impl CatalogPattern {
 /// What `states_of` gives for each name that a pattern matches. A pattern that gets nothing is an
 /// error.
 pub(super) fn matching(
-    kind: EntryKind,
+    kind: CatalogEntryKind,
     patterns: &[CatalogPattern],
     names: &[Id],
     states_of: impl Fn(&Id, &BlockPattern) -> Vec<BlockState>,

@@ -17,7 +17,7 @@ use obstacles::FlowObstacles;
 use search::find_fluids;
 
 use crate::diagnostics::{Error, ErrorKind, Result};
-use crate::fluid::{FluidCell, FluidSlope, Fluids};
+use crate::fluid::{DownhillStep, FluidCell, Fluids};
 use crate::game::{BlockPos, Bounds, Direction, StateId};
 use crate::scene::{BlockTimeline, CachedLayer};
 
@@ -49,7 +49,7 @@ struct FluidAmount {
 struct FluidStateKey {
     amount: FluidAmount,
     is_falling: bool,
-    slope: FluidSlope,
+    slope: DownhillStep,
 }
 
 impl<'a> FluidSimulation<'a> {
@@ -219,12 +219,12 @@ impl<'a> FluidSimulation<'a> {
         !self.wet.contains_key(&pos) && self.obstacles.has_room(pos, self.fluids)
     }
 
-    fn slope(&mut self, pos: BlockPos) -> FluidSlope {
+    fn slope(&mut self, pos: BlockPos) -> DownhillStep {
         let open_sides = Direction::HORIZONTAL.map(|side| {
             let step = side.step();
             self.is_air(pos + step).then_some(step)
         });
-        FluidSlope::towards(|step| open_sides.contains(&Some(step)))
+        DownhillStep::towards(|step| open_sides.contains(&Some(step)))
     }
 
     /// A cell's state, with its mode and looks derived from those around it.

@@ -11,7 +11,7 @@ pub(crate) use number_type::NumberType;
 
 use super::error::{ExprError, Span};
 use super::syntax::Expr;
-use number_type::InferredTypes;
+use number_type::VariableNumberTypes;
 use walk::nodes_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub(crate) fn lint_operators(
     script: &[ScriptExpr],
     host_type: fn(&str) -> NumberType,
 ) -> Vec<Lint> {
-    let types = InferredTypes::new(script, host_type);
+    let types = VariableNumberTypes::new(script, host_type);
     let mut lints = Vec::new();
     for item in script {
         for node in nodes_of(item.expr) {

@@ -83,12 +83,12 @@ fn assignments<'a>(script: &[ScriptExpr<'a>]) -> Vec<Assignment<'a>> {
 }
 
 /// The types of a script's variables, from which those of its expressions follow.
-pub(super) struct InferredTypes<'a> {
+pub(super) struct VariableNumberTypes<'a> {
     variables: FxHashMap<&'a str, NumberType>,
     host_type: fn(&str) -> NumberType,
 }
 
-impl<'a> InferredTypes<'a> {
+impl<'a> VariableNumberTypes<'a> {
     /// A variable has a type only if every assignment gives it that type.
     pub(super) fn new(script: &[ScriptExpr<'a>], host_type: fn(&str) -> NumberType) -> Self {
         let assignments = assignments(script);

@@ -1,13 +1,13 @@
 //! Finds arithmetic in which an int on the left drops a fraction on the right.
 
-use super::number_type::{InferredTypes, NumberType};
+use super::number_type::{NumberType, VariableNumberTypes};
 use super::{Lint, LintKind};
 use crate::expr::error::Span;
 use crate::expr::syntax::{
     ArithmeticOperator, Expr, InfixKind, InfixOperation, Literal, NodeKind, Operator, SyntaxNode,
 };
 
-pub(super) fn check(expr: &Expr, node: &SyntaxNode, types: &InferredTypes) -> Option<Lint> {
+pub(super) fn check(expr: &Expr, node: &SyntaxNode, types: &VariableNumberTypes) -> Option<Lint> {
     let span = truncated_operand(node, types)?;
     let message = "the left side is an int, so the fraction is dropped; \
                    make the left side a float, as in `2.0`";
@@ -15,7 +15,7 @@ pub(super) fn check(expr: &Expr, node: &SyntaxNode, types: &InferredTypes) -> Op
 }
 
 /// The first operand of `node` that loses its fraction.
-fn truncated_operand(node: &SyntaxNode, types: &InferredTypes) -> Option<Span> {
+fn truncated_operand(node: &SyntaxNode, types: &VariableNumberTypes) -> Option<Span> {
     match &node.kind {
         NodeKind::Assign {
             target,
@@ -30,7 +30,7 @@ fn truncated_operand(node: &SyntaxNode, types: &InferredTypes) -> Option<Span> {
 fn truncated_in_chain(
     first: &SyntaxNode,
     operations: &[InfixOperation],
-    types: &InferredTypes,
+    types: &VariableNumberTypes,
 ) -> Option<Span> {
     let mut left = types.of(first);
     // Only the first operation can have a literal as its left side.

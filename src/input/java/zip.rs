@@ -18,7 +18,7 @@ const MAX_CACHED_BYTES: u64 = 384 << 20;
 /// A file's bytes, or what is wrong with them. The first thread to ask inflates it.
 type InflatedCell = Arc<OnceLock<Result<InflatedFile, String>>>;
 
-struct CachedZipEntry {
+struct InflatedZipEntry {
     path: PathBuf,
     cell: InflatedCell,
 }
@@ -35,7 +35,7 @@ impl AsRef<[u8]> for InflatedFile {
 pub(in crate::input) struct ZipStorage {
     entries: BTreeMap<PathBuf, ZipEntry>,
     /// Deflated data cannot be read in part, so the files last opened are kept whole, newest first.
-    cache: Mutex<VecDeque<CachedZipEntry>>,
+    cache: Mutex<VecDeque<InflatedZipEntry>>,
 }
 
 impl ZipStorage {
@@ -74,7 +74,7 @@ impl ZipStorage {
         let index = cache.iter().position(|cached| cached.path == file);
         let cached = match index.and_then(|index| cache.remove(index)) {
             Some(cached) => cached,
-            None => CachedZipEntry {
+            None => InflatedZipEntry {
                 path: file.into(),
                 cell: InflatedCell::default(),
             },
@@ -90,7 +90,7 @@ impl ZipStorage {
     }
 
     /// A file that is not yet inflated counts for the size that the zip states.
-    fn total_bytes(&self, files: &VecDeque<CachedZipEntry>) -> u64 {
+    fn total_bytes(&self, files: &VecDeque<InflatedZipEntry>) -> u64 {
         let mut total: u64 = 0;
         for file in files {
             let bytes = match file.cell.get() {

@@ -17,7 +17,7 @@ use super::geometry::{Quad, Weighted};
 use super::rules::BlockRules;
 use crate::diagnostics::Warnings;
 
-pub(crate) struct BlockModel {
+pub(crate) struct UnbakedBlock {
     pub(crate) geometry: BlockGeometry,
     pub(crate) rules: BlockRules,
     pub(crate) liquid: Option<LiquidLevel>,

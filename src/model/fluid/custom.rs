@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use crate::fluid::{CustomFluid, FluidCell, FluidSlope, Fluids};
+use crate::fluid::{CustomFluid, DownhillStep, FluidCell, Fluids};
 use crate::game::{Direction, StateId};
 use crate::model::geometry::Quad;
 use crate::model::geometry::cuboid::{self, PIXELS_PER_BLOCK};
@@ -25,7 +25,7 @@ pub(crate) struct FluidCellShape {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct FluidCellTop {
     depth: u8,
-    slope: FluidSlope,
+    slope: DownhillStep,
 }
 
 /// A rectangle in a cell, in pixels.
@@ -48,14 +48,14 @@ struct PixelRun<T> {
 impl FluidCellTop {
     const FULL: Self = Self {
         depth: FluidCell::SOURCE,
-        slope: FluidSlope(IVec3::ZERO),
+        slope: DownhillStep(IVec3::ZERO),
     };
 
     /// `slope` is not called for a depth that is always level.
-    fn new(depth: u8, slope: impl FnOnce() -> FluidSlope) -> Self {
+    fn new(depth: u8, slope: impl FnOnce() -> DownhillStep) -> Self {
         let is_level = DROPS[usize::from(depth)] == 0;
         let slope = if is_level {
-            FluidSlope::default()
+            DownhillStep::default()
         } else {
             slope()
         };
@@ -107,7 +107,7 @@ impl FluidCellShape {
             }
             Some(FluidCellTop::new(cell.depth, || match cell.slope {
                 Some(stated) => stated,
-                None => FluidSlope::towards(|step| is_air(at + step)),
+                None => DownhillStep::towards(|step| is_air(at + step)),
             }))
         };
         let neighbour = |side: Direction| match side {
@@ -250,7 +250,7 @@ mod tests {
             (7, east, [16; 8]),
         ];
         for (depth, low, heights) in cases {
-            let profile = FluidCellTop::new(depth, || FluidSlope(low));
+            let profile = FluidCellTop::new(depth, || DownhillStep(low));
             assert_eq!(
                 std::array::from_fn(|strip| profile.height(low.abs() * 2 * strip as i32)),
                 heights
@@ -260,7 +260,7 @@ mod tests {
 
     #[test]
     fn a_diagonal_slope_is_sixteen_columns() {
-        let profile = FluidCellTop::new(3, || FluidSlope(IVec3::new(1, 0, -1)));
+        let profile = FluidCellTop::new(3, || DownhillStep(IVec3::new(1, 0, -1)));
         let heights =
             [0, 4, 8, 12].map(|x| [0, 4, 8, 12].map(|z| profile.height(IVec3::new(x, 0, z))));
         assert_eq!(

@@ -58,7 +58,7 @@ struct PerBlockSetting<T> {
 
 /// Where the half of a two-block thing is that decides for both.
 #[derive(Deserialize)]
-struct AnchorSetting {
+struct AnchorHalfSetting {
     side: Direction,
     /// The properties in which the other half differs.
     #[serde(default)]
@@ -88,7 +88,7 @@ pub(in crate::model) struct BlockSettings {
     tags: Arc<BlockTags>,
     lights: Vec<PerBlockSetting<GlowSetting>>,
     offsets: Vec<PerBlockSetting<RandomOffsetRange>>,
-    anchors: Vec<PerBlockSetting<AnchorSetting>>,
+    anchors: Vec<PerBlockSetting<AnchorHalfSetting>>,
     shifted_sideways: BlockSet,
     shifted_down: BlockSet,
 

@@ -19,11 +19,11 @@ pub(super) struct GltfJson {
     #[serde(flatten)]
     pub(super) root: Root,
     pub(super) nodes: Vec<ExactNode>,
-    pub(super) meshes: SerializedList<Mesh>,
+    pub(super) meshes: PreserializedJsonArray<Mesh>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) animations: Vec<Animation>,
-    pub(super) accessors: SerializedList<Accessor>,
-    pub(super) buffer_views: SerializedList<View>,
+    pub(super) accessors: PreserializedJsonArray<Accessor>,
+    pub(super) buffer_views: PreserializedJsonArray<View>,
 }
 
 /// A node whose translation has 64 bits. In 32, a door far from the origin would leave its frame.
@@ -42,13 +42,13 @@ fn is_zero(translation: &[f64; 3]) -> bool {
 /// A list that grows with the world. Its items are kept as text, which takes a fifth of the memory.
 #[derive(Serialize)]
 #[serde(transparent)]
-pub(super) struct SerializedList<T> {
+pub(super) struct PreserializedJsonArray<T> {
     items: Vec<Box<RawValue>>,
     #[serde(skip)]
     item_type: PhantomData<T>,
 }
 
-impl<T: Serialize> SerializedList<T> {
+impl<T: Serialize> PreserializedJsonArray<T> {
     fn new() -> Self {
         Self {
             items: Vec::new(),
@@ -92,10 +92,10 @@ impl GltfJson {
         Self {
             root,
             nodes: Vec::new(),
-            meshes: SerializedList::new(),
+            meshes: PreserializedJsonArray::new(),
             animations: Vec::new(),
-            accessors: SerializedList::new(),
-            buffer_views: SerializedList::new(),
+            accessors: PreserializedJsonArray::new(),
+            buffer_views: PreserializedJsonArray::new(),
         }
     }
 
