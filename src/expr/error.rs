@@ -24,7 +24,8 @@ pub(crate) struct Span {
 /// A syntax or run-time error. Inside a user function, it points into the function's own source.
 #[derive(Clone, Debug)]
 pub(crate) struct ExprError {
-    pub(crate) message: String,
+    /// Not a `String`, to keep small the results that fill the recursive parser's stack.
+    pub(crate) message: Box<str>,
     pub(crate) source: Arc<SourceText>,
     pub(crate) span: Span,
     /// Whether it comes of a [`RuntimeFault::MissingValue`].
@@ -34,7 +35,7 @@ pub(crate) struct ExprError {
 impl ExprError {
     pub(super) fn new(message: impl ToString, source: &Arc<SourceText>, span: Span) -> Self {
         Self {
-            message: message.to_string(),
+            message: message.to_string().into(),
             source: Arc::clone(source),
             span,
             is_missing_value: false,

@@ -207,7 +207,7 @@ fn a_failed_library_call_gives_null_and_one_note() {
         panic!("expected one note")
     };
     assert_eq!(
-        note.message,
+        &*note.message,
         "9 to 3 is not a range in a string of length 3"
     );
     assert_eq!(note.span, Span { start: 4, end: 22 });
@@ -312,7 +312,7 @@ fn values_become_nbt() {
     );
     assert_eq!(nbt("null").unwrap(), None);
     assert_eq!(
-        nbt("[Math]").unwrap_err().message,
+        &*nbt("[Math]").unwrap_err().message,
         "cannot use a class as NBT data"
     );
 }
