@@ -140,7 +140,7 @@ impl Hash for ModelPart {
 
 pub(super) fn shift_quads(quads: &mut [Quad], shift: Vec3) {
     for quad in quads {
-        quad.corners = quad.corners.map(|corner| corner + shift);
+        quad.translate(shift);
     }
 }
 

@@ -86,15 +86,8 @@ fn with_known_sides(requested_box: Bounds, loaded: &LoadedScene) -> Bounds {
     }
     let chunks = loaded.scene.layers.chunks(Bounds::EVERYWHERE);
     loaded.extent(&chunks).map_or(requested_box, |extent| {
-        with_heights_of(extent, requested_box)
+        extent.with_heights_of(requested_box)
     })
-}
-
-fn with_heights_of(columns: Bounds, other: Bounds) -> Bounds {
-    Bounds::new(
-        columns.min.with_y(other.min.y),
-        columns.max.with_y(other.max.y),
-    )
 }
 
 fn apply_masks(scene: &mut Scene, options: &Options, context: &Arc<EditContext>) {
@@ -170,7 +163,7 @@ fn flow_area(loaded: &LoadedScene, requested_box: Option<Bounds>) -> Bounds {
     match (requested_box, placed) {
         // A box given as X,Z takes its height from what is placed.
         (Some(requested_box), Some(placed)) if requested_box == requested_box.full_height() => {
-            with_heights_of(requested_box, placed)
+            requested_box.with_heights_of(placed)
         }
         _ => requested_box.or(placed).unwrap_or(Bounds::EVERYWHERE),
     }

@@ -118,10 +118,16 @@ impl Bounds {
     }
 
     pub(crate) fn full_height(self) -> Self {
-        Self {
-            min: self.min.with_y(Self::EVERYWHERE.min.y),
-            max: self.max.with_y(Self::EVERYWHERE.max.y),
-        }
+        self.with_heights_of(Self::EVERYWHERE)
+    }
+
+    pub(crate) fn with_heights_of(self, other: Self) -> Self {
+        self.with_heights(other.min.y, other.max.y)
+    }
+
+    /// The same columns, between two heights in either order.
+    pub(crate) fn with_heights(self, low: i32, high: i32) -> Self {
+        Self::new(self.min.with_y(low), self.max.with_y(high))
     }
 
     pub(crate) fn contains(self, pos: BlockPos) -> bool {

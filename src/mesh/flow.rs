@@ -55,7 +55,7 @@ pub(super) fn record(
     let mut by_span = BTreeMap::<_, Vec<_>>::new();
     for pos in cells {
         for (span, mut quad) in recorder.faces(pos) {
-            quad.corners = quad.corners.map(|corner| corner + (pos - origin).as_vec3());
+            quad.translate((pos - origin).as_vec3());
             by_span.entry(span).or_default().push(quad);
         }
     }

@@ -19,6 +19,7 @@ pub(crate) use pixels::{Opacity, tint};
 pub(crate) use png_codec::encode_png;
 pub(crate) use processing::PlaybackOptions;
 pub(crate) use skins::SkinFiles;
+pub(crate) use sprite_sources::{RecoloredSprite, recolored_sprites};
 
 use crate::diagnostics::Fault;
 use crate::game::Id;

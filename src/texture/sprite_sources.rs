@@ -1,4 +1,4 @@
-//! SpriteSources sources, by which a sprite that a model names need not be a file of that name.
+//! An atlas's sources, by which a sprite that a model names need not be a file of that name.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,10 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::game::Id;
-use crate::pack::PackStack;
+use crate::pack::{PackFile, PackStack};
+
+/// Between the name of a recoloured texture and that of its colour.
+const DEFAULT_SEPARATOR: &str = "_";
 
 /// The sources of the block and item atlases, from all packs. Later ones win.
 pub(super) struct SpriteSources(Vec<SpriteSource>);
@@ -69,20 +72,64 @@ pub(super) struct CropArea {
     height: f64,
 }
 
-impl SpriteSources {
-    /// Sources of other types, such as filters and those of mods, make no sprites.
-    pub(super) fn load(stack: &PackStack) -> Self {
-        let mut sources = Vec::new();
-        for atlas in ["blocks", "items"] {
-            for file in stack.find_all(&format!("assets/minecraft/atlases/{atlas}.json")) {
-                if let Ok(json) = file.json::<Json>()
-                    && let Some(listed) = json["sources"].as_array()
-                {
-                    sources.extend(listed.iter().flat_map(SpriteSource::deserialize));
-                }
+/// A sprite that an atlas makes by recolouring a texture.
+pub(crate) struct RecoloredSprite<'a> {
+    pub(crate) id: String,
+    pub(crate) base: Id,
+    pub(crate) atlas: PackFile<'a>,
+}
+
+/// Each with its atlas. Sources of other types, such as filters and those of mods, make no sprites.
+fn read_sources(stack: &PackStack) -> Vec<(PackFile<'_>, SpriteSource)> {
+    let mut sources = Vec::new();
+    for atlas in ["blocks", "items"] {
+        for file in stack.find_all(&format!("assets/minecraft/atlases/{atlas}.json")) {
+            if let Ok(json) = file.json::<Json>()
+                && let Some(listed) = json["sources"].as_array()
+            {
+                let known = listed.iter().flat_map(SpriteSource::deserialize);
+                sources.extend(known.map(|source| (file, source)));
             }
         }
-        Self(sources)
+    }
+    sources
+}
+
+pub(crate) fn recolored_sprites(stack: &PackStack) -> Vec<RecoloredSprite<'_>> {
+    let mut sprites = Vec::new();
+    for (atlas, source) in read_sources(stack) {
+        let SpriteSource::Permutations {
+            textures,
+            permutations,
+            separator,
+            ..
+        } = source
+        else {
+            continue;
+        };
+        let separator = separator.as_deref().unwrap_or(DEFAULT_SEPARATOR);
+        for base in &textures {
+            for color in permutations.keys() {
+                let id = format!("{base}{separator}{color}");
+                sprites.push(RecoloredSprite {
+                    id,
+                    base: base.clone(),
+                    atlas,
+                });
+            }
+        }
+    }
+    sprites
+}
+
+impl SpriteSources {
+    pub(super) fn load(stack: &PackStack) -> Self {
+        Self(
+            read_sources(stack)
+                .into_iter()
+                .map(|(_, source)| source)
+                .collect(),
+        )
     }
 
     /// The ways of making `sprite`, best first. The last is the file of that name.
@@ -123,7 +170,7 @@ impl SpriteSource {
                 permutations,
                 separator,
             } => {
-                let separator = separator.as_deref().unwrap_or("_");
+                let separator = separator.as_deref().unwrap_or(DEFAULT_SEPARATOR);
                 textures.iter().find_map(|base| {
                     let suffix = wanted.as_str().strip_prefix(base.as_str())?;
                     let palette = permutations.get(suffix.strip_prefix(separator)?)?;

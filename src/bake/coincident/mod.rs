@@ -62,7 +62,7 @@ impl LiftedQuad {
         let Self { mut quad, lift, .. } = self;
         if lift > 0.0 {
             let shift = quad.area_vector().normalize() * lift;
-            quad.corners = quad.corners.map(|corner| corner + shift);
+            quad.translate(shift);
             // Viewers do not sort blended layers that lie this close, but they do test depth for
             // cut-outs.
             if quad.material.forced_opacity.is_none() && quad.material.texture.has_only_soft_edges()

@@ -49,7 +49,7 @@ pub(in crate::bake) fn draw_back_overhangs(quads: Vec<&mut Quad>) {
         if let Some(Overhang { side, pixels, .. }) = overhang
             && !has_back[side as usize][pixels]
         {
-            quad.corners = quad.corners.map(|corner| corner - side.normal() * INSET);
+            quad.translate(side.normal() * -INSET);
         }
     }
 }
@@ -70,7 +70,7 @@ pub(in crate::bake) fn clear_walls(quads: &mut [Quad], offset: Vec3) {
             .all(|&corner| (height(corner) - wall).abs() < GAP / 4.0);
         let depth_behind = quad.corners[0].dot(normal) - min.dot(normal).min(max.dot(normal));
         if is_in_wall && depth_behind > 4.0 * INSET {
-            quad.corners = quad.corners.map(|corner| corner - normal * INSET);
+            quad.translate(normal * -INSET);
         }
     }
 }

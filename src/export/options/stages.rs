@@ -121,7 +121,7 @@ impl ExportJob {
         let picture = match square {
             Some(square) => self.picture(
                 options.view_or_default(),
-                PictureScale::Covering(with_heights_of(square, plan.extent)),
+                PictureScale::Covering(with_likely_heights(square, plan.extent)),
             ),
             None => self.picture(options.view.unwrap_or(View::ISOMETRIC), self.picture_scale),
         };
@@ -161,7 +161,7 @@ impl ExportJob {
 }
 
 /// A world's chunks do not say how tall they are until they are read.
-fn with_heights_of(square: Bounds, extent: Bounds) -> Bounds {
+fn with_likely_heights(square: Bounds, extent: Bounds) -> Bounds {
     let [usual_low, usual_high] = USUAL_HEIGHTS;
     let low = if extent.min.y == Bounds::EVERYWHERE.min.y {
         usual_low
@@ -173,5 +173,5 @@ fn with_heights_of(square: Bounds, extent: Bounds) -> Bounds {
     } else {
         extent.max.y
     };
-    Bounds::new(square.min.with_y(low), square.max.with_y(high))
+    square.with_heights(low, high)
 }

@@ -121,7 +121,7 @@ pub struct Heights([i32; 2]);
 impl Heights {
     pub(in crate::export) fn apply_to(self, columns: Bounds) -> Bounds {
         let [low, high] = self.0;
-        Bounds::new(columns.min.with_y(low), columns.max.with_y(high))
+        columns.with_heights(low, high)
     }
 }
 

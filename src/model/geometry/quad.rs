@@ -64,6 +64,10 @@ impl Quad {
         }
     }
 
+    pub(crate) fn translate(&mut self, shift: Vec3) {
+        self.corners = self.corners.map(|corner| corner + shift);
+    }
+
     pub(crate) fn transform(&mut self, transform: Affine3A) {
         self.corners = self
             .corners

@@ -110,7 +110,7 @@ fn add_outline(strokes: &[Quad], color: LinearRgb, quads: &mut Vec<Quad>) {
         let shift = (Vec2::from(step) * PIXEL).extend(depth);
         for stroke in strokes {
             let mut copy = stroke.clone();
-            copy.corners = copy.corners.map(|corner| corner + shift);
+            copy.translate(shift);
             copy.tint = Tint::fixed(color);
             quads.push(copy);
         }
